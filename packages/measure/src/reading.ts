@@ -1,0 +1,41 @@
+import type { Colour, MarkKind, Position } from "@unchart/table";
+import type { Scene } from "./scene.ts";
+
+/** One data point, in the scene's pixels. */
+export interface Mark {
+  /** A bar's end, a vertex, a marker's centre, an area's edge. */
+  at: Position;
+  /** Along the value axis: where a stacked segment starts. Absent when the value is read off the axis. */
+  from?: number;
+  /** Half the width, in pixels, of the 90% interval of `at` (and `from`) along the value axis. */
+  error: number;
+  /** The index of the station that the mark belongs to. Absent when x is free. */
+  station?: number;
+  /** Along the value axis: the ends of the chart's own error bar. */
+  errorBar?: [number, number];
+  doubt?: string;
+}
+
+export interface Track {
+  kind: MarkKind;
+  colour: Colour;
+  /** From the legend or a label beside the marks. */
+  name?: string;
+  /** Set when the reader knows which of two value axes applies. */
+  side?: "left" | "right";
+  marks: Mark[];
+}
+
+/** One way to understand the marks. Readers propose these; the one that explains the most ink is kept. */
+export interface Reading {
+  horizontal: boolean;
+  stacked: boolean;
+  rows: "marks" | "steps" | "free";
+  /** In the chart's order. Empty when x is free. */
+  stations: { label: string; pixel: number }[];
+  tracks: Track[];
+  /** The reading drawn back: 1 for each pixel of the scene that its marks would ink. */
+  drawn: Uint8Array;
+}
+
+export type Reader = (scene: Scene) => Reading[];

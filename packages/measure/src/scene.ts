@@ -1,0 +1,60 @@
+import type { Box, Colour, Raster, Scale, Transform, Word } from "@unchart/table";
+
+export type Side = "left" | "right" | "top" | "bottom";
+
+export interface Tick {
+  /** As printed, wrapped lines joined by a space. */
+  label: string;
+  /** Along the axis: the tick mark or grid line if there is one, else the label's anchor. */
+  pixel: number;
+  box: Box;
+}
+
+export interface Axis {
+  side: Side;
+  /** From left to right, or top to bottom. */
+  ticks: Tick[];
+  /** Present when the labels are numbers or dates that fit one scale, with any multiplier applied. */
+  scale?: Scale;
+  /** Half the width, in pixels, of the 90% interval of the scale's fit. */
+  error: number;
+  /** Set when the scale's values are years with a fraction: the finest unit that the labels name. */
+  dateUnit?: "year" | "quarter" | "month" | "day";
+  /** Every tick mark on the axis, labelled or not. */
+  tickMarks: number[];
+  title?: string;
+  /** Such as "%" or "$", where the tick labels carry one. */
+  unit?: string;
+  /** The colour of the labels, which often ties a second value axis to its series. */
+  colour: Colour;
+  /** Why the scale cannot be vouched for. */
+  doubt?: string;
+}
+
+export interface LegendEntry {
+  name: string;
+  /** The sample of ink beside the name. Mark readers take patterns, dashes and marker shapes from it. */
+  swatch: Box;
+  shape: "patch" | "line" | "marker";
+  colour: Colour;
+}
+
+/** All that a chart shows besides its marks. Positions are in the pixels of `raster`. */
+export interface Scene {
+  /** Straightened and of a workable size. */
+  raster: Raster;
+  toFigure: Transform;
+  /** The colour behind the marks. */
+  background: Colour;
+  /** The height of a digit, from which other thresholds derive. */
+  textHeight: number;
+  /** Where marks may lie. The whole picture when there are no axes. */
+  plot: Box;
+  axes: Partial<Record<Side, Axis>>;
+  legend: LegendEntry[];
+  /** Text with no role yet: printed values, names beside lines and slices, notes. */
+  words: Word[];
+  /** Text and legends, whose ink is no mark. */
+  covered: Box[];
+  title?: string;
+}

@@ -1,0 +1,15 @@
+import { stringify } from "csv-stringify/sync";
+import { rowsOf, type Table } from "./table.ts";
+
+// A spreadsheet runs a cell that starts like a formula; a leading apostrophe keeps it text.
+function asText(label: string): string {
+  const isSignedNumber = /^[-+]\d*\.?\d+(?:e[-+]?\d+)?%?$/i.test(label);
+  return /^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(label) && !isSignedNumber ? `'${label}` : label;
+}
+
+/** A header row, then x labels in the first column and one column per series. */
+export function toCsv(table: Table): string {
+  const header = [table.xName || "x", ...table.series.map(({ name }) => name)].map(asText);
+  const rows = rowsOf(table).map(({ x, points }) => [asText(x), ...points.map((point) => point?.value ?? "")]);
+  return stringify([header, ...rows], { quoted_match: /[;\t]/ });
+}

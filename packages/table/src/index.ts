@@ -1,0 +1,7 @@
+export * from "./csv.ts";
+export * from "./measurement.ts";
+export * from "./numbers.ts";
+export * from "./picture.ts";
+export * from "./scale.ts";
+export * from "./statistics.ts";
+export * from "./table.ts";

@@ -1,0 +1,37 @@
+export interface Point {
+  /** The label on the x axis: a category, a number or a date. */
+  x: string;
+  /** The point's place in the chart's order. Points that share a slot share a row, so labels may repeat. */
+  slot: number;
+  value: number;
+}
+
+export interface Series<P extends Point = Point> {
+  name: string;
+  points: P[];
+}
+
+/** Series of points. A missing value is a missing point. Rows and columns are a view: see `rowsOf`. */
+export interface Table<S extends Series = Series> {
+  /** What the x labels are, such as "Year"; empty where the chart does not say. */
+  xName: string;
+  series: S[];
+}
+
+export interface Row<P extends Point = Point> {
+  x: string;
+  /** One place per series. */
+  points: (P | undefined)[];
+}
+
+export function rowsOf<P extends Point>({ series }: Table<Series<P>>): Row<P>[] {
+  const bySlot = new Map<number, Row<P>>();
+  series.forEach(({ points }, column) => {
+    for (const point of points) {
+      const row = bySlot.get(point.slot) ?? { x: point.x, points: series.map((): P | undefined => undefined) };
+      row.points[column] = point;
+      bySlot.set(point.slot, row);
+    }
+  });
+  return [...bySlot].sort(([a], [b]) => a - b).map(([, row]) => row);
+}
