@@ -1,0 +1,43 @@
+import { readFile } from "node:fs/promises";
+import sharp, { type Metadata, type Sharp } from "sharp";
+import type { Document, EncodedImage, Figure } from "./document.ts";
+import { asCorrupt } from "./errors.ts";
+import { LIMITS, refusePast } from "./limits.ts";
+import { encodePng, rasterOf } from "./raster.ts";
+
+// The cache keeps files open and knows them by name, so it would serve an old picture for a reused name.
+sharp.cache(false);
+
+/** True when every viewer shows the file's pixels just as they are decoded here. */
+async function isPlain(image: Sharp, metadata: Metadata): Promise<boolean> {
+  const { format, orientation = 1, hasAlpha, depth, space, icc } = metadata;
+  const isUsual = (format === "png" || format === "jpeg") && (space === "srgb" || space === "b-w");
+  if (!isUsual || orientation !== 1 || depth !== "uchar" || (icc && !icc.includes("sRGB"))) return false;
+  return !hasAlpha || (await image.extractChannel("alpha").raw().toBuffer()).every((alpha) => alpha === 255);
+}
+
+export async function openPicture(path: string, format: string): Promise<Document> {
+  // An SVG that has no path cannot refer to the files beside it.
+  const input = format === "SVG" ? await readFile(path) : path;
+  const load = (page: number): Sharp =>
+    sharp(input, { page: page - 1, autoOrient: true, failOn: "error", limitInputPixels: false });
+  const corrupt = (error: unknown): never => {
+    throw asCorrupt(`The ${format}`, error);
+  };
+  const first = await load(1).metadata().catch(corrupt);
+  const pages = format === "TIFF" ? (first.pages ?? 1) : 1;
+  refusePast(LIMITS.pages, pages, `The ${format}`, "pages");
+
+  async function figuresOn(page: number): Promise<Figure[]> {
+    const metadata = page === 1 ? first : await load(page).metadata();
+    refusePast(LIMITS.pixels, metadata.width * metadata.height, `The ${format}`, "pixels");
+    const raster = await rasterOf(load(page));
+    const encode = async (): Promise<EncodedImage> =>
+      (await isPlain(load(page), metadata))
+        ? { bytes: await readFile(path), mediaType: format === "PNG" ? "image/png" : "image/jpeg" }
+        : encodePng(raster);
+    return [{ box: { left: 0, top: 0, right: raster.width, bottom: raster.height }, wholeImage: true, raster, encode }];
+  }
+
+  return { format, pages, figuresOn: (page) => figuresOn(page).catch(corrupt), close: () => {} };
+}
