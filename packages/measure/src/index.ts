@@ -1,0 +1,3 @@
+export * from "./measure.ts";
+export * from "./overlay.ts";
+export type * from "./scene.ts";

@@ -1,0 +1,63 @@
+import { type Box, type Colour, median, type Raster } from "@unchart/table";
+
+/** The colour of the pixel that holds this place, or of the nearest one inside the picture. */
+export function colourAt({ width, height, rgb }: Raster, x: number, y: number): Colour {
+  const column = Math.min(width - 1, Math.max(0, Math.floor(x)));
+  const row = Math.min(height - 1, Math.max(0, Math.floor(y)));
+  const at = 3 * (row * width + column);
+  return [rgb[at]!, rgb[at + 1]!, rgb[at + 2]!];
+}
+
+/** From 0 to 442. JPEG noise stays under about 20, and a reader tells colours apart from about 30. */
+export function distance(a: Colour, b: Colour): number {
+  return Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
+}
+
+/** `distance` for pixel number `index`, with no allocation. */
+export function distanceAt({ rgb }: Raster, index: number, colour: Colour): number {
+  const at = 3 * index;
+  return Math.sqrt((rgb[at]! - colour[0]) ** 2 + (rgb[at + 1]! - colour[1]) ** 2 + (rgb[at + 2]! - colour[2]) ** 2);
+}
+
+/** `ink` laid over `ground` with this opacity. */
+export function blend(ground: Colour, ink: Colour, opacity: number): Colour {
+  return [
+    ground[0] + (ink[0] - ground[0]) * opacity,
+    ground[1] + (ink[1] - ground[1]) * opacity,
+    ground[2] + (ink[2] - ground[2]) * opacity,
+  ];
+}
+
+/** How much of an anti-aliased pixel `ink` covers, from 0 to 1: the inverse of `blend`. */
+export function coverage(pixel: Colour, ground: Colour, ink: Colour): number {
+  const [red, green, blue] = [ink[0] - ground[0], ink[1] - ground[1], ink[2] - ground[2]];
+  const along = (pixel[0] - ground[0]) * red + (pixel[1] - ground[1]) * green + (pixel[2] - ground[2]) * blue;
+  return Math.min(1, Math.max(0, along / (red * red + green * green + blue * blue || 1)));
+}
+
+/** How far a pixel is from every blend of two colours. */
+export function distanceFromBlend(pixel: Colour, ground: Colour, ink: Colour): number {
+  return distance(pixel, blend(ground, ink, coverage(pixel, ground, ink)));
+}
+
+/** 0 for a grey, up to 255 for a pure hue. */
+export function chroma([red, green, blue]: Colour): number {
+  return Math.max(red, green, blue) - Math.min(red, green, blue);
+}
+
+export function medianColour(colours: readonly Colour[]): Colour {
+  const channel = (index: number): number => median(colours.map((colour) => colour[index]!));
+  return [channel(0), channel(1), channel(2)];
+}
+
+const MOST_SAMPLES_A_SIDE = 24;
+
+/** The pixels of a box, thinned out evenly when it is large. Never empty. */
+export function coloursIn(raster: Raster, { left, top, right, bottom }: Box): Colour[] {
+  const places = (from: number, to: number): number[] => {
+    const count = Math.min(MOST_SAMPLES_A_SIDE, Math.max(1, Math.round(to - from)));
+    return Array.from({ length: count }, (_, index) => from + ((index + 0.5) * (to - from)) / count);
+  };
+  const columns = places(left, right);
+  return places(top, bottom).flatMap((y) => columns.map((x) => colourAt(raster, x, y)));
+}

@@ -1,0 +1,7 @@
+import type { Reader } from "./reading.ts";
+
+/** Readers of filled marks. They go first, and a chart that they explain in full needs no other. */
+export const FILL_READERS: Reader[] = [];
+
+/** Readers of lines and markers. */
+export const STROKE_READERS: Reader[] = [];
