@@ -1,4 +1,5 @@
 export * from "./csv.ts";
+export * from "./geometry.ts";
 export * from "./measurement.ts";
 export * from "./numbers.ts";
 export * from "./picture.ts";
