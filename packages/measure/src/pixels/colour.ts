@@ -61,3 +61,7 @@ export function coloursIn(raster: Raster, { left, top, right, bottom }: Box): Co
   const columns = places(left, right);
   return places(top, bottom).flatMap((y) => columns.map((x) => colourAt(raster, x, y)));
 }
+
+export function meanColour(colours: readonly Colour[]): Colour {
+  return colours.reduce((average, colour, index) => blend(average, colour, 1 / (index + 1)), [0, 0, 0]);
+}

@@ -1,0 +1,66 @@
+import type { Box, Colour, Position, Raster } from "@unchart/table";
+import { valueAxesOf } from "../axes.ts";
+import { grow } from "../pixels/box.ts";
+import { copyOf, erase } from "../pixels/erase.ts";
+import { ruleWidth } from "../pixels/ink.ts";
+import { wholePixels } from "../pixels/mask.ts";
+import type { Scene } from "../scene.ts";
+
+/** The scene's fills with the text painted out, mirrored if need be so that values always run along y. */
+export interface Canvas {
+  raster: Raster;
+  horizontal: boolean;
+  plot: Box;
+  background: Colour;
+  /** The thickest that an outline or a grid line is drawn. */
+  rule: number;
+  /** Where grid lines may cross the marks. */
+  gridRows: number[];
+}
+
+const fillsByScene = new WeakMap<Scene, Raster>();
+
+/** The picture without its text and legends. Do not change it. */
+export function fillsOf(scene: Scene): Raster {
+  let raster = fillsByScene.get(scene);
+  if (!raster) {
+    raster = copyOf(scene.raster);
+    for (const box of scene.covered) erase(raster, grow(box, 1));
+    fillsByScene.set(scene, raster);
+  }
+  return raster;
+}
+
+function mirrored({ width, height, rgb }: Raster): Raster {
+  const turned = new Uint8Array(rgb.length);
+  for (let y = 0, from = 0; y < height; y++) {
+    for (let x = 0, to = 3 * y; x < width; x++, from += 3, to += 3 * height) {
+      turned[to] = rgb[from]!;
+      turned[to + 1] = rgb[from + 1]!;
+      turned[to + 2] = rgb[from + 2]!;
+    }
+  }
+  return { width: height, height: width, rgb: turned };
+}
+
+/** From the scene to the canvas, or back. */
+export function orientBox(box: Box, horizontal: boolean): Box {
+  return horizontal ? { left: box.top, top: box.left, right: box.bottom, bottom: box.right } : box;
+}
+
+export function orient([x, y]: Position, horizontal: boolean): Position {
+  return horizontal ? [y, x] : [x, y];
+}
+
+export function canvasOf(scene: Scene, horizontal: boolean): Canvas {
+  const fills = fillsOf(scene);
+  const axes = valueAxesOf(scene, horizontal);
+  return {
+    raster: horizontal ? mirrored(fills) : fills,
+    horizontal,
+    plot: orientBox(wholePixels(fills, scene.plot), horizontal),
+    background: scene.background,
+    rule: ruleWidth(scene),
+    gridRows: axes.flatMap(({ ticks, tickMarks }) => [...ticks.map(({ pixel }) => pixel), ...tickMarks]),
+  };
+}

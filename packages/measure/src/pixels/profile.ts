@@ -1,0 +1,100 @@
+import { type Colour, sum } from "@unchart/table";
+import { blend, coverage, distance, distanceFromBlend, medianColour } from "./colour.ts";
+
+/** The colours met along a path, one a pixel. Step `i` covers the stretch from `i` to `i + 1`. */
+export type Profile = readonly Colour[];
+
+/** A stretch of a profile in one colour. */
+export interface Piece {
+  from: number;
+  to: number;
+  colour: Colour;
+}
+
+/** A smaller step between neighbouring pixels is noise or shading. */
+const STEP = 12;
+
+export function piecesOf(profile: Profile, leastLength: number): Piece[] {
+  const pieces: Piece[] = [];
+  let from = 0;
+  for (let to = 1; to <= profile.length; to++) {
+    const next = profile[to];
+    const isSmooth =
+      next && distance(next, profile[to - 1]!) < STEP && distance(next, profile[Math.max(from, to - 3)]!) < 1.5 * STEP;
+    if (isSmooth) continue;
+    if (to - from >= leastLength) pieces.push({ from, to, colour: medianColour(profile.slice(from, to)) });
+    from = to;
+  }
+  return pieces;
+}
+
+/** How one fill gives way to the next, to a fraction of a pixel. */
+export interface Seam {
+  /** Where the first fill stops. */
+  start: number;
+  /** How much there is of each sliver that was looked for. */
+  slivers: number[];
+  /** How much there is of any other colour, such as an outline. */
+  stroke: number;
+}
+
+/**
+ * Unmixes the anti-aliased pixels between the end of one piece and the start of another.
+ * `slivers` are the colours of fills that may lie between the two, too thin to show as pieces.
+ */
+export function seamBetween(profile: Profile, before: Piece, after: Piece, slivers: readonly Colour[] = []): Seam {
+  const [from, to] = narrow(profile, before, after);
+  const pixels = profile.slice(from, to);
+  const fills = [before.colour, ...slivers, after.colour];
+  const stray = pixels.map((pixel) => unmix(pixel, fills).misfit);
+  const worst = Math.max(0, ...stray);
+  const palette = worst > 2 * STEP ? [...fills, pixels[stray.indexOf(worst)]!] : fills;
+  const shares = pixels.map((pixel) => unmix(pixel, palette).shares);
+  const amount = (index: number): number => sum(shares.map((share) => share[index] ?? 0));
+  const stroke = amount(fills.length);
+  const seam = { slivers: slivers.map((_, index) => amount(index + 1)), stroke };
+  if (distance(before.colour, after.colour) >= 2 * STEP || stroke === 0) return { ...seam, start: from + amount(0) };
+  // Like fills cannot be told apart, so only the stroke between them says where the seam is.
+  const middle = sum(shares.map((share, step) => share[fills.length]! * (step + 0.5))) / stroke;
+  return { ...seam, start: from + middle - (stroke + sum(seam.slivers)) / 2 };
+}
+
+/** Where the seam's outline, if it has one, has its middle. */
+export function middleOf({ start, stroke }: Seam): number {
+  return start + stroke / 2;
+}
+
+/** Steps over grid lines near the seam, and takes in one more pixel on each side for the faintest blends. */
+function narrow(profile: Profile, before: Piece, after: Piece): [from: number, to: number] {
+  let [from, to] = [before.to, after.from];
+  if (distance(before.colour, after.colour) >= 2 * STEP) {
+    for (let step = from; step < to; step++) if (distance(profile[step]!, before.colour) < STEP) from = step + 1;
+    for (let step = to - 1; step >= from; step--) if (distance(profile[step]!, after.colour) < STEP) to = step;
+  }
+  return [Math.max(before.from, from - 1), Math.min(after.to, to + 1)];
+}
+
+/** Explains a pixel as a blend of two of the colours, or of the first three if only that fits. */
+function unmix(pixel: Colour, palette: readonly Colour[]): { shares: number[]; misfit: number } {
+  let best = { shares: [1], misfit: Number.POSITIVE_INFINITY };
+  for (let second = palette.length - 1; second > 0; second--) {
+    for (let first = 0; first < second; first++) {
+      const misfit = distanceFromBlend(pixel, palette[first]!, palette[second]!);
+      if (misfit >= best.misfit - 2) continue;
+      const share = coverage(pixel, palette[first]!, palette[second]!);
+      best = {
+        shares: palette.map((_, index) => (index === first ? 1 - share : index === second ? share : 0)),
+        misfit,
+      };
+    }
+  }
+  const [first, sliver, last] = palette;
+  if (best.misfit < 4 || !first || !sliver || !last) return best;
+  for (let share = 0.04; share < 1; share += 0.04) {
+    const [near, far] = [blend(first, sliver, share), blend(last, sliver, share)];
+    const misfit = distanceFromBlend(pixel, near, far) + 2;
+    const rest = coverage(pixel, near, far);
+    if (misfit < best.misfit) best = { shares: [(1 - share) * (1 - rest), share, (1 - share) * rest], misfit };
+  }
+  return best;
+}

@@ -1,0 +1,69 @@
+import { median, pixelOf, valueAt } from "@unchart/table";
+import type { Reading } from "./reading.ts";
+import type { Axis, Tick } from "./scene.ts";
+
+type Station = Reading["stations"][number];
+
+const STEPS_A_YEAR = { year: 1, quarter: 4, month: 12, day: 365.25 };
+
+/** The gaps between neighbours. */
+export function gapsOf(places: readonly number[]): number[] {
+  return places.slice(1).map((place, index) => place - places[index]!);
+}
+
+function dateLabel(year: number, unit: keyof typeof STEPS_A_YEAR): string {
+  const steps = STEPS_A_YEAR[unit];
+  const step = Math.round(year * steps);
+  if (unit === "year") return String(step);
+  if (unit === "quarter") return `Q${(step % 4) + 1} ${Math.floor(step / 4)}`;
+  if (unit === "month") return `${Math.floor(step / 12)}-${String((step % 12) + 1).padStart(2, "0")}`;
+  const [start, end] = [Date.UTC(Math.floor(year), 0), Date.UTC(Math.floor(year) + 1, 0)];
+  return new Date(start + (year % 1) * (end - start) + 43_200_000).toISOString().slice(0, 10);
+}
+
+/** What the axis's scale says at a pixel, as the roundest number within `reach` pixels. Empty with no scale. */
+export function labelFromScale({ scale, dateUnit }: Axis, pixel: number, reach: number): string {
+  if (!scale) return "";
+  const value = valueAt(scale, pixel);
+  if (dateUnit && Math.abs(value) < 10_000) return dateLabel(value, dateUnit);
+  const slack = Math.abs(valueAt(scale, pixel + reach) - value);
+  if (Math.abs(value) <= slack) return "0";
+  const roundings = Array.from({ length: 12 }, (_, index) => Number(value.toPrecision(index + 1)));
+  return String(roundings.find((rounded) => Math.abs(rounded - value) <= slack) ?? value);
+}
+
+function nearestTick({ ticks }: Axis, pixel: number): Tick | undefined {
+  const away = (tick: Tick): number => Math.abs(tick.pixel - pixel);
+  return ticks.reduce<Tick | undefined>((best, tick) => (best && away(best) <= away(tick) ? best : tick), undefined);
+}
+
+/** Names the rows at these sorted pixels: each takes the tick label that stands at it, else what the scale says. */
+export function stationsAt(axis: Axis | undefined, pixels: readonly number[]): Station[] {
+  const pitch = pixels.length > 1 ? median(gapsOf(pixels)) : Number.POSITIVE_INFINITY;
+  return pixels.map((pixel, index) => {
+    if (!axis) return { label: "", pixel };
+    const tick = nearestTick(axis, pixel);
+    const away = (place?: number): number => Math.abs((tick?.pixel ?? Number.NaN) - (place ?? Number.NaN));
+    const isTaken = away(pixels[index - 1]) < away(pixel) || away(pixels[index + 1]) < away(pixel);
+    if (tick && !isTaken && away(pixel) < pitch * (axis.scale ? 0.35 : 0.6)) return { label: tick.label, pixel };
+    return { label: labelFromScale(axis, pixel, Math.min(1.5, pitch / 6)), pixel };
+  });
+}
+
+/** A station at each step of the axis's unit between two pixels: each year or round number, else each label. */
+export function stepsOf(axis: Axis, from: number, to: number): Station[] {
+  const { scale, dateUnit, ticks } = axis;
+  if (!scale || scale.log) {
+    return ticks.filter(({ pixel }) => pixel >= from && pixel <= to).map(({ label, pixel }) => ({ label, pixel }));
+  }
+  const leastStep = 2 * Math.abs(scale.slope);
+  const unit = dateUnit ? 1 / STEPS_A_YEAR[dateUnit] : 0;
+  const step = unit >= leastStep ? unit : 10 ** Math.ceil(Math.log10(2 * leastStep));
+  const [first, last] = [valueAt(scale, from) / step, valueAt(scale, to) / step].sort((a, b) => a - b);
+  const pixels: number[] = [];
+  for (let count = Math.ceil(first!); count <= last!; count++) pixels.push(pixelOf(scale, count * step));
+  return stationsAt(
+    axis,
+    pixels.sort((a, b) => a - b),
+  );
+}
