@@ -1,8 +1,13 @@
 export * from "./csv.ts";
 export * from "./geometry.ts";
+export * from "./labels.ts";
 export * from "./measurement.ts";
 export * from "./numbers.ts";
 export * from "./picture.ts";
+export { endsInLoop } from "./replies/looping.ts";
+export * from "./replies/parse.ts";
+export * from "./result.ts";
+export * from "./sample.ts";
 export * from "./scale.ts";
 export * from "./statistics.ts";
 export * from "./table.ts";

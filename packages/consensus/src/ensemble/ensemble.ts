@@ -1,0 +1,99 @@
+import type { Table } from "@unchart/table";
+import { align } from "../align/align.ts";
+import { type Grid, gridOf, type Label, type Matching, UNMATCHED } from "../grid.ts";
+
+/** One row or column, as the samples spelled it. */
+export interface Cluster {
+  /** One per sample that has it, in the samples' order. */
+  spellings: Label[];
+  /** The commonest spelling; of equals, the first. */
+  name: Label;
+}
+
+/** Aligned samples. It only grows, so an index into `rows` or `columns` keeps its meaning. */
+export interface Ensemble {
+  rows: Cluster[];
+  columns: Cluster[];
+  /** By column, then row: the values given, in ascending order. */
+  votes: number[][][];
+  members: { xName: string; turned: boolean; rows: number[]; columns: number[] }[];
+}
+
+export function emptyEnsemble(): Ensemble {
+  return { rows: [], columns: [], votes: [], members: [] };
+}
+
+/** The first of the items whose key is the commonest. */
+export function commonest<T>(items: readonly T[], keyOf: (item: T) => string): T | undefined {
+  const counts = new Map<string, number>();
+  for (const item of items) counts.set(keyOf(item), (counts.get(keyOf(item)) ?? 0) + 1);
+  const most = Math.max(...counts.values());
+  return items.find((item) => counts.get(keyOf(item)) === most);
+}
+
+/** The median of sorted votes. Between two camps far apart it takes one, since their mean is nobody's reading. */
+export function middleOf(votes: readonly number[]): number {
+  const [below = Number.NaN, above = Number.NaN] = [votes[(votes.length - 1) >> 1], votes[votes.length >> 1]];
+  if (below === above) return below;
+  if (below * above > 0 && Math.max(below / above, above / below) > 3) return above > 0 ? above : below;
+  return Number(((below + above) / 2).toPrecision(15));
+}
+
+function join(clusters: Cluster[], labels: readonly Label[], matching: Matching): number[] {
+  return labels.map((label, index) => {
+    if (matching[index] === UNMATCHED) return clusters.push({ spellings: [label], name: label }) - 1;
+    const cluster = clusters[matching[index]!]!;
+    cluster.spellings.push(label);
+    if (label.text !== cluster.name.text) {
+      const { key } = commonest(cluster.spellings, (spelling) => spelling.key)!;
+      cluster.name = commonest(
+        cluster.spellings.filter((spelling) => spelling.key === key),
+        ({ text }) => text,
+      )!;
+    }
+    return matching[index]!;
+  });
+}
+
+function referenceOf({ rows, columns, votes }: Ensemble): Grid {
+  return {
+    xName: "",
+    rows: rows.map(({ name }) => name),
+    columns: columns.map(({ name }) => name),
+    values: votes.map((column) => column.map(middleOf)),
+  };
+}
+
+function insertSorted(votes: number[], value: number): void {
+  let place = votes.length;
+  for (; place > 0 && votes[place - 1]! > value; place--) votes[place] = votes[place - 1]!;
+  votes[place] = value;
+}
+
+export function addToEnsemble(ensemble: Ensemble, table: Table): void {
+  const own = gridOf(table);
+  const unmatched = (labels: readonly Label[]): Matching => labels.map(() => UNMATCHED);
+  const { grid, turned, ...matchings } =
+    ensemble.members.length === 0
+      ? { grid: own, turned: false, rows: unmatched(own.rows), columns: unmatched(own.columns) }
+      : align(referenceOf(ensemble), own);
+  const rows = join(ensemble.rows, grid.rows, matchings.rows);
+  const columns = join(ensemble.columns, grid.columns, matchings.columns);
+  ensemble.columns.forEach((_, column) => {
+    ensemble.votes[column] ??= [];
+    while (ensemble.votes[column].length < ensemble.rows.length) ensemble.votes[column].push([]);
+  });
+  grid.values.forEach((values, column) => {
+    values.forEach((value, row) => {
+      if (!Number.isNaN(value)) insertSorted(ensemble.votes[columns[column]!]![rows[row]!]!, value);
+    });
+  });
+  ensemble.members.push({ xName: own.xName, turned, rows, columns });
+}
+
+/** By column, then row: each cell's median, or NaN where too few samples gave a value. */
+export function mediansOf({ votes, members }: Ensemble, minSupport: number): number[][] {
+  // The allowance lets 0.33 and 0.3333 stand for a third.
+  const needed = members.length * minSupport - 0.01;
+  return votes.map((column) => column.map((cell) => (cell.length >= needed ? middleOf(cell) : Number.NaN)));
+}

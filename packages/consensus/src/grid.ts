@@ -1,0 +1,88 @@
+import { labelValue, normaliseLabel, rowsOf, type Table } from "@unchart/table";
+
+export interface Label {
+  text: string;
+  /** The text without differences that do not matter. */
+  key: string;
+  /** Set when the label is a number or a date. */
+  value: number | undefined;
+}
+
+/** A table as rows and columns, for aligning. */
+export interface Grid {
+  xName: string;
+  rows: Label[];
+  columns: Label[];
+  /** By column, then row. NaN where there is no value. */
+  values: number[][];
+}
+
+/** For each row or column of one grid, its index in another, or `UNMATCHED`. */
+export type Matching = number[];
+export const UNMATCHED = -1;
+
+export function labelOf(text: string): Label {
+  return { text, key: normaliseLabel(text), value: labelValue(text) };
+}
+
+// Every decision walks all samples again, and reading their labels is most of that work.
+const grids = new WeakMap<Table, Grid>();
+
+export function gridOf(table: Table): Grid {
+  const known = grids.get(table);
+  if (known) return known;
+  const rows = rowsOf(table);
+  const grid: Grid = {
+    xName: table.xName,
+    rows: rows.map(({ x }) => labelOf(x)),
+    columns: table.series.map(({ name }) => labelOf(name)),
+    values: table.series.map((_, column) => rows.map(({ points }) => points[column]?.value ?? Number.NaN)),
+  };
+  grids.set(table, grid);
+  return grid;
+}
+
+export function transpose({ rows, columns, values }: Grid): Grid {
+  return { xName: "", rows: columns, columns: rows, values: rows.map((_, row) => values.map((of) => of[row]!)) };
+}
+
+export function present(values: readonly number[]): number[] {
+  return values.filter((value) => !Number.isNaN(value));
+}
+
+/** The largest magnitude, or 0 for no values. */
+export function largest(values: readonly number[]): number {
+  let top = 0;
+  for (const value of values) if (Math.abs(value) > top) top = Math.abs(value);
+  return top;
+}
+
+export function matchedCount(matching: Matching): number {
+  return matching.filter((index) => index !== UNMATCHED).length;
+}
+
+/** The matching as seen from the other grid, which has `length` rows or columns. */
+export function invert(matching: Matching, length: number): Matching {
+  const inverse: Matching = new Array(length).fill(UNMATCHED);
+  matching.forEach((to, from) => {
+    if (to !== UNMATCHED) inverse[to] = from;
+  });
+  return inverse;
+}
+
+export interface Pairing {
+  from: number;
+  to: number;
+  cost: number;
+}
+
+/** Adds pairs to the matching, cheapest first, using nothing twice. */
+export function matchCheapest(matching: Matching, pairs: Pairing[]): Matching {
+  const taken = new Set(matching);
+  for (const { from, to } of pairs.sort((a, b) => a.cost - b.cost)) {
+    if (matching[from] !== UNMATCHED || taken.has(to)) continue;
+    matching[from] = to;
+    taken.add(to);
+  }
+  return matching;
+}

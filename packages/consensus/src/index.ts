@@ -1,0 +1,2 @@
+export { type Decision, type Draw, decide } from "./decide.ts";
+export type { Rule } from "./rule.ts";

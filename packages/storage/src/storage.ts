@@ -1,0 +1,19 @@
+/** Bytes under keys such as `results/3f9a….json`. A write appears whole or not at all. */
+export interface Storage {
+  get(key: string): Promise<Buffer | undefined>;
+  has(key: string): Promise<boolean>;
+  put(key: string, content: Uint8Array | string): Promise<void>;
+  /** Stores a local file that may be too large for memory. */
+  putFile(key: string, path: string): Promise<void>;
+  /** Lends the content as a local file. */
+  withFile<T>(key: string, use: (path: string) => Promise<T>): Promise<T>;
+}
+
+export async function getJson<T>(storage: Storage, key: string): Promise<T | undefined> {
+  const content = await storage.get(key);
+  return content && (JSON.parse(content.toString()) as T);
+}
+
+export function putJson(storage: Storage, key: string, value: unknown): Promise<void> {
+  return storage.put(key, JSON.stringify(value));
+}

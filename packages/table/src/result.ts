@@ -1,0 +1,107 @@
+/**
+ * Glossary
+ * - document: one input file. A lone image is a document with one figure.
+ * - figure: one chart's picture.
+ * - measurement: what the figure's pixels say.
+ * - sample: what one model call says.
+ * - consensus: the table that the measurement and the samples so far support.
+ * - result: the last consensus, with why reading stopped.
+ */
+import { z } from "zod";
+import { outcomeSchema, usageSchema } from "./sample.ts";
+import type { Table } from "./table.ts";
+
+export const RESULT_VERSION = 1;
+
+const pair = z.tuple([z.number(), z.number()]);
+const box = z.object({ left: z.number(), top: z.number(), right: z.number(), bottom: z.number() });
+const scale = z.object({ log: z.boolean(), offset: z.number(), slope: z.number() });
+
+export const cellSchema = z.object({
+  row: z.string(),
+  column: z.string(),
+  /** Indexes into `rows` and `columns`, since labels may repeat. */
+  rowIndex: z.int(),
+  columnIndex: z.int(),
+  value: z.number(),
+  low: z.number(),
+  high: z.number(),
+  source: z.enum(["printed", "vector", "measured", "model", "corrected"]),
+  trusted: z.boolean(),
+  /** Why the cell is not trusted. */
+  doubt: z.string().optional(),
+  relativeMad: z.number(),
+  support: z.int(),
+  at: pair.optional(),
+  /** What the pixels say, where the value came from elsewhere and differs. */
+  measured: z.number().optional(),
+  errorBar: pair.optional(),
+});
+export type Cell = z.infer<typeof cellSchema>;
+
+export const consensusSchema = z.object({
+  title: z.string().optional(),
+  unit: z.string().optional(),
+  xName: z.string(),
+  rows: z.array(z.string()),
+  columns: z.array(z.string()),
+  cells: z.array(cellSchema),
+  uncertainty: z.number(),
+  /** The cells' `relativeMad`, summed up. */
+  spread: z.object({ mean: z.number(), median: z.number(), max: z.number() }),
+  /** What a reader of the table should know, such as a mended factor or rows read at every step. */
+  notes: z.array(z.string()),
+});
+export type Consensus = z.infer<typeof consensusSchema>;
+
+export const stopSchema = z.enum(["agreed", "converged", "measured", "max-samples", "budget", "unread"]);
+export type Stop = z.infer<typeof stopSchema>;
+
+export const originSchema = z.object({
+  file: z.string(),
+  /** SHA-256 of the file. */
+  hash: z.string(),
+  page: z.int(),
+  figure: z.int(),
+  /** On the page: points in a PDF, otherwise pixels. */
+  box,
+  /** True when the figure is the whole file. */
+  whole: z.boolean(),
+  caption: z.string().optional(),
+});
+export type Origin = z.infer<typeof originSchema>;
+
+export const resultSchema = z.object({
+  version: z.literal(RESULT_VERSION),
+  /** Derived from the figure's content and the settings. */
+  id: z.string(),
+  /** Null while the chart is still being read. */
+  stop: stopSchema.nullable(),
+  /** Why the chart went unread. */
+  reason: z.string().optional(),
+  samples: z.int(),
+  origin: originSchema.optional(),
+  ...consensusSchema.shape,
+  /** The picture that `at` refers to. */
+  figure: z.object({ hash: z.string(), mediaType: z.string(), width: z.int(), height: z.int() }).optional(),
+  axes: z
+    .object({
+      plot: box,
+      horizontal: z.boolean(),
+      xScale: scale.optional(),
+      valueScales: z.array(scale),
+      toFigure: z.array(z.number()),
+    })
+    .optional(),
+  usage: usageSchema,
+  replies: z.array(z.object({ model: z.string(), outcome: outcomeSchema, usage: usageSchema, key: z.string() })),
+});
+export type Result = z.infer<typeof resultSchema>;
+
+export function tableOf({ xName, columns, cells }: Consensus): Table {
+  const table: Table = { xName, series: columns.map((name) => ({ name, points: [] })) };
+  for (const { row, rowIndex, columnIndex, value } of cells) {
+    table.series[columnIndex]!.points.push({ x: row, slot: rowIndex, value });
+  }
+  return table;
+}

@@ -1,0 +1,15 @@
+import { NO_CHART } from "@unchart/table";
+
+/** Part of every kept reply's key. Raise it with any change to the prompt. */
+export const PROMPT_VERSION = 1;
+
+export const CHART_PROMPT = `Read the data of this chart and write it as a tab-separated table in one \`\`\`tsv block.
+
+- The header row names the category or x axis, then each series as the chart names it.
+- Then one row for each category, date or x value, in the chart's order, starting with its label as printed. Include the points between labelled ticks. For a pie, give a row per slice; for scatter or a curve, a row per point.
+- Copy a value that is printed. Otherwise estimate it from the axis as exactly as you can.
+- Write plain numbers with a decimal point, in the axis's own unit, with a multiplier on the axis applied: 40k is 40000, 35% is 35.
+- In a stack, give each segment's own size, not the running total. Leave out error bars and trend lines.
+- Write nan where a series has no value.
+
+If the picture holds no chart, answer only: ${NO_CHART}`;

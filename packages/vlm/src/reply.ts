@@ -1,0 +1,67 @@
+import { endsInLoop, type Usage } from "@unchart/table";
+import { APIError } from "openai";
+import { Stream } from "openai/streaming";
+import { ModelError } from "./model-error.ts";
+
+const LOOP_CHECK_EVERY = 512;
+const LONGEST_REPLY = 2_000_000;
+
+export interface Reply {
+  text: string;
+  /** Only a `whole` reply may be parsed. */
+  ending: "whole" | "cut-off" | "looping" | "refused";
+  usage: Usage;
+}
+
+interface Part {
+  content?: string | null;
+  refusal?: string | null;
+}
+
+/** A streamed chunk or a whole completion, as loosely as servers send them. */
+interface Chunk {
+  error?: object;
+  choices?: { delta?: Part; message?: Part; finish_reason?: string | null }[];
+  usage?: { prompt_tokens?: number; completion_tokens?: number; cost?: number } | null;
+  x_groq?: { error?: string; usage?: Chunk["usage"] };
+}
+
+async function chunksOf(response: Response, where: string): Promise<AsyncIterable<Chunk> | Chunk[]> {
+  const type = response.headers.get("content-type") ?? "";
+  if (type.includes("event-stream")) return Stream.fromSSEResponse<Chunk>(response, new AbortController());
+  if (type.includes("json")) return [(await response.json()) as Chunk];
+  await response.body?.cancel();
+  throw new ModelError(
+    "request-rejected",
+    `${where} sent ${type || "something"} instead of a completion; check the base URL`,
+  );
+}
+
+export async function readReply(response: Response, where: string): Promise<Reply> {
+  const reply: Reply = { text: "", ending: "whole", usage: { inputTokens: 0, outputTokens: 0 } };
+  let finish: string | undefined;
+  let checked = 0;
+  for await (const chunk of await chunksOf(response, where)) {
+    if (chunk.error) throw new APIError(undefined, chunk.error, undefined, undefined);
+    if (chunk.x_groq?.error) throw new Error(chunk.x_groq.error);
+    const choice = chunk.choices?.[0];
+    const part = choice?.delta ?? choice?.message;
+    reply.text += part?.content ?? part?.refusal ?? "";
+    if (part?.refusal) reply.ending = "refused";
+    finish = choice?.finish_reason ?? finish;
+    const usage = chunk.usage ?? chunk.x_groq?.usage;
+    if (usage) {
+      reply.usage = { inputTokens: usage.prompt_tokens ?? 0, outputTokens: usage.completion_tokens ?? 0 };
+      if (typeof usage.cost === "number") reply.usage.dollars = usage.cost;
+    }
+    if (reply.text.length < checked + LOOP_CHECK_EVERY || finish) continue;
+    checked = reply.text.length;
+    if (checked > LONGEST_REPLY || endsInLoop(reply.text)) {
+      // Hanging up saves the rest of the loop, but the usage never comes, so it is estimated.
+      return { text: reply.text, ending: "looping", usage: { ...reply.usage, outputTokens: Math.ceil(checked / 2) } };
+    }
+  }
+  if (finish === undefined || finish === "error") throw new Error("it ended before the model had finished");
+  if (finish === "content_filter") return { ...reply, ending: "refused" };
+  return finish === "stop" ? reply : { ...reply, ending: "cut-off" };
+}
