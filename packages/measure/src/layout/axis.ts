@@ -1,0 +1,141 @@
+import { type Box, mean, parseNumber, pixelOf, type Scale } from "@unchart/table";
+import type { Axis, Side } from "../scene.ts";
+import { isYear, parseDate } from "./dates.ts";
+import { type Fit, fitScale, leastSquares } from "./fit.ts";
+import { middleOf, unevenness } from "./lattice.ts";
+import { colourOfText, type Page } from "./page.ts";
+import type { Rules } from "./rules.ts";
+import { slackOf } from "./scaled-runs.ts";
+import {
+  heightOfRun,
+  isSlanted,
+  linesOfRun,
+  type Run,
+  reachOf,
+  slantAnchorsOf,
+  spanOf,
+  type TickLabel,
+} from "./sides.ts";
+import { type Marks, marksOf, nearestTo, type Snapped, snap } from "./tick-marks.ts";
+import { expectedValue } from "./tick-values.ts";
+
+/** The labels' places by each way of anchoring them. Only slanted labels have more than one. */
+function anchorings({ labels }: Run): number[][] {
+  if (!isSlanted(labels[0]!.lines[0]!)) return [labels.map(({ pixel }) => pixel)];
+  return [0, 1, 2].map((way) => labels.map(({ lines }) => mean(lines.map((line) => slantAnchorsOf(line)[way]!))));
+}
+
+/** Each label's place on the axis, and whether a tick mark or grid line vouches for it. */
+function placeLabels(run: Run, marks: Marks, plot: Box): { pixels: number[]; snapped?: Snapped } {
+  const height = heightOfRun(run);
+  const ways = anchorings(run);
+  const [from, to] = reachOf(run);
+  const pitch = (to - from) / Math.max(1, run.labels.length - 1);
+  const reach = Math.min((run.numbers && run.upright ? 1.3 : 0.7) * height + 1, 0.35 * pitch);
+  const options = ways.flatMap((places) =>
+    [marks.outer, marks.grid, marks.inner].flatMap((found, rank) => {
+      const snapped = snap(places, found, reach, 1.2 + 0.1 * height);
+      if (!snapped) return [];
+      const share = snapped.places.filter((place) => place !== undefined).length / places.length;
+      return { places, snapped, merit: share - (0.3 * Math.abs(snapped.shift)) / height - 0.08 * rank };
+    }),
+  );
+  const [best] = options.sort((a, b) => b.merit - a.merit);
+  if (best)
+    return {
+      pixels: best.places.map((place, i) => best.snapped.places[i] ?? place + best.snapped.shift),
+      snapped: best.snapped,
+    };
+  const middle = middleOf(spanOf(plot, run.upright));
+  const cost = (places: number[]): number =>
+    4 * (unevenness(places) || 0) + Math.abs(middleOf([places[0]!, places.at(-1)!]) - middle);
+  return { pixels: ways.sort((a, b) => cost(a) - cost(b))[0]! };
+}
+
+/** Labels that miss the scale but are sure and in order were printed so: uneven steps, or a break in the axis. */
+function strays({ labels, numbers }: Run): TickLabel[] {
+  const { inliers, scale } = numbers!;
+  return labels.filter((label) => {
+    const value = numbers!.dateUnit && !isYear(label.text) ? parseDate(label.text)?.value : parseNumber(label.text);
+    if (value === undefined || label.confidence < 0.85 || inliers.some((inlier) => inlier.label === label))
+      return false;
+    return inliers.every((inlier) => (value - inlier.value) * (label.pixel - inlier.pixel) * scale.slope > 0);
+  });
+}
+
+/** Half the width of the 90% interval of a fit, in pixels, at its ends. */
+function errorOf({ inliers, scatter }: Fit, isSnapped: boolean): number {
+  const spread = Math.max(scatter * Math.sqrt(inliers.length / Math.max(1, inliers.length - 2)), isSnapped ? 0.2 : 0.4);
+  return (isSnapped ? 0 : 0.5) + (1.65 * 1.7 * spread) / Math.sqrt(inliers.length);
+}
+
+/** Marks without ticks or grid lines still stand on zero, which shows how far off centre the labels are set. */
+function shiftToZero(rules: Rules, { upright }: Run, scale: Scale, height: number): Scale {
+  const zero = pixelOf(scale, 0);
+  const edge = nearestTo(
+    (upright ? rules.level : rules.upright).map(({ at }) => at),
+    zero,
+  );
+  return Math.abs(edge - zero) <= 0.2 * height + 0.5 ? { ...scale, offset: -scale.slope * edge } : scale;
+}
+
+export function buildAxis(page: Page, rules: Rules, run: Run, side: Side, plot: Box): Axis {
+  const height = heightOfRun(run);
+  const marks = marksOf(page.raster, plot, side, height);
+  const { pixels, snapped } = placeLabels(run, marks, plot);
+  const ticks = run.labels.map(({ text, box }, i) => ({ label: text, pixel: pixels[i]!, box }));
+  const tickMarks = marks.outer.length >= 2 ? marks.outer : (snapped?.marks ?? []);
+  const axis: Axis = {
+    side,
+    ticks,
+    tickMarks,
+    error: snapped ? 0.5 : 0.2 * height,
+    colour: colourOfText(linesOfRun(run)),
+  };
+  const { numbers } = run;
+  if (!numbers) return axis;
+  const anchors = numbers.inliers.map(({ label, value }) => {
+    const index = run.labels.indexOf(label);
+    return { value, pixel: pixels[index]!, isMarked: snapped?.places[index] !== undefined };
+  });
+  const marked = anchors.filter(({ isMarked }) => isMarked);
+  const isSnapped = marked.length >= Math.max(2, 0.5 * anchors.length);
+  const chosen = isSnapped ? marked : anchors;
+  const close = fitScale(chosen, 1);
+  const fit = leastSquares(
+    close && close.inliers.length >= Math.max(3, 0.7 * chosen.length) ? close.inliers : chosen,
+    numbers.scale.log,
+  );
+  const odd = strays(run);
+  // Years at uneven steps, or sizes such as 1, 2, 5, 10, only name their places.
+  if (
+    !run.upright &&
+    odd.length > 0 &&
+    unevenness(pixels) < 0.3 * height &&
+    (odd.length > 1 || numbers.dateUnit || ticks.length < 6)
+  )
+    return axis;
+  const scale = isSnapped || fit.scale.log ? fit.scale : shiftToZero(rules, run, fit.scale, height);
+  run.labels.forEach((label, i) => {
+    if (numbers.inliers.some((inlier) => inlier.label === label) || (numbers.dateUnit ?? "year") !== "year") return;
+    const value = expectedValue({ ...numbers, scale }, pixels[i]!, slackOf(height));
+    if (value !== undefined && !(odd.length > 1 && odd.includes(label))) ticks[i]!.label = String(value);
+  });
+  return {
+    ...axis,
+    scale,
+    error: errorOf(fit, isSnapped),
+    dateUnit: numbers.dateUnit,
+    unit: numbers.unit,
+    doubt: doubtOf(run, odd, fit),
+  };
+}
+
+function doubtOf({ labels, numbers }: Run, odd: readonly TickLabel[], fit: Fit): string | undefined {
+  const count = numbers!.inliers.length;
+  if (odd.length > 1 || odd.some((label) => label === labels[0] || label === labels.at(-1)))
+    return "the axis is broken or its labels are unevenly spaced";
+  if (count < 3) return "the axis has only two labels";
+  if (count < 0.7 * labels.length) return "many of the axis's labels do not fit its scale";
+  return fit.scatter > 1.5 ? "the axis's labels fit its scale loosely" : undefined;
+}

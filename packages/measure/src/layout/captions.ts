@@ -1,0 +1,105 @@
+import { gapX, gapY, type Line, letterHeightOf, padded } from "@unchart/ocr";
+import { type Box, boxAround, centreOf, gapBetween, heightOf, holds, type Position, widthOf } from "@unchart/table";
+import type { Axis, Side } from "../scene.ts";
+import { middleOf } from "./lattice.ts";
+import { joinPhrases } from "./legend.ts";
+import { isLegible, type Page } from "./page.ts";
+import { isUpright, readTickLabel, spanOf, type TickLabel } from "./sides.ts";
+
+const MULTIPLIER = /^(?:[x×*·] ?)?(?:1 ?[eE]|10\^)([-+]?\d{1,3})$/;
+
+/** Finds a factor such as "1e9" or "×10^-3" at the far end of an axis, and applies it to the scale. */
+export async function applyMultiplier(page: Page, axis: Axis, plot: Box, lines: readonly Line[]): Promise<Line[]> {
+  if (!axis.scale || axis.scale.log) return [];
+  const height = page.letterHeight;
+  const corner: Position = isUpright(axis.side)
+    ? [plot[axis.side], plot.top - height]
+    : [plot.right, plot.bottom + 2 * height];
+  const spot = padded(boxAround([corner]), 3 * height, 1.6 * height);
+  for (const line of joinPhrases(
+    lines.filter(({ box, angle }) => angle === 0 && gapBetween(box, spot) < 0),
+    1.2,
+  )) {
+    if (widthOf(line.box) > 8 * height || holds(plot, centreOf(line.box))) continue;
+    const { text } = await page.read(line);
+    const power = MULTIPLIER.exec(text.replaceAll(" ", "").replace(/^[lI]/, "1"))?.[1];
+    if (power === undefined) {
+      if (/^[x×*] ?10|^1e/.test(text)) axis.doubt ??= "the axis has a multiplier that could not be read";
+      continue;
+    }
+    const factor = 10 ** Number(power);
+    axis.scale = { log: false, offset: axis.scale.offset * factor, slope: axis.scale.slope * factor };
+    return [line];
+  }
+  return [];
+}
+
+/** A line and those that carry it on: below it, close, and of its size. */
+function paragraphOf(first: Line, lines: readonly Line[]): Line[] {
+  const paragraph = [first];
+  const height = letterHeightOf(first);
+  for (const line of [...lines].sort((a, b) => gapY(a.extent, first.extent) - gapY(b.extent, first.extent))) {
+    const isAlike = line.angle === first.angle && Math.abs(letterHeightOf(line) - height) <= 0.15 * height + 0.5;
+    const isNext = paragraph.some(
+      ({ extent }) => gapY(extent, line.extent) < 0.8 * height && gapX(extent, line.extent) < 0,
+    );
+    if (isAlike && isNext && !paragraph.includes(line) && paragraph.length < 3) paragraph.push(line);
+  }
+  return paragraph.sort((a, b) => a.extent.top - b.extent.top);
+}
+
+async function readCaption(
+  page: Page,
+  first: Line | undefined,
+  lines: readonly Line[],
+): Promise<TickLabel | undefined> {
+  const label = first && (await readTickLabel(page, paragraphOf(first, lines), false));
+  return label && isLegible(label) ? label : undefined;
+}
+
+/** The text that runs along an axis, just beyond its labels. */
+export function axisTitle(
+  page: Page,
+  side: Side,
+  edge: Box,
+  plot: Box,
+  lines: readonly Line[],
+): Promise<TickLabel | undefined> {
+  const upright = isUpright(side);
+  const outward = side === "left" || side === "top" ? -1 : 1;
+  const [from, to] = spanOf(plot, upright);
+  const beyond = ({ box }: Line): number => outward * (middleOf(spanOf(box, !upright)) - edge[side]);
+  const phrases = joinPhrases(
+    lines.filter((line) => line.angle === (upright ? 90 : 0) && beyond(line) > 0),
+    1.5,
+  );
+  const [nearest] = phrases
+    .filter(
+      (line) =>
+        beyond(line) < 7 * page.letterHeight &&
+        Math.abs(middleOf(spanOf(line.box, upright)) - middleOf([from, to])) < 0.25 * (to - from),
+    )
+    .sort((a, b) => beyond(a) - beyond(b));
+  return readCaption(page, nearest, phrases);
+}
+
+/** The largest text above the plot. With no axes to tell where the plot is, it must be larger than the rest. */
+export function chartTitle(
+  page: Page,
+  plot: Box,
+  hasAxes: boolean,
+  lines: readonly Line[],
+): Promise<TickLabel | undefined> {
+  const limit = hasAxes ? plot.top + 0.5 * page.letterHeight : 0.12 * page.raster.height;
+  const phrases = joinPhrases(
+    lines.filter(({ angle, box }) => angle === 0 && box.bottom <= limit),
+    1.5,
+  );
+  const least = (hasAxes ? 0.9 : 1.2) * page.letterHeight;
+  const [largest] = phrases
+    .filter((line) => widthOf(line.box) > 2.5 * heightOf(line.box) && letterHeightOf(line) >= least)
+    .sort((a, b) => letterHeightOf(b) - letterHeightOf(a) || a.box.top - b.box.top);
+  return readCaption(page, largest, phrases).then((title) =>
+    title && /\p{L}{2}/u.test(title.text) ? title : undefined,
+  );
+}

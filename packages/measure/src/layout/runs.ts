@@ -1,0 +1,134 @@
+import { gapY, type Line } from "@unchart/ocr";
+import { centreOf, median, pixelOf, sum } from "@unchart/table";
+import type { Side } from "../scene.ts";
+import { categoryColumn, categoryRow } from "./category-runs.ts";
+import { mergeSpans, type Span } from "./lattice.ts";
+import { looksLikeText, type Page, without } from "./page.ts";
+import { labelRows } from "./rows.ts";
+import type { Rule, Rules } from "./rules.ts";
+import { scaledColumns, scaledRows } from "./scaled-runs.ts";
+import { boxOfRun, heightOfRun, linesOfRun, type Run, type Runs, reachOf, spanOf } from "./sides.ts";
+
+function overlapOf(a: Span, b: Span): number {
+  return Math.min(a[1], b[1]) - Math.max(a[0], b[0]);
+}
+
+/** The value axes at the sides: the best column, and one across the plot from it that covers much the same height. */
+function sideRuns(page: Page, rules: Rules, [best, ...others]: Run[]): Runs {
+  if (!best) return {};
+  const x = centreOf(boxOfRun(best))[0];
+  const [from, to] = reachOf(best);
+  const second = others.find(
+    (run) =>
+      run.numbers!.inliers.length >= 3 &&
+      Math.abs(centreOf(boxOfRun(run))[0] - x) > 0.35 * page.raster.width &&
+      overlapOf(reachOf(run), [from, to]) > 0.55 * (to - from),
+  );
+  if (second) return centreOf(boxOfRun(second))[0] > x ? { left: best, right: second } : { left: second, right: best };
+  const level = rules.level.filter(({ at }) => at > from - page.letterHeight && at < to + page.letterHeight);
+  const middle = level.length > 0 ? median(level.map((rule) => (rule.from + rule.to) / 2)) : page.raster.width / 2;
+  return x > middle && x > 0.6 * page.raster.width ? { right: best } : { left: best };
+}
+
+/** The upright axis line beside a column of labels. */
+export function spineOf(rules: Rules, run: Run, side: Side): Rule | undefined {
+  const height = heightOfRun(run);
+  const outward = side === "left" || side === "top" ? -1 : 1;
+  const faces = run.labels.map(({ box }) => spanOf(box, !run.upright)[outward < 0 ? 1 : 0]);
+  const distanceOf = ({ at }: Rule): number => outward * (median(faces) - at);
+  const [from, to] = reachOf(run);
+  const near = (run.upright ? rules.upright : rules.level)
+    .filter((rule) => distanceOf(rule) > 0 && distanceOf(rule) < 3 * height)
+    .sort((a, b) => distanceOf(a) - distanceOf(b));
+  for (const { at } of near) {
+    // Bars that stand on an axis break its edge into pieces.
+    const pieces = near.filter(
+      (rule) => Math.abs(rule.at - at) <= 1.5 && overlapOf([rule.from, rule.to], [from - height, to + height]) > 0,
+    );
+    const spans = mergeSpans(
+      pieces.map((rule) => [rule.from, rule.to]),
+      0,
+    );
+    if (sum(spans.map((span) => overlapOf(span, [from, to]))) >= 0.7 * (to - from))
+      return { at, from: spans[0]![0], to: spans.at(-1)![1] };
+  }
+  return undefined;
+}
+
+/** The level axis's labels, given an upright axis: the first row below it, as numbers if they fit a scale. */
+async function rowBelow(page: Page, rules: Rules, runs: Runs, lines: readonly Line[]): Promise<Run | undefined> {
+  const side = runs.left ? "left" : "right";
+  const column = runs[side]!;
+  const [height, spine] = [heightOfRun(column), spineOf(rules, column, side)];
+  const [top, lowest] = reachOf(column);
+  const floor = spine && spine.to < lowest + 0.6 * (lowest - top) ? Math.max(lowest, spine.to - 1.2 * height) : lowest;
+  const left = runs.left ? boxOfRun(runs.left).right : 0;
+  const right = runs.right ? boxOfRun(runs.right).left : page.raster.width;
+  const below = lines.filter(({ box }) => box.top > floor && box.right > left - height && box.left < right + height);
+  const run = await categoryRow(page, below, [left, right]);
+  if (!run || run.labels.length < 2) return run;
+  const [scaled] = await scaledRows(page, [run.labels.map((label) => label.lines)]);
+  return scaled && scaled.labels.length >= 0.7 * run.labels.length ? scaled : run;
+}
+
+/** The names left of a level value axis. */
+function columnBeside(
+  page: Page,
+  rules: Rules,
+  row: Run,
+  side: Side,
+  lines: readonly Line[],
+): Promise<Run | undefined> {
+  const height = heightOfRun(row);
+  const [first, last] = reachOf(row);
+  const { scale } = row.numbers!;
+  const zero = scale.log ? first : Math.min(Math.max(pixelOf(scale, 0), first), last);
+  const edge = boxOfRun(row);
+  const uprights = rules.upright.filter(
+    ({ at, from, to }) =>
+      at > first - height && at < last + height && gapY({ ...edge, top: from, bottom: to }, edge) < 3 * height,
+  );
+  const spine = uprights.filter(({ at }) => Math.abs(at - zero) < height);
+  const [top, bottom] =
+    side === "bottom"
+      ? [spine.length > 0 ? Math.min(...uprights.map(({ from }) => from)) - height : 0, edge.top]
+      : [edge.bottom, page.raster.height];
+  const within = lines.filter(({ box }) => box.top >= top && centreOf(box)[1] <= bottom);
+  const outside = within.filter(({ box }) => box.right <= first + 0.5 * height);
+  return categoryColumn(
+    page,
+    outside.length >= 2 ? outside : within.filter(({ box }) => box.right <= zero + 0.5 * height),
+  );
+}
+
+function topOrBottom(page: Page, rules: Rules, row: Run): Side {
+  const y = centreOf(boxOfRun(row))[1];
+  const middles = rules.upright.map(({ from, to }) => (from + to) / 2);
+  return y < 0.35 * page.raster.height && y < (middles.length > 0 ? median(middles) : Infinity) ? "top" : "bottom";
+}
+
+/** Finds the labels of each axis. Numbers that fit a scale are the surest sign of one, so the search starts from them. */
+export async function findRuns(page: Page, rules: Rules): Promise<Runs> {
+  const lines = page.lines.filter((line) => looksLikeText(page, line));
+  const runs = sideRuns(page, rules, await scaledColumns(page, lines));
+  const rest = without(lines, Object.values(runs).flatMap(linesOfRun));
+  const column = runs.left ?? runs.right;
+  const bottom = column && (await rowBelow(page, rules, runs, rest));
+  const isSure = column && column.numbers!.inliers.length >= 3;
+  if (bottom && isSure && (bottom.numbers || bottom.labels.length >= 2)) return { ...runs, bottom };
+  const [row] = await scaledRows(
+    page,
+    labelRows(page, isSure ? rest : lines).map(({ cells }) => cells),
+  );
+  if (!row || (row.numbers!.inliers.length < 3 && column)) return bottom ? { ...runs, bottom } : runs;
+  const side = topOrBottom(page, rules, row);
+  if (
+    isSure ||
+    (column &&
+      boxOfRun(column).right < reachOf(row)[0] + page.letterHeight &&
+      column.labels.every(({ box }) => gapY(box, boxOfRun(row)) > -2))
+  )
+    return { ...runs, [side]: row };
+  const left = await columnBeside(page, rules, row, side, without(lines, linesOfRun(row)));
+  return left ? { [side]: row, left } : { [side]: row };
+}

@@ -1,0 +1,114 @@
+import { decimalMarkOf, parseNumber, valueAt } from "@unchart/table";
+import type { Axis } from "../scene.ts";
+import { datesOf, isYear } from "./dates.ts";
+import { type Anchor, type Fit, fitScale, missOf } from "./fit.ts";
+import type { Page } from "./page.ts";
+import type { TickLabel } from "./sides.ts";
+
+/** A label that fits its axis's scale. */
+export interface Valued extends Anchor {
+  label: TickLabel;
+}
+
+export interface Numbers extends Fit<Valued> {
+  dateUnit?: Axis["dateUnit"];
+  unit?: string;
+}
+
+const NUMERALS = "0123456789.,-+%$()eEkKMB";
+const DATE_UNITS = ["day", "month", "quarter", "year"] as const;
+
+/** Takes off what is no part of a number: a tick mark read as a dash, a stray dot, spaces that group nothing. */
+function tidy(text: string): string {
+  return text
+    .replace(/[-_·:'.,]+$|^[_·:',]+/g, "")
+    .replace(/(?<=[\d.,-]) (?=[.,]|\d{1,2}(?!\d))|(?<=[.,-]) /g, "")
+    .replace(/^S(?=\d)/, "$")
+    .replace(/^\(([^()]+)$|^([^()]+)\)$/, "($1$2)")
+    .trim();
+}
+
+/** The label as a number's text, read again with digits alone if it is none as it stands. */
+export async function asNumberText(page: Page, label: TickLabel): Promise<string | undefined> {
+  if (parseNumber(tidy(label.text)) !== undefined) return tidy(label.text);
+  if (label.lines.length > 1 || (label.confidence > 0.9 && /[^\P{L}oOlISB]/u.test(label.text))) return undefined;
+  const { text, confidence } = await page.read(label.lines[0]!, { alphabet: NUMERALS });
+  const isWhole = text.length >= label.text.replaceAll(" ", "").length - 1;
+  return confidence > 0.15 && isWhole && parseNumber(tidy(text)) !== undefined ? tidy(text) : undefined;
+}
+
+function commonest<T>(values: readonly T[]): T | undefined {
+  const count = (value: T): number => values.filter((other) => other === value).length;
+  return [...new Set(values)].sort((a, b) => count(b) - count(a))[0];
+}
+
+function unitOf(texts: readonly string[]): string | undefined {
+  const units = texts.map((text) =>
+    text
+      .replace(/[eE][-+]?\d|[×x]? ?10\^/, "")
+      .replace(/[-+−\d.,'()]/g, "")
+      .trim(),
+  );
+  return (
+    commonest(units.map((unit) => unit.replace(/(?<!\p{L})(?:[kKMBT]|bn|mn|[mb]illion)$/u, "").trim())) || undefined
+  );
+}
+
+function fitValues(
+  labels: readonly TickLabel[],
+  values: readonly (number | undefined)[],
+  slack: number,
+): Fit<Valued> | undefined {
+  return fitScale(
+    labels.flatMap((label, i) => (values[i] === undefined ? [] : { label, pixel: label.pixel, value: values[i] })),
+    slack,
+  );
+}
+
+function fitDates(labels: readonly TickLabel[], slack: number): Numbers | undefined {
+  const dates = datesOf(labels.map(({ text }) => text));
+  const fit = fitValues(
+    labels,
+    dates.map((date) => date?.value),
+    slack,
+  );
+  const dateUnit = DATE_UNITS.find((unit) =>
+    fit?.inliers.some(({ label }) => dates[labels.indexOf(label)]!.unit === unit),
+  );
+  return fit && !fit.scale.log ? { ...fit, dateUnit } : undefined;
+}
+
+/** The scale that the labels fit as numbers or as dates. Labels that fit as numbers get their tidied text. */
+export async function numbersOf(page: Page, labels: readonly TickLabel[], slack: number): Promise<Numbers | undefined> {
+  const texts: (string | undefined)[] = [];
+  for (const label of labels) texts.push(await asNumberText(page, label));
+  const written = texts.filter((text) => text !== undefined);
+  const usual = decimalMarkOf(written) ?? ".";
+  const [fit] = ([usual, usual === "." ? "," : "."] as const)
+    .flatMap(
+      (mark) =>
+        fitValues(
+          labels,
+          texts.map((text) => (text === undefined ? text : parseNumber(text, mark))),
+          slack,
+        ) ?? [],
+    )
+    .sort((a, b) => b.inliers.length - a.inliers.length);
+  const dates = fitDates(labels, slack);
+  if (!fit || (dates && dates.inliers.length > fit.inliers.length)) return dates;
+  if (fit.inliers.length >= 0.5 * labels.length)
+    for (const { label } of fit.inliers) label.text = texts[labels.indexOf(label)]!;
+  const areYears = !fit.scale.log && fit.inliers.every(({ label }) => isYear(label.text));
+  return { ...fit, dateUnit: areYears ? "year" : undefined, unit: unitOf(fit.inliers.map(({ label }) => label.text)) };
+}
+
+/** The roundest value that the scale allows at this place, given the steps between the labels that were read well. */
+export function expectedValue({ scale, inliers }: Numbers, pixel: number, slack: number): number | undefined {
+  const exact = valueAt(scale, pixel);
+  const steps = inliers.slice(1).map(({ value }, i) => Math.abs(value - inliers[i]!.value));
+  const step = scale.log ? 10 ** Math.floor(Math.log10(exact) + 0.02) : Math.min(...steps);
+  const origin = scale.log ? 0 : inliers[0]!.value;
+  const rounded = [step, step / 2].map((size) => origin + size * Math.round((exact - origin) / size));
+  const value = rounded.find((one) => missOf(scale, { pixel, value: one }) <= slack);
+  return value === undefined ? undefined : Math.abs(value) < 1e-9 * step ? 0 : Number(value.toPrecision(10));
+}

@@ -1,0 +1,77 @@
+import { type Box, grow, heightOf, widthOf } from "@unchart/table";
+import { turned } from "./glyphs.ts";
+import { contrastWith, DARK, type Ink } from "./ink.ts";
+import type { Line } from "./lines.ts";
+import { CROP_HEIGHT, type Grey } from "./networks.ts";
+
+/** A piece of a picture, from 0 for the ground to 255 for ink, whose first pixel lies at `left`, `top`. */
+export interface Patch extends Grey {
+  left: number;
+  top: number;
+}
+
+/** The line's own ink with its soft edges, and nothing of its neighbours'. */
+export function patchOf({ raster, ground, contrast, strokes }: Ink, { box, glyphs }: Line): Patch {
+  const { left, top } = grow(box, 2);
+  const [width, height] = [widthOf(box) + 4, heightOf(box) + 4];
+  const own = new Uint8Array(width * height);
+  const reach = Math.min(widthOf(box), heightOf(box)) < 14 ? 2 : 1;
+  for (const { xs, ys } of glyphs) {
+    for (let i = 0; i < xs.length; i++) {
+      const at = (ys[i]! - top) * width + xs[i]! - left;
+      for (let dy = -reach; dy <= reach; dy++) for (let dx = -reach; dx <= reach; dx++) own[at + dy * width + dx] ||= 1;
+      own[at] = 2;
+    }
+  }
+  const gain = 255 / Math.max(...glyphs.map(({ peak }) => peak));
+  const sign = glyphs[0]!.tone === DARK ? -1 : 1;
+  const values = new Uint8Array(own.length);
+  for (let y = Math.max(top, 0); y < Math.min(top + height, raster.height); y++) {
+    for (let x = Math.max(left, 0); x < Math.min(left + width, raster.width); x++) {
+      const [at, pixel] = [(y - top) * width + x - left, y * raster.width + x];
+      const isWithin = x >= box.left && x < box.right && y >= box.top && y < box.bottom;
+      if (own[at] === 0 || (own[at] === 1 && strokes[pixel] !== 0 && !isWithin) || contrast[pixel] === 0) continue;
+      const signed = sign * contrastWith(raster.rgb, pixel, ground.colours[ground.owner[pixel]!]!);
+      values[at] = Math.min(255, Math.max(0, signed * gain));
+    }
+  }
+  return { left, top, width, height, values };
+}
+
+/** Catmull-Rom weights, which keep small text sharper than straight interpolation does. */
+function weigh(weights: Float64Array, t: number): void {
+  weights[0] = ((-0.5 * t + 1) * t - 0.5) * t;
+  weights[1] = (1.5 * t - 2.5) * t * t + 1;
+  weights[2] = ((-1.5 * t + 2) * t + 0.5) * t;
+  weights[3] = (0.5 * t - 0.5) * t * t;
+}
+
+/** Cuts out `window`, given in the frame of text turned by `angle`, as level dark text of the recogniser's height. */
+export function cropOf(patch: Patch, window: Box, angle: number, stretch: number = 1): Grey {
+  const stepDown = heightOf(window) / CROP_HEIGHT;
+  const width = Math.max(16, 8 * Math.round((stretch * widthOf(window)) / stepDown / 8));
+  const stepAlong = widthOf(window) / width;
+  const [cos, sin] = turned([1, 0], angle);
+  const values = new Uint8Array(width * CROP_HEIGHT);
+  const [across, down] = [new Float64Array(4), new Float64Array(4)];
+  for (let row = 0; row < CROP_HEIGHT; row++) {
+    const v = window.top + (row + 0.5) * stepDown;
+    for (let column = 0; column < width; column++) {
+      const u = window.left + (column + 0.5) * stepAlong;
+      const x = u * cos + v * sin - patch.left - 0.5;
+      const y = v * cos - u * sin - patch.top - 0.5;
+      const x0 = Math.floor(x) - 1;
+      const y0 = Math.floor(y) - 1;
+      weigh(across, x - x0 - 1);
+      weigh(down, y - y0 - 1);
+      let total = 0;
+      for (let j = Math.max(0, -y0); j < 4 && y0 + j < patch.height; j++) {
+        for (let i = Math.max(0, -x0); i < 4 && x0 + i < patch.width; i++) {
+          total += across[i]! * down[j]! * patch.values[(y0 + j) * patch.width + x0 + i]!;
+        }
+      }
+      values[row * width + column] = 255 - Math.min(255, Math.max(0, total));
+    }
+  }
+  return { width, height: CROP_HEIGHT, values };
+}

@@ -1,0 +1,83 @@
+import { centreOf, heightOf, widthOf } from "@unchart/table";
+import { padded } from "./boxes.ts";
+import { cropOf, patchOf } from "./crop.ts";
+import { decode } from "./decode.ts";
+import { extentOf, type Glyph } from "./glyphs.ts";
+import type { Ink } from "./ink.ts";
+import { gapsOf, type Line, letterHeightOf, lineOf } from "./lines.ts";
+import type { Networks, Step } from "./networks.ts";
+import { spell, type Text } from "./spelling.ts";
+
+export interface ReadOptions {
+  /** The only characters that may be read. */
+  alphabet?: string;
+  /** Widens the text by this factor, which parts letters that have run together and gives a second opinion. */
+  stretch?: number;
+}
+
+const MARGIN = 0.22;
+// No line of text is longer than this many heights, and the recogniser's memory grows with the square of it.
+const LONGEST = 150;
+
+// A line is often read again, with another alphabet or in another role, which needs no second run of the network.
+const stepsByFirstGlyph = new WeakMap<Glyph, Map<string, Step[]>>();
+
+async function readPlain(networks: Networks, ink: Ink, line: Line, options: ReadOptions): Promise<Text> {
+  const height = heightOf(line.extent);
+  if (widthOf(line.extent) > LONGEST * height) return { text: "", confidence: 0 };
+  const window = padded(line.extent, (MARGIN + 0.08) * height + 0.5, MARGIN * height + 0.5);
+  const seen = stepsByFirstGlyph.get(line.glyphs[0]!) ?? new Map<string, Step[]>();
+  const key = [line.glyphs.length, line.angle, line.extent.right, options.stretch].join();
+  const steps =
+    seen.get(key) ?? (await networks.recognise(cropOf(patchOf(ink, line), window, line.angle, options.stretch)));
+  stepsByFirstGlyph.set(line.glyphs[0]!, seen.set(key, steps));
+  const letterHeight = letterHeightOf(line);
+  const gaps = gapsOf(line).map(([from, to]) => ({
+    at: ((from + to) / 2 - window.left) / widthOf(window),
+    size: (to - from) / letterHeight,
+  }));
+  return spell(decode(steps, options.alphabet), gaps);
+}
+
+/** The recogniser drops a leading minus and is sure of itself, so the dash is found by its shape. */
+function startsWithDash({ glyphs, angle }: Line): boolean {
+  const [dash, next, third] = glyphs.slice(0, 3).map((glyph) => extentOf(glyph, angle));
+  if (!dash || !next) return false;
+  const letter = third && heightOf(third) > 2 * heightOf(next) ? third : next;
+  const level = (centreOf(dash)[1] - letter.top) / heightOf(letter);
+  const isFlat = heightOf(dash) <= 0.4 * heightOf(letter) && widthOf(dash) >= Math.max(2, 1.2 * heightOf(dash));
+  return isFlat && level > 0.28 && level < 0.8 && dash.right <= next.left + 1;
+}
+
+async function readSigned(networks: Networks, ink: Ink, line: Line, options: ReadOptions): Promise<Text> {
+  if (!startsWithDash(line)) return readPlain(networks, ink, line, options);
+  const rest = await readPlain(networks, ink, lineOf(line.glyphs.slice(1), line.angle), options);
+  return { ...rest, text: `-${rest.text}` };
+}
+
+/** Where the glyphs start that are raised above the rest up to the line's end, or 0. */
+function raisedFrom({ glyphs, angle }: Line): number {
+  const extents = glyphs.map((glyph) => extentOf(glyph, angle));
+  for (let start = Math.max(1, extents.length - 3); start < extents.length; start++) {
+    const [base, raised] = [extents[start - 1]!, extents.slice(start)];
+    const isRaised = raised.every(({ bottom }) => bottom <= base.bottom - 0.27 * heightOf(base));
+    const last = raised.at(-1)!;
+    if (isRaised && heightOf(last) >= 0.45 * heightOf(base) && last.top <= base.top + 0.5) return start;
+  }
+  return 0;
+}
+
+/** Reads a line. A power of ten comes back as "10^-3", since the recogniser alone would flatten it to "103". */
+export async function readLine(networks: Networks, ink: Ink, line: Line, options: ReadOptions = {}): Promise<Text> {
+  const start = raisedFrom(line);
+  if (start > 0 && start <= 8) {
+    const base = await readSigned(networks, ink, lineOf(line.glyphs.slice(0, start), line.angle), options);
+    if (/[1lI] ?[0oO]$/.test(base.text)) {
+      const raised = lineOf(line.glyphs.slice(start), line.angle);
+      const power = await readSigned(networks, ink, raised, { ...options, alphabet: "0123456789-+" });
+      const text = `${base.text.replace(/. ?.$/, "10")}^${power.text}`;
+      return { text, confidence: Math.min(base.confidence, power.confidence) };
+    }
+  }
+  return readSigned(networks, ink, line, options);
+}

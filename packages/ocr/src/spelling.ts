@@ -1,0 +1,52 @@
+import { mean, median } from "@unchart/table";
+import type { Character } from "./decode.ts";
+
+export interface Text {
+  text: string;
+  /** From 0 to 1. */
+  confidence: number;
+}
+
+/** A blank stretch in a crop: its middle as a share of the crop's width, and its size in letter heights. */
+export interface Gap {
+  at: number;
+  size: number;
+}
+
+const NARROW = /[1iljI.,:;'()[\]|!]/;
+
+/** Whether a gap between two characters is a space, going by its size and by the recogniser's suspicion. */
+function isSpace(before: Character, after: Character, size: number, usual: number): boolean {
+  if (/\p{Lo}/u.test(before.text + after.text)) return size > 0.7;
+  const isInNumber = /[\d.,]/.test(before.text) && /[\d.,%]/.test(after.text);
+  if (isInNumber && /[.,%]/.test(after.text)) return false;
+  const bearings = 0.07 * [before, after].filter(({ text }) => NARROW.test(text)).length;
+  const excess = size - usual - bearings * (usual > 0.17 || isInNumber ? 2 : 0.5);
+  if (isInNumber) return excess > (after.space > 0.3 ? 0.15 : 0.26);
+  return excess > (after.space > 0.5 ? 0.02 : after.space > 0.02 ? 0.13 : 0.24);
+}
+
+/** Mends the swaps of like shapes that the neighbouring characters give away. */
+function mended(text: string): string {
+  return text
+    .replace(/(?<=\d[.,]?)[oO]+(?!\p{L})|(?<!\p{L})[oO](?=[.,]\d)/gu, (run) => "0".repeat(run.length))
+    .replace(/(?<=\p{Ll})0(?=\p{Ll}{2})|(?<=\p{Ll}{2})0(?=\p{Ll})/gu, "o")
+    .replace(/(?<=\p{Lu})l(?=\p{Lu})|(?<!\S)l(?=[nrstcdm]\p{Ll})/gu, "I")
+    .replace(/^l(?=e[-+]?\d)/, "1");
+}
+
+/** Writes characters out, with spaces where the ink has `gaps`. Without gaps, the recogniser's own spaces stand. */
+export function spell(characters: readonly Character[], gaps?: readonly Gap[]): Text {
+  if (characters.length === 0) return { text: "", confidence: 0 };
+  const sizes = characters.map((character, i) => {
+    const between = gaps?.filter(({ at }) => at > (characters[i - 1]?.at ?? 1) && at <= character.at) ?? [];
+    return Math.max(0, ...between.map(({ size }) => size));
+  });
+  const usual = sizes.length > 3 ? Math.min(median(sizes.slice(1)), 0.3) : 0.15;
+  const parts = characters.map((character, i) => {
+    const before = characters[i - 1];
+    const isSpaced = before && (gaps ? isSpace(before, character, sizes[i]!, usual) : character.space > 0.3);
+    return isSpaced ? ` ${character.text}` : character.text;
+  });
+  return { text: mended(parts.join("")), confidence: mean(characters.map(({ probability }) => probability)) };
+}
