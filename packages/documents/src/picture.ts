@@ -2,8 +2,11 @@ import { readFile } from "node:fs/promises";
 import sharp, { type Metadata, type Sharp } from "sharp";
 import type { Document, EncodedImage, Figure } from "./document.ts";
 import { asCorrupt } from "./errors.ts";
+import { figuresOf } from "./figures.ts";
 import { LIMITS, refusePast } from "./limits.ts";
+import { hasParagraphs } from "./paragraphs.ts";
 import { encodePng, rasterOf } from "./raster.ts";
+import { scannedPage } from "./scan.ts";
 
 // The cache keeps files open and knows them by name, so it would serve an old picture for a reused name.
 sharp.cache(false);
@@ -32,6 +35,7 @@ export async function openPicture(path: string, format: string): Promise<Documen
     const metadata = page === 1 ? first : await load(page).metadata();
     refusePast(LIMITS.pixels, metadata.width * metadata.height, `The ${format}`, "pixels");
     const raster = await rasterOf(load(page));
+    if (pages > 1 || (format !== "SVG" && hasParagraphs(raster))) return figuresOf(scannedPage(raster));
     const encode = async (): Promise<EncodedImage> =>
       (await isPlain(load(page), metadata))
         ? { bytes: await readFile(path), mediaType: format === "PNG" ? "image/png" : "image/jpeg" }

@@ -1,0 +1,132 @@
+import { areaOf, invert, type Position, type Transform, type VectorPath } from "@unchart/table";
+import type { Document, Figure, OpenOptions } from "../document.ts";
+import { asCorrupt, DocumentError } from "../errors.ts";
+import { figuresOf } from "../figures.ts";
+import { LIMITS, refusePast } from "../limits.ts";
+import type { Page } from "../page.ts";
+import { charactersOn } from "./characters.ts";
+import { decodes, hasLostContent } from "./damage.ts";
+import { drawPage } from "./draw.ts";
+import { openPdfFile, type PdfFile } from "./file.ts";
+import { objectsOn, type PageObject, pixelsOf } from "./objects.ts";
+import { subpathsOf } from "./paths.ts";
+import { discardPdfium, loadPdfium, type Pdfium, results } from "./pdfium.ts";
+import { mayHoldChart } from "./screen.ts";
+import { wordsOf } from "./words.ts";
+
+/** Opening the file afresh after this much keeps memory flat however long it is. */
+const REOPEN_AFTER = { pages: 100, bytes: 16 * 2 ** 20 };
+/** In square points. Logos and icons are smaller. */
+const LARGE_IMAGE = 100 * 100;
+
+/** From the page's own space to points from its top left corner, with its rotation and crop applied. */
+function uprightOf(pdfium: Pdfium, page: number, width: number, height: number): Transform {
+  const { api, scratch } = pdfium;
+  const corner = (x: number, y: number): Position => {
+    api.FPDF_DeviceToPage(page, 0, 0, 1, 1, 0, x, y, scratch, scratch + 8);
+    return results(pdfium, "HEAPF64", 2) as Position;
+  };
+  const [[x, y], across, down] = [corner(0, 0), corner(1, 0), corner(0, 1)];
+  return invert([
+    (across[0] - x) / width,
+    (across[1] - y) / width,
+    (down[0] - x) / height,
+    (down[1] - y) / height,
+    x,
+    y,
+  ]);
+}
+
+/** True when an image is drawn as nothing because its data is broken. */
+function isLost(pdfium: Pdfium, page: number, image: PageObject): boolean {
+  const { left, top } = image.box;
+  const scale = 32 / Math.sqrt(areaOf(image.box));
+  const { rgb } = drawPage(pdfium, page, [scale, 0, 0, scale, -left * scale, -top * scale], 32, 32);
+  return rgb.every((value) => value === rgb[0]) && !decodes(pdfium, image);
+}
+
+async function figuresOnPage(pdfium: Pdfium, handle: number, subject: string): Promise<Figure[]> {
+  const [width, height] = [pdfium.api.FPDF_GetPageWidthF(handle), pdfium.api.FPDF_GetPageHeightF(handle)];
+  const upright = uprightOf(pdfium, handle, width, height);
+  const objects = objectsOn(pdfium, handle, upright);
+  let subpaths: VectorPath[] | undefined;
+  const paths = (): VectorPath[] => {
+    subpaths ??= objects.paths.flatMap((path) => subpathsOf(pdfium, path));
+    return subpaths;
+  };
+  const imageBoxes = objects.images.map(({ box }) => box);
+  if (!mayHoldChart(imageBoxes, paths)) return [];
+
+  const insets = objects.images.map((image) => {
+    const pixels = pixelsOf(pdfium, image);
+    refusePast(LIMITS.pixels, pixels, `An image on ${subject}`, "pixels");
+    return { box: image.box, scale: Math.sqrt(pixels / areaOf(image.box)) };
+  });
+  const characters = charactersOn(pdfium, handle, upright);
+  const page: Page = {
+    width,
+    height,
+    words: wordsOf(characters.filter(({ hidden }) => !hidden)),
+    hiddenWords: wordsOf(characters.filter(({ hidden }) => hidden)),
+    insets,
+    paths,
+    draw: async (toPixels, columns, rows) => drawPage(pdfium, handle, toPixels, columns, rows),
+  };
+  const figures = await figuresOf(page);
+  const large = objects.images.filter(({ box }) => areaOf(box) >= LARGE_IMAGE);
+  if (figures.length === 0 && large.some((image) => isLost(pdfium, handle, image))) {
+    throw new DocumentError("corrupt", `An image on ${subject} is corrupt`);
+  }
+  return figures;
+}
+
+async function figuresIn(file: PdfFile, number: number): Promise<Figure[]> {
+  const { api } = file.pdfium;
+  const subject = `page ${number} of the PDF`;
+  const handle = api.FPDF_LoadPage(file.handle, number - 1);
+  try {
+    if (!handle || (api.FPDFPage_CountObjects(handle) === 0 && hasLostContent(file, number - 1))) {
+      throw new DocumentError("corrupt", `The content of ${subject} is missing or corrupt`);
+    }
+    return await figuresOnPage(file.pdfium, handle, subject);
+  } finally {
+    api.FPDF_ClosePage(handle);
+  }
+}
+
+export async function openPdf(path: string, { password }: OpenOptions): Promise<Document> {
+  const open = async (): Promise<PdfFile> => openPdfFile(await loadPdfium(), path, password);
+  let file: PdfFile | undefined = await open();
+  let pagesRead = 0;
+  const pages = file.pdfium.api.FPDF_GetPageCount(file.handle);
+  const close = (): void => {
+    const closing = file;
+    [file, pagesRead] = [undefined, 0];
+    closing?.close();
+  };
+  if (pages < 1 || pages > LIMITS.pages) close();
+  if (pages < 1) throw new DocumentError("corrupt", "The PDF is corrupt: it has no pages");
+  refusePast(LIMITS.pages, pages, "The PDF", "pages");
+
+  async function figuresOn(page: number): Promise<Figure[]> {
+    try {
+      if (file && (pagesRead++ >= REOPEN_AFTER.pages || file.bytesRead > REOPEN_AFTER.bytes)) close();
+      file ??= await open();
+      return await figuresIn(file, page);
+    } catch (error) {
+      if (!(error instanceof Error) || error.name !== "RuntimeError") throw error;
+      discardPdfium();
+      close();
+      throw asCorrupt(`Page ${page} of the PDF`, error);
+    }
+  }
+
+  // A page may reopen the file, so pages take turns.
+  let queue: Promise<unknown> = Promise.resolve();
+  const inTurn = (page: number): Promise<Figure[]> => {
+    const figures = queue.then(() => figuresOn(page));
+    queue = figures.then(Boolean, Boolean);
+    return figures;
+  };
+  return { format: "PDF", pages, figuresOn: inTurn, close };
+}

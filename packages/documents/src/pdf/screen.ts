@@ -1,0 +1,38 @@
+import { areaOf, type Box, boxAround, heightOf, unionOf, type VectorPath, widthOf } from "@unchart/table";
+import { barsAmong } from "../find/bars.ts";
+
+/** In points: no chart that can be read is smaller. */
+const SMALLEST = { width: 50, height: 25 };
+
+function isChartSized(box: Box): boolean {
+  return widthOf(box) >= SMALLEST.width && heightOf(box) >= SMALLEST.height;
+}
+
+/** A rule or an upright rectangle, which is all that tables and text boxes are drawn with. */
+function isSquare({ vertices, curved }: VectorPath): boolean {
+  const isLevel = ([x, y]: number[], index: number): boolean => {
+    const [lastX, lastY] = vertices[index - 1] ?? [x!, y!];
+    return Math.min(Math.abs(x! - lastX), Math.abs(y! - lastY)) < 0.05;
+  };
+  return !curved && vertices.length <= 5 && vertices.every(isLevel);
+}
+
+/** Square markers. Where a table's rules meet, the squares are smaller. */
+function isMarker(box: Box): boolean {
+  return widthOf(box) > 2 && widthOf(box) < 10 && Math.abs(widthOf(box) - heightOf(box)) < 0.2;
+}
+
+/** False when what a page draws cannot make a chart, which spares most pages from being rendered. */
+export function mayHoldChart(images: readonly Box[], paths: () => VectorPath[]): boolean {
+  // Some writers cut a picture into strips.
+  const pictured = images.reduce((area, box) => area + areaOf(box), 0);
+  if (pictured >= 2 * SMALLEST.width * SMALLEST.height && isChartSized(unionOf(images))) return true;
+  const shapes = paths().map((path) => ({ box: boxAround(path.vertices), square: isSquare(path) }));
+  const marks = shapes.filter(({ box, square }) => !square || isMarker(box));
+  const spread = unionOf(marks.map(({ box }) => box));
+  if (isChartSized(spread)) return true;
+  // A line that hardly rises is still a chart if there are axes around it.
+  if (widthOf(spread) >= SMALLEST.width && isChartSized(unionOf(shapes.map(({ box }) => box)))) return true;
+  const boxes = shapes.map(({ box }) => box);
+  return barsAmong(boxes, 0.3).some(({ box }) => Math.max(widthOf(box), heightOf(box)) >= SMALLEST.width);
+}
