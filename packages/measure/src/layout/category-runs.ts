@@ -34,7 +34,9 @@ function unwrap(rows: readonly Line[], height: number): Cells {
   const widest = Math.max(...gaps);
   const close = mergeSpans(spans, Math.min(0.9 * height, 0.6 * widest));
   const isEven = close.length >= 2 && widest > 1.2 * height && unevenness(close.map(middleOf)) < 0.3 * height;
-  const groups = isEven ? close : (evenlySpaced(spans, 1 + 0.22 * height) ?? (widest > height ? close : spans));
+  const groups = isEven
+    ? close
+    : (evenlySpaced(spans, 1 + 0.3 * height, 1.1 * height) ?? (widest > height ? close : spans));
   return groups.map(([from, to]) => rows.filter(({ box }) => box.top >= from && box.bottom <= to));
 }
 

@@ -31,13 +31,22 @@ function cellsOf(pieces: readonly Span[], [first, last]: Span, count: number, sl
   return cells.length === count && cells.every(isCentred) ? cells : undefined;
 }
 
+/** Gaps within a label are spaces: narrow, and not much wider than the gaps between labels. */
+function keepsWords(cells: readonly Span[], pieces: readonly Span[], widestSpace: number): boolean {
+  const [between, within]: [number[], number[]] = [[], []];
+  pieces.slice(1).forEach(([from], i) => {
+    (cells.some((cell) => cell[0] === from) ? between : within).push(from - pieces[i]![1]);
+  });
+  return Math.max(0, ...within) <= Math.min(widestSpace, 1.2 * median(between));
+}
+
 const MOST_PIECES_A_LABEL = 6;
 
 /**
  * Labels stand at even steps, which tells the space between two labels from the space within one.
  * Gathers pieces of text into as many evenly spaced labels as possible, and at least three.
  */
-export function evenlySpaced(pieces: readonly Span[], slack: number): Span[] | undefined {
+export function evenlySpaced(pieces: readonly Span[], slack: number, widestSpace: number): Span[] | undefined {
   const most = Math.min(MOST_PIECES_A_LABEL, pieces.length - 2);
   for (let count = pieces.length; count >= Math.max(3, pieces.length / MOST_PIECES_A_LABEL); count--) {
     for (let head = 0; head < most; head++) {
@@ -47,7 +56,7 @@ export function evenlySpaced(pieces: readonly Span[], slack: number): Span[] | u
           middleOf([pieces.at(-tail)![0], pieces.at(-1)![1]]),
         ];
         const cells = ends[1] > ends[0] ? cellsOf(pieces, ends, count, slack) : undefined;
-        if (cells) return cells;
+        if (cells && keepsWords(cells, pieces, widestSpace)) return cells;
       }
     }
   }

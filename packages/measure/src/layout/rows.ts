@@ -40,21 +40,7 @@ function levelCells(lines: readonly Line[], height: number): Cells {
     0,
   );
   const pieces = mergeSpans(spans, Math.max(2.5, 0.33 * height));
-  const even = evenlySpaced(pieces, 1.5 + 0.2 * height);
-  const spacious = mergeSpans(natural, 1.5 * height);
-  const isSound = even && even.length >= 0.75 * spacious.length && keepsWords(even, pieces);
-  return cutInto(lines, isSound ? even : natural);
-}
-
-/** Gaps between labels are not much narrower than those within one. */
-function keepsWords(cells: readonly Span[], pieces: readonly Span[]): boolean {
-  const gaps = pieces
-    .slice(1)
-    .map(([from], i) => ({ size: from - pieces[i]![1], isBetween: cells.some((cell) => cell[0] === from) }));
-  const [between, within] = [true, false].map((kind) =>
-    gaps.filter(({ isBetween }) => isBetween === kind).map(({ size }) => size),
-  );
-  return Math.max(0, ...within!) <= 1.2 * median(between!);
+  return cutInto(lines, evenlySpaced(pieces, 1.5 + 0.2 * height, 1.4 * height) ?? natural);
 }
 
 /** The rows of text under `row` that carry its labels on. An axis's title is further off, or lies across the labels. */
@@ -112,7 +98,7 @@ function turnedCells(row: readonly Line[], others: readonly Line[], angle: numbe
     return whole;
   });
   const spans = lines.map(({ extent }) => spanOf(extent, true));
-  const groups = evenlySpaced(spans, 1.5 + 0.3 * height) ?? spans;
+  const groups = evenlySpaced(spans, 1.5 + 0.3 * height, 0.5 * height) ?? spans;
   const cells = groups.map(([from, to]) => lines.filter(({ extent }) => extent.top >= from && extent.bottom <= to));
   return cells.filter((cell) => cell.length > 0).sort((a, b) => placeOf(a, false) - placeOf(b, false));
 }

@@ -21,6 +21,7 @@ const DATE_UNITS = ["day", "month", "quarter", "year"] as const;
 /** Takes off what is no part of a number: a tick mark read as a dash, a stray dot, spaces that group nothing. */
 function tidy(text: string): string {
   return text
+    .replace(/(?<=\d ?m)[3*"'?]$/, "³")
     .replace(/[-_·:'.,]+$|^[_·:',]+/g, "")
     .replace(/(?<=[\d.,-]) (?=[.,]|\d{1,2}(?!\d))|(?<=[.,-]) /g, "")
     .replace(/^S(?=\d)/, "$")
@@ -31,7 +32,8 @@ function tidy(text: string): string {
 /** The label as a number's text, read again with digits alone if it is none as it stands. */
 export async function asNumberText(page: Page, label: TickLabel): Promise<string | undefined> {
   if (parseNumber(tidy(label.text)) !== undefined) return tidy(label.text);
-  if (label.lines.length > 1 || (label.confidence > 0.9 && /[^\P{L}oOlISB]/u.test(label.text))) return undefined;
+  if (label.lines.length > 1 || (label.confidence > 0.9 && /[^\P{L}oOlISB]|\d[-/]\d/u.test(label.text)))
+    return undefined;
   const { text, confidence } = await page.read(label.lines[0]!, { alphabet: NUMERALS });
   const isWhole = text.length >= label.text.replaceAll(" ", "").length - 1;
   return confidence > 0.15 && isWhole && parseNumber(tidy(text)) !== undefined ? tidy(text) : undefined;
