@@ -1,7 +1,8 @@
+import { readBars } from "./marks/bars/index.ts";
 import type { Reader } from "./reading.ts";
 
 /** Readers of filled marks. They go first, and a chart that they explain in full needs no other. */
-export const FILL_READERS: Reader[] = [];
+export const FILL_READERS: Reader[] = [readBars];
 
 /** Readers of lines and markers. */
 export const STROKE_READERS: Reader[] = [];

@@ -1,4 +1,4 @@
-import type { Colour, MarkKind, Position } from "@unchart/table";
+import type { Box, Colour, MarkKind, Position } from "@unchart/table";
 import type { Scene } from "./scene.ts";
 
 /** One data point, in the scene's pixels. */
@@ -13,6 +13,14 @@ export interface Mark {
   station?: number;
   /** Along the value axis: the ends of the chart's own error bar. */
   errorBar?: [number, number];
+  /** What a bar or a segment fills, which is where its printed value is looked for. */
+  body?: Box;
+  /** A slice's size as a percentage of its pie. `error` is then in percentage points. */
+  share?: number;
+  /** The value's own text, where the reader had to find it. */
+  printed?: string;
+  /** Set when `at` comes from a vector path. */
+  exact?: boolean;
   doubt?: string;
 }
 

@@ -1,6 +1,5 @@
-import type { Box, Colour, Position, Raster } from "@unchart/table";
+import { type Box, type Colour, grow, type Position, type Raster } from "@unchart/table";
 import { valueAxesOf } from "../axes.ts";
-import { grow } from "../pixels/box.ts";
 import { copyOf, erase } from "../pixels/erase.ts";
 import { ruleWidth } from "../pixels/ink.ts";
 import { wholePixels } from "../pixels/mask.ts";

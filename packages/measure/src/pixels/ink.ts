@@ -1,5 +1,5 @@
+import { grow } from "@unchart/table";
 import type { Scene, Side } from "../scene.ts";
-import { grow } from "./box.ts";
 import { distanceAt } from "./colour.ts";
 import { emptyMask, fillBox, wholePixels } from "./mask.ts";
 

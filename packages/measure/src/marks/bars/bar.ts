@@ -1,0 +1,116 @@
+import type { Box, Colour } from "@unchart/table";
+import { distance, meanColour, medianColour } from "../../pixels/colour.ts";
+import { type Look, lookOf } from "../../pixels/look.ts";
+import { type Piece, type Profile, piecesOf, type Seam, seamBetween } from "../../pixels/profile.ts";
+import { colourOn, yAt } from "../ground.ts";
+import { type Lane, widthOfLane } from "./lanes.ts";
+
+/** A lane, looked at from the baseline to a little past its end. */
+export interface Bar extends Lane {
+  profile: Profile;
+  look: Look;
+  /** The fills that it is made of, from the baseline outwards. Empty when it is too short to show one. */
+  bodies: Piece[];
+}
+
+const MOST_COLUMNS = 11;
+const SAME_FILL = 20;
+
+/** The part of a lane between two heights, on the canvas. */
+export function boxOf({ ground, left, right }: Lane, from: number, to: number): Box {
+  const [a, b] = [yAt(ground, from), yAt(ground, to)];
+  return { left, right, top: Math.min(a, b), bottom: Math.max(a, b) };
+}
+
+/** The lane without its outline. */
+export function coreOf(lane: Lane): Lane {
+  const rim = Math.min(widthOfLane(lane) / 4, lane.ground.canvas.rule + 1);
+  return { ...lane, left: lane.left + rim, right: lane.right - rim };
+}
+
+export function barOf(lane: Lane): Bar {
+  const { ground, height } = lane;
+  const { rule, raster } = ground.canvas;
+  const core = coreOf(lane);
+  const count = Math.max(1, Math.min(MOST_COLUMNS, Math.round(widthOfLane(core))));
+  const columns = Array.from({ length: count }, (_, n) => core.left + ((n + 0.5) * widthOfLane(core)) / count);
+  const rows = Array.from({ length: Math.ceil(height) + 2 * rule + 4 }, (_, level) =>
+    columns.map((x) => colourOn(ground, x, level)),
+  );
+  const rim = Math.min(rule, height / 3);
+  const look = lookOf(raster, boxOf(core, rim, height - rim));
+  const profile = rows.map(medianColour);
+  const inside = profile.slice(0, Math.ceil(height));
+  const pieces = piecesOf(isPatterned(rows.slice(0, height)) ? evenedOut(rows.slice(0, height)) : inside, 2);
+  return { ...lane, profile, look, bodies: bodiesOf(pieces, rule) };
+}
+
+function spreadOf(row: readonly Colour[]): number {
+  const usual = medianColour(row);
+  return row.filter((colour) => distance(colour, usual) > 50).length / row.length;
+}
+
+function isPatterned(rows: readonly Colour[][]): boolean {
+  return rows.filter((row) => row.length > 4 && spreadOf(row) > 0.25).length > rows.length / 2;
+}
+
+/** Gives each stretch between two outlines its average colour. */
+function evenedOut(rows: readonly Colour[][]): Profile {
+  const means = rows.map(meanColour);
+  const darkest = Math.min(...rows.flat().map((colour) => distance(colour, [0, 0, 0])));
+  const isOutline = rows.map((row) => row.every((colour) => distance(colour, [0, 0, 0]) < darkest + 130));
+  for (let from = 0, to = 0; to <= rows.length; to++) {
+    if (to < rows.length && !isOutline[to]) continue;
+    means.fill(meanColour(means.slice(from, to)), from, to);
+    from = to + 1;
+  }
+  return means;
+}
+
+/** Joins the pieces of one fill that lines cut up, and leaves the lines out. */
+function bodiesOf(pieces: readonly Piece[], rule: number): Piece[] {
+  const bodies: Piece[] = [];
+  for (const piece of pieces.filter(({ from, to }) => to - from > rule)) {
+    const last = bodies.at(-1);
+    if (!last || distance(last.colour, piece.colour) >= SAME_FILL) bodies.push(piece);
+    else
+      bodies[bodies.length - 1] = {
+        ...(last.to - last.from > piece.to - piece.from ? last : piece),
+        from: last.from,
+        to: piece.to,
+      };
+  }
+  return bodies;
+}
+
+/** What lies beyond the bar's end. */
+function skyOf({ profile, height, ground }: Bar): Piece {
+  const from = Math.min(profile.length - 1, Math.ceil(height) + 2);
+  const seen = medianColour(profile.slice(from));
+  const { background } = ground.canvas;
+  return { from, to: from + 1, colour: distance(seen, background) < 2 * SAME_FILL ? seen : background };
+}
+
+/** The seam at the bar's far end. `fill` is the colour of a bar too short to show its own. */
+export function endOf(bar: Bar, fill: Colour, slivers: readonly Colour[] = []): Seam {
+  const { profile, height, bodies, ground } = bar;
+  const last = bodies.at(-1);
+  const reach = Math.max(0, Math.floor(height) - 2 * ground.canvas.rule - 2);
+  const to = Math.max(reach, Math.min(last?.to ?? 0, Math.floor(height) - 1));
+  // Shading makes the colour near the end differ from the body's.
+  const colour =
+    last && last.to === to ? medianColour(profile.slice(Math.max(last.from, to - 5), to)) : (last?.colour ?? fill);
+  return seamBetween(profile, { from: Math.max(0, to - 1), to, colour }, skyOf(bar), slivers);
+}
+
+/** The height of the outer edge of whatever ends the bar: the way to measure one with a pattern or a blank inside. */
+export function rimOf(bar: Bar): { height: number; stroke: number } {
+  const { profile, ground } = bar;
+  const sky = skyOf(bar);
+  const from = Math.max(0, Math.floor(bar.height) - ground.canvas.rule - 1);
+  const contrasts = profile.slice(from, sky.from).map((colour) => distance(colour, sky.colour));
+  const strongest = Math.max(1, ...contrasts);
+  const peak = contrasts.findLastIndex((contrast) => contrast > 0.8 * strongest);
+  const amount = (steps: number[]): number => steps.reduce((total, contrast) => total + contrast / strongest, 0);
+  return { height: from + peak + amount(contrasts.slice(Math.max(0, peak))), stroke: amount(contrasts) };
+}

@@ -1,0 +1,119 @@
+import { median } from "@unchart/table";
+import { valueAxesOf, xAxisOf } from "../../axes.ts";
+import { inkOf } from "../../pixels/ink.ts";
+import { emptyMask, wholePixels } from "../../pixels/mask.ts";
+import type { Mark, Reading, Track } from "../../reading.ts";
+import type { Scene } from "../../scene.ts";
+import { gapsOf, stationsAt } from "../../stations.ts";
+import { type Canvas, canvasOf, orient, orientBox } from "../canvas.ts";
+import { groundsOf, yAt, zeroOf } from "../ground.ts";
+import { keysOf } from "../keys.ts";
+import { type Bar, barOf, boxOf } from "./bar.ts";
+import { groupBars } from "./groups.ts";
+import { findLanes, middleOfLane, widthOfLane } from "./lanes.ts";
+import { groupedSeries, loneSeries } from "./plain.ts";
+import type { BarSeries, Segment } from "./segment.ts";
+import { stackedSeries } from "./stacked.ts";
+import { whiskerOf } from "./whiskers.ts";
+
+/** Half the 90% interval of an edge, most of it because charts are drawn to whole pixels. */
+const EDGE_ERROR = 0.45;
+const MOST_BARS = 600;
+
+export function readBars(scene: Scene): Reading[] {
+  const hasScale = (horizontal: boolean): boolean => valueAxesOf(scene, horizontal).length > 0;
+  return [false, true]
+    .filter(
+      (horizontal) => hasScale(horizontal) || !hasScale(!horizontal) || xAxisOf(scene, !horizontal)?.ticks.length === 0,
+    )
+    .flatMap((horizontal) => {
+      const canvas = canvasOf(scene, horizontal);
+      return baselinesOf(scene, canvas).flatMap((baseline) => readFrom(scene, canvas, baseline));
+    });
+}
+
+function baselinesOf(scene: Scene, canvas: Canvas): number[] {
+  const zero = zeroOf(scene, canvas);
+  return zero === undefined ? [canvas.plot.bottom, canvas.plot.top] : [zero];
+}
+
+function readFrom(scene: Scene, canvas: Canvas, baseline: number): Reading[] {
+  const lanes = findLanes(groundsOf(canvas, baseline));
+  if (lanes.length === 0 || lanes.length > MOST_BARS) return [];
+  const bars = lanes.map(barOf);
+  const axis = xAxisOf(scene, canvas.horizontal);
+  const ticks = axis?.ticks.map(({ pixel }) => pixel) ?? [];
+  const keys = keysOf(scene);
+  const grouping = groupBars(bars, ticks, keys);
+  const isPiled = bars.filter(({ bodies }) => bodies.length > 1).length > bars.length / 3;
+  const series = grouping
+    ? groupedSeries(grouping, keys)
+    : isPiled || keys.length > 1
+      ? stackedSeries(bars, keys)
+      : [loneSeries(bars, vacantTicks(bars, ticks), keys)];
+  const segments = series.flatMap((each) => each.segments);
+  const places = stationPlaces(segments);
+  const hasWhiskers = segments.filter(whiskerOf).length >= segments.length / 3;
+  const trackOf = ({ name, colour, segments }: BarSeries): Track => ({
+    kind: "bar",
+    name,
+    colour,
+    marks: segments.map((segment) => markOf(segment, places, hasWhiskers)).sort((a, b) => a.station! - b.station!),
+  });
+  return [
+    {
+      horizontal: canvas.horizontal,
+      stacked: segments.some(({ from }) => from > 0),
+      rows: "marks",
+      stations: stationsAt(axis, places),
+      tracks: series.map(trackOf),
+      drawn: drawBars(scene, segments),
+    },
+  ];
+}
+
+/** Labelled places that have room for a bar but show none. */
+function vacantTicks(bars: readonly Bar[], ticks: readonly number[]): number[] {
+  const room = Math.max(median(bars.map(widthOfLane)), 0.6 * median(gapsOf(ticks)) || 0);
+  return ticks.filter((tick) => bars.every((bar) => Math.abs(middleOfLane(bar) - tick) > room));
+}
+
+/** Segments above and below the baseline at one x share a station. */
+function stationPlaces(segments: readonly Segment[]): number[] {
+  const reach = median(segments.map(({ bar }) => widthOfLane(bar))) / 2;
+  const places: number[] = [];
+  for (const { station } of segments.toSorted((a, b) => a.station - b.station)) {
+    if (!(station - places.at(-1)! < reach)) places.push(station);
+  }
+  return places;
+}
+
+function markOf(segment: Segment, places: readonly number[], hasWhiskers: boolean): Mark {
+  const { bar, from, to, station, doubt } = segment;
+  const { ground } = bar;
+  const whisker = hasWhiskers ? whiskerOf(segment) : undefined;
+  return {
+    at: orient([middleOfLane(bar), yAt(ground, to)], ground.canvas.horizontal),
+    from: from > 0 ? yAt(ground, from) : undefined,
+    error: from > 0 ? EDGE_ERROR * Math.SQRT2 : EDGE_ERROR,
+    station: places.findLastIndex((place) => place <= station),
+    errorBar: whisker && [yAt(ground, whisker[0]), yAt(ground, whisker[1])],
+    body: orientBox(boxOf(bar, from, to), ground.canvas.horizontal),
+    doubt,
+  };
+}
+
+/** A plain bar inks its whole box; a blank or patterned one, and an error bar, ink what they are seen to. */
+function drawBars(scene: Scene, segments: readonly Segment[]): Uint8Array {
+  const { raster } = scene;
+  const ink = inkOf(scene);
+  const drawn = emptyMask(raster);
+  for (const segment of segments) {
+    const { bar, from, to } = segment;
+    const box = orientBox(boxOf(bar, from, whiskerOf(segment)?.[1] ?? to), bar.ground.canvas.horizontal);
+    const { left, top, right, bottom } = wholePixels(raster, box);
+    for (let y = top; y < bottom; y++)
+      drawn.set(ink.subarray(y * raster.width + left, y * raster.width + right), y * raster.width + left);
+  }
+  return drawn;
+}

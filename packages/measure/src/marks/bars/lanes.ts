@@ -1,0 +1,142 @@
+import { type Colour, median, sum } from "@unchart/table";
+import { distance, meanColour } from "../../pixels/colour.ts";
+import { piecesOf } from "../../pixels/profile.ts";
+import { colourOn, type Ground } from "../ground.ts";
+import { skylineOf } from "./skyline.ts";
+
+/** The columns that one bar, or one stack of bars, stands in. */
+export interface Lane {
+  ground: Ground;
+  left: number;
+  right: number;
+  /** To the nearest pixel or two. */
+  height: number;
+}
+
+export const middleOfLane = ({ left, right }: Lane): number => (left + right) / 2;
+export const widthOfLane = ({ left, right }: Lane): number => right - left;
+
+const OTHER_FILL = 20;
+const MOST_SAMPLES = 16;
+
+/** Finds the bars on these grounds, from left to right. Bars share one width, which sorts them from all else. */
+export function findLanes(grounds: readonly Ground[]): Lane[] {
+  const runs = grounds.map((ground) => bridgeSpikes(levelRuns(ground)).flatMap(splitByFill));
+  const width = usualWidth(runs.flat());
+  const lanes = runs.flatMap((side) => joinShreds(side, width)).flatMap((run) => cutToWidth(run, width));
+  return lanes.sort((a, b) => a.left - b.left);
+}
+
+/** Stretches where the skyline is level. */
+function levelRuns(ground: Ground): Lane[] {
+  const { plot, rule } = ground.canvas;
+  const skyline = skylineOf(ground);
+  const runs: Lane[] = [];
+  for (let left = plot.left, right = left + 1; right <= plot.right; right++) {
+    if (
+      right < plot.right &&
+      Math.abs(skyline[right]! - median(skyline.subarray(left, Math.min(right, left + 5)))) <= 1
+    )
+      continue;
+    const height = median(skyline.subarray(left, right));
+    if (height > rule) runs.push({ ground, left, right, height });
+    left = right;
+  }
+  return runs;
+}
+
+/** A column's average colour, in which hatching evens out. */
+function columnColour({ ground, height }: Lane, x: number): Colour {
+  const rim = Math.min(ground.canvas.rule, height / 3);
+  const span = height - 2 * rim;
+  const count = Math.min(2 * MOST_SAMPLES, Math.ceil(span));
+  // The golden ratio keeps the samples out of step with any pattern.
+  return meanColour(
+    Array.from({ length: count }, (_, n) => colourOn(ground, x, Math.floor(rim + span * ((n * 0.618 + 0.5) % 1)))),
+  );
+}
+
+/** Rejoins the halves of a bar that an error bar, a line or a grid line parts. */
+function bridgeSpikes(runs: readonly Lane[]): Lane[] {
+  const joined: Lane[] = [];
+  for (const run of runs) {
+    const { rule } = run.ground.canvas;
+    let start = joined.length - 1;
+    let partner = -1;
+    for (
+      let edge = run.left;
+      start >= 0 && joined[start]!.right === edge && partner < 0;
+      edge = joined[start--]!.left
+    ) {
+      const other = joined[start]!;
+      const between = run.left - other.right;
+      const narrower = Math.min(widthOfLane(run), widthOfLane(other));
+      if (other.height < run.height - 1) break;
+      const isLow = joined
+        .slice(start + 1)
+        .every((spike) => spike.height < run.height + 3 * rule || widthOfLane(spike) <= rule + 1);
+      if (other.height <= run.height + 1 && between > 0 && (between <= rule + 2 || (isLow && between < 4 * narrower)))
+        partner = start;
+    }
+    if (partner < 0) joined.push(run);
+    else joined.splice(partner, joined.length, { ...run, left: joined[partner]!.left });
+  }
+  return joined;
+}
+
+/** Parts neighbours of one height but different fills. */
+function splitByFill(run: Lane): Lane[] {
+  const profile = Array.from({ length: widthOfLane(run) }, (_, step) => columnColour(run, run.left + step));
+  const pieces = piecesOf(profile, 2);
+  const widest = Math.max(0, ...pieces.map(({ from, to }) => to - from));
+  const bodies = pieces.filter(({ from, to }) => to - from > Math.min(widest / 3, 2 * run.ground.canvas.rule));
+  const cuts = bodies.slice(1).flatMap((after, index) => {
+    const before = bodies[index]!;
+    const isAbrupt = after.from - before.to <= run.ground.canvas.rule + 3;
+    const step = Math.min(
+      distance(before.colour, after.colour),
+      1.5 * distance(profile[before.to - 1]!, profile[after.from]!),
+    );
+    return isAbrupt && step > OTHER_FILL ? [run.left + (before.to + after.from) / 2] : [];
+  });
+  const edges = [run.left, ...cuts, run.right];
+  return edges.slice(1).map((right, index) => ({ ...run, left: edges[index]!, right }));
+}
+
+function usualWidth(runs: readonly Lane[]): number {
+  const weightOf = (run: Lane): number =>
+    Math.sqrt(run.height) * Math.max(0.1, Math.min(widthOfLane(run) - 1, 4 * run.ground.canvas.rule));
+  const like = (width: number): Lane[] => runs.filter((run) => Math.abs(widthOfLane(run) - width) <= 1 + width / 10);
+  const widths = [...new Set(runs.map(widthOfLane))];
+  const votes = widths.map((width) => sum(like(width).map(weightOf)) * Math.sqrt(width));
+  return median(like(widths[votes.indexOf(Math.max(...votes))] ?? 0).map(widthOfLane));
+}
+
+/** Joins touching runs that are each too narrow for a bar, as where a line or a marker lies on its end. */
+function joinShreds(runs: readonly Lane[], width: number): Lane[] {
+  const heaps: Lane[][] = [];
+  for (const run of runs) {
+    const heap = heaps.at(-1);
+    const isShred = (each: Lane): boolean => widthOfLane(each) < 0.75 * width - 1;
+    const joins =
+      heap &&
+      heap.at(-1)!.right === run.left &&
+      isShred(run) &&
+      heap.every(isShred) &&
+      run.right - heap[0]!.left <= 1.1 * width + 2;
+    if (joins) heap.push(run);
+    else heaps.push([run]);
+  }
+  return heaps.map((heap) => {
+    const heights = heap.flatMap((run) => Array.from({ length: Math.ceil(widthOfLane(run)) }, () => run.height));
+    return { ...heap[0]!, right: heap.at(-1)!.right, height: Math.round(median(heights)) };
+  });
+}
+
+function cutToWidth(run: Lane, width: number): Lane[] {
+  const span = widthOfLane(run);
+  if (span < Math.max(1.5, 0.6 * width)) return [];
+  const count = span > 1.4 * width + 2 ? Math.round(span / width) : 1;
+  const edge = (index: number): number => run.left + (span * index) / count;
+  return Array.from({ length: count }, (_, index) => ({ ...run, left: edge(index), right: edge(index + 1) }));
+}

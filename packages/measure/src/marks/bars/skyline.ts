@@ -1,0 +1,101 @@
+import { distanceAt } from "../../pixels/colour.ts";
+import { type Ground, yAt } from "../ground.ts";
+
+const LEAST_CONTRAST = 24;
+
+/** For each x, how high the filled or outlined shapes that stand on the baseline reach. */
+export function skylineOf(ground: Ground): Int32Array {
+  const { plot, raster } = ground.canvas;
+  const solid = solidLevels(ground, inkLevels(ground));
+  const skyline = new Int32Array(raster.width);
+  for (let x = plot.left; x < plot.right; x++) skyline[x] = climb(ground, solid, x);
+  return skyline;
+}
+
+function inkLevels(ground: Ground): Uint8Array[] {
+  const { plot, raster, background } = ground.canvas;
+  return Array.from({ length: ground.levels }, (_, level) => {
+    const ink = new Uint8Array(raster.width);
+    const start = Math.floor(yAt(ground, level + 0.5)) * raster.width;
+    for (let x = plot.left; x < plot.right; x++) {
+      if (distanceAt(raster, start + x, background) >= LEAST_CONTRAST) ink[x] = 1;
+    }
+    return ink;
+  });
+}
+
+/** Levels where a grid line or the frame runs from one side of the plot to the other. */
+function ruledLevels({ canvas: { plot, rule } }: Ground, ink: Uint8Array[]): boolean[] {
+  const [left, right] = [plot.left + rule + 1, plot.right - rule - 2];
+  const isLine = (level: number, x: number): boolean =>
+    ink[level]![x] === 1 && !ink[level - rule - 1]?.[x] && !ink[level + rule + 1]?.[x];
+  return ink.map((row, level) => {
+    if (!row[left] && !row[right]) return false;
+    let [inked, lined] = [0, 0];
+    for (let x = left; x <= right; x++) {
+      inked += row[x]!;
+      if (isLine(level, x)) lined++;
+    }
+    return inked > (right - left) * (row[left] && row[right] ? 0.3 : 0.9) && lined > inked / 20;
+  });
+}
+
+/**
+ * Lets light fall from the far side and spread sideways through blank pixels and grid lines. What stays dark is
+ * solid, so the inside of an outlined or hatched bar counts as a fill does.
+ */
+function solidLevels(ground: Ground, ink: Uint8Array[]): Uint8Array[] {
+  const { plot, raster, rule } = ground.canvas;
+  const ruled = ruledLevels(ground, ink);
+  const gridHiddenAt = lowestHiddenGrid(ground, ink, ruled);
+  const solid: Uint8Array[] = [];
+  let above = new Uint8Array(raster.width);
+  for (let level = ground.levels - 1; level >= 0; level--) {
+    const row = ink[level]!;
+    const here = new Uint8Array(raster.width).fill(1);
+    const isSky = level >= ground.levels - rule;
+    for (let x = plot.left; x < plot.right; x++) {
+      if (row[x]) {
+        const isLine = ruled[level] && !above[x] && level - gridHiddenAt[x]! <= rule && !ink[level - rule - 1]?.[x];
+        if (isLine) here[x] = 0;
+        continue;
+      }
+      const from = x;
+      let isLit = isSky || x === plot.left;
+      for (; x < plot.right && !row[x]; x++) isLit ||= !above[x];
+      if (isLit || x === plot.right) here.fill(0, from, x);
+      x--;
+    }
+    solid[level] = above = here;
+  }
+  return solid;
+}
+
+/** A blank bar hides the grid, so a line across it further up is its end, even at a grid line's height. */
+function lowestHiddenGrid(
+  { canvas: { raster, rule }, levels }: Ground,
+  ink: Uint8Array[],
+  ruled: boolean[],
+): Int32Array {
+  const lowest = new Int32Array(raster.width).fill(levels);
+  for (let level = levels - 2; level > rule; level--) {
+    if (!ruled[level]) continue;
+    for (let x = 0; x < raster.width; x++) {
+      if (!ink[level - 1]![x] && !ink[level]![x] && !ink[level + 1]![x]) lowest[x] = level;
+    }
+  }
+  return lowest;
+}
+
+/** Steps over the blank outline between stacked segments, but not up to a mere line. */
+function climb({ canvas: { rule }, levels }: Ground, solid: Uint8Array[], x: number): number {
+  let height = 0;
+  let runStart = 0;
+  for (let level = 0; level < levels; level++) {
+    if (!solid[level]![x]) {
+      if (level - height > rule + 1) break;
+      runStart = level + 1;
+    } else if (runStart === height || level === height || level - runStart >= 2) height = level + 1;
+  }
+  return height;
+}

@@ -1,0 +1,87 @@
+import { type Colour, sum } from "@unchart/table";
+import { type Piece, type Seam, seamBetween } from "../../pixels/profile.ts";
+import type { Key } from "../keys.ts";
+import { fillLayers, type Layer, layersOf } from "../layers.ts";
+import { type Bar, endOf, rimOf } from "./bar.ts";
+import { middleOfLane } from "./lanes.ts";
+import { type BarSeries, usualStroke } from "./segment.ts";
+
+const TOLERANCE = 70;
+const LEAST_SLIVER = 0.15;
+
+/** A seam, with the layer that ends at it and the thin layers that lie in it. */
+interface Joint {
+  seam: Seam;
+  below?: number;
+  slivers: number[];
+  isEnd: boolean;
+}
+
+function jointsOf(bar: Bar, layers: readonly Layer[]): Joint[] {
+  const bodies = fillLayers(bar.bodies, layers, TOLERANCE);
+  const joints: Joint[] = [];
+  let below: number | undefined;
+  let slivers: number[] = [];
+  const colours = (): Colour[] => slivers.map((layer) => layers[layer]!.look.colour);
+  const floor: Piece = { from: 0, to: 0, colour: bar.ground.canvas.background };
+  bodies.forEach((body, layer) => {
+    if (!body) return void slivers.push(layer);
+    joints.push({
+      seam: seamBetween(bar.profile, bodies[below ?? -1] ?? floor, body, colours()),
+      below,
+      slivers,
+      isEnd: false,
+    });
+    [below, slivers] = [layer, []];
+  });
+  const last = bodies[below ?? -1];
+  const seam = endOf({ ...bar, bodies: last ? [last] : [] }, floor.colour, colours());
+  return [...joints, { seam: last ? seam : { ...seam, start: 0 }, below, slivers, isEnd: true }];
+}
+
+/** Where each layer ends, for those that this bar has. */
+function endsOf(bar: Bar, joints: readonly Joint[], stroke: number): Map<number, number> {
+  const ends = new Map<number, number>();
+  for (const { seam, below, slivers, isEnd } of joints) {
+    const seen = slivers
+      .map((layer, index) => ({ layer, size: seam.slivers[index]! }))
+      .filter(({ size }) => size > LEAST_SLIVER);
+    const far = seam.start + sum(seam.slivers) + seam.stroke;
+    const near = below === undefined ? 0 : seam.start + (isEnd || seen.length > 0 ? stroke : seam.stroke) / 2;
+    if (below !== undefined)
+      ends.set(below, isEnd && bar.look.grain > 0 && seen.length === 0 ? rimOf(bar).height - stroke / 2 : near);
+    const total = sum(seen.map(({ size }) => size));
+    const span = Math.max(total, far - Math.min(stroke, seam.stroke) / 2 - near);
+    let end = near;
+    for (const { layer, size } of seen) {
+      end += (span * size) / total;
+      ends.set(layer, end);
+    }
+  }
+  return ends;
+}
+
+export function stackedSeries(bars: readonly Bar[], keys: readonly Key[]): BarSeries[] {
+  const layers = layersOf(
+    bars.map(({ bodies }) => bodies),
+    keys,
+  );
+  if (layers.length === 0) return [];
+  const joints = bars.map((bar) => jointsOf(bar, layers));
+  const seams = (isEnd: boolean): Seam[] =>
+    joints
+      .flat()
+      .filter((joint) => joint.below !== undefined && joint.isEnd === isEnd)
+      .map(({ seam }) => seam);
+  // An outline in the background's colour shows only between segments.
+  const stroke = Math.max(usualStroke(seams(true)), Math.min(usualStroke(seams(false)), bars[0]!.ground.canvas.rule));
+  const series = layers.map(({ name, look }): BarSeries => ({ name, colour: look.colour, segments: [] }));
+  bars.forEach((bar, index) => {
+    let from = 0;
+    for (const [layer, to] of endsOf(bar, joints[index]!, stroke)) {
+      series[layer]!.segments.push({ bar, from, to, station: middleOfLane(bar) });
+      from = to;
+    }
+  });
+  return series;
+}
