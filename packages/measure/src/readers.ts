@@ -1,8 +1,10 @@
+import { readAreas } from "./marks/areas/index.ts";
 import { readBars } from "./marks/bars/index.ts";
+import { readPies } from "./marks/pies/index.ts";
 import type { Reader } from "./reading.ts";
 
 /** Readers of filled marks. They go first, and a chart that they explain in full needs no other. */
-export const FILL_READERS: Reader[] = [readBars];
+export const FILL_READERS: Reader[] = [readBars, readAreas, readPies];
 
 /** Readers of lines and markers. */
 export const STROKE_READERS: Reader[] = [];

@@ -14,11 +14,14 @@ export interface Ground {
   levels: number;
 }
 
-/** The y of the value 0, if it lies in the plot. */
-export function zeroOf(scene: Scene, { horizontal, plot, rule }: Canvas): number | undefined {
+/** Half the 90% interval of an edge, most of it because charts are drawn to whole pixels. */
+export const EDGE_ERROR = 0.45;
+
+/** Where marks may start from: the value 0 if it lies in the plot, else either end of the plot. */
+export function baselinesOf(scene: Scene, { horizontal, plot, rule }: Canvas): number[] {
   const scale = valueAxesOf(scene, horizontal)[0]?.scale;
   const zero = scale && !scale.log ? pixelOf(scale, 0) : Number.NaN;
-  return zero > plot.top - 2 * rule && zero < plot.bottom + 2 * rule ? zero : undefined;
+  return zero > plot.top - 2 * rule && zero < plot.bottom + 2 * rule ? [zero] : [plot.bottom, plot.top];
 }
 
 /** The sides of a baseline that have room for marks. */

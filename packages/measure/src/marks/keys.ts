@@ -33,12 +33,13 @@ export function matchKeys(looks: readonly Look[], keys: readonly Key[], inOrder:
 export function heapByLook<T extends { look: Look }>(
   things: readonly T[],
   weightOf: (thing: T) => number,
+  tolerance = SAME_SERIES,
 ): { look: Look; members: T[] }[] {
   const heaps: T[][] = [];
   for (const thing of things.toSorted((a, b) => weightOf(b) - weightOf(a))) {
     const distances = heaps.map((heap) => lookDistance(heap[0]!.look, thing.look));
     const least = Math.min(...distances);
-    if (least < SAME_SERIES + thing.look.grain / 3) heaps[distances.indexOf(least)]!.push(thing);
+    if (least < tolerance + thing.look.grain / 3) heaps[distances.indexOf(least)]!.push(thing);
     else heaps.push([thing]);
   }
   return heaps.map((members) => ({ look: usualLook(members.map(({ look }) => look)), members }));

@@ -6,7 +6,7 @@ import type { Mark, Reading, Track } from "../../reading.ts";
 import type { Scene } from "../../scene.ts";
 import { gapsOf, stationsAt } from "../../stations.ts";
 import { type Canvas, canvasOf, orient, orientBox } from "../canvas.ts";
-import { groundsOf, yAt, zeroOf } from "../ground.ts";
+import { baselinesOf, EDGE_ERROR, groundsOf, yAt } from "../ground.ts";
 import { keysOf } from "../keys.ts";
 import { type Bar, barOf, boxOf } from "./bar.ts";
 import { groupBars } from "./groups.ts";
@@ -16,8 +16,6 @@ import type { BarSeries, Segment } from "./segment.ts";
 import { stackedSeries } from "./stacked.ts";
 import { whiskerOf } from "./whiskers.ts";
 
-/** Half the 90% interval of an edge, most of it because charts are drawn to whole pixels. */
-const EDGE_ERROR = 0.45;
 const MOST_BARS = 600;
 
 export function readBars(scene: Scene): Reading[] {
@@ -30,11 +28,6 @@ export function readBars(scene: Scene): Reading[] {
       const canvas = canvasOf(scene, horizontal);
       return baselinesOf(scene, canvas).flatMap((baseline) => readFrom(scene, canvas, baseline));
     });
-}
-
-function baselinesOf(scene: Scene, canvas: Canvas): number[] {
-  const zero = zeroOf(scene, canvas);
-  return zero === undefined ? [canvas.plot.bottom, canvas.plot.top] : [zero];
 }
 
 function readFrom(scene: Scene, canvas: Canvas, baseline: number): Reading[] {

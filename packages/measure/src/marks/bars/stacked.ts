@@ -24,8 +24,11 @@ function jointsOf(bar: Bar, layers: readonly Layer[]): Joint[] {
   let slivers: number[] = [];
   const colours = (): Colour[] => slivers.map((layer) => layers[layer]!.look.colour);
   const floor: Piece = { from: 0, to: 0, colour: bar.ground.canvas.background };
-  bodies.forEach((body, layer) => {
-    if (!body) return void slivers.push(layer);
+  for (const [layer, body] of bodies.entries()) {
+    if (!body) {
+      slivers.push(layer);
+      continue;
+    }
     joints.push({
       seam: seamBetween(bar.profile, bodies[below ?? -1] ?? floor, body, colours()),
       below,
@@ -33,7 +36,7 @@ function jointsOf(bar: Bar, layers: readonly Layer[]): Joint[] {
       isEnd: false,
     });
     [below, slivers] = [layer, []];
-  });
+  }
   const last = bodies[below ?? -1];
   const seam = endOf({ ...bar, bodies: last ? [last] : [] }, floor.colour, colours());
   return [...joints, { seam: last ? seam : { ...seam, start: 0 }, below, slivers, isEnd: true }];

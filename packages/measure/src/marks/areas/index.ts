@@ -1,0 +1,155 @@
+import { valueAxesOf, xAxisOf } from "../../axes.ts";
+import { distance } from "../../pixels/colour.ts";
+import { emptyMask, fillBox } from "../../pixels/mask.ts";
+import { type Piece, piecesOf } from "../../pixels/profile.ts";
+import type { Mark, Reading, Track } from "../../reading.ts";
+import type { Scene } from "../../scene.ts";
+import { stepsOf } from "../../stations.ts";
+import { canvasOf } from "../canvas.ts";
+import { baselinesOf, EDGE_ERROR, type Ground, groundsOf, yAt } from "../ground.ts";
+import { columnOf, edgesIn } from "./edges.ts";
+import { type Shading, shadingOf } from "./shades.ts";
+import { type Vertex, verticesOf } from "./vertices.ts";
+
+const SAMPLED_COLUMNS = 48;
+const LEAST_CONTRAST = 14;
+const LEAST_HEIGHT = 0.3;
+const MOST_SPREAD = 1.5;
+const MOST_MISFIT = 15;
+
+/** The vertices of each series on one side of the baseline. */
+interface Side {
+  ground: Ground;
+  vertices: (Vertex | undefined)[][];
+}
+
+export function readAreas(scene: Scene): Reading[] {
+  const axis = xAxisOf(scene, false);
+  if (!axis || valueAxesOf(scene, false).length === 0) return [];
+  const canvas = canvasOf(scene, false);
+  const samples = groundsOf(canvas, baselinesOf(scene, canvas)[0]!).map((ground) => ({
+    ground,
+    columns: sampleFills(ground),
+  }));
+  const isFilled = Array.from({ length: SAMPLED_COLUMNS }, (_, n) =>
+    samples.some(({ columns }) => columns[n]!.length > 0),
+  );
+  const span = isFilled.slice(isFilled.indexOf(true), isFilled.lastIndexOf(true) + 1);
+  if (span.length < SAMPLED_COLUMNS / 4 || span.filter(Boolean).length < 0.9 * span.length) return [];
+  const shading = shadingOf(
+    scene,
+    samples.flatMap(({ columns }) => columns),
+  );
+  const grounds = samples.filter(({ columns }) => columns.some(({ length }) => length > 0)).map(({ ground }) => ground);
+  const edges = grounds.map((ground) => traceEdges(ground, shading));
+  const reached = (x: number): boolean => edges.flat().some((edge) => edge[x]! > 0);
+  const columns = Array.from({ length: canvas.raster.width }, (_, x) => x);
+  const stations = stepsOf(
+    axis,
+    columns.findIndex(reached) - canvas.rule - 1,
+    columns.findLastIndex(reached) + canvas.rule + 2,
+  );
+  if (stations.length < 2) return [];
+  const pixels = stations.map(({ pixel }) => pixel);
+  const sides = grounds.map((ground, side) => ({
+    ground,
+    vertices: edges[side]!.map((edge) => verticesOf(edge, pixels)),
+  }));
+  const tracks = shading.series.map(
+    (series, index): Track => ({
+      ...series,
+      kind: "area",
+      marks: pixels.flatMap((x, station) => markOf(sides, shading, index, station, x) ?? []),
+    }),
+  );
+  const stacked = tracks.some(({ marks }) => marks.some(({ from }) => from !== undefined));
+  return [
+    {
+      horizontal: false,
+      stacked,
+      rows: axis.scale ? "steps" : "marks",
+      stations,
+      tracks,
+      drawn: drawAreas(sides, pixels),
+    },
+  ];
+}
+
+/** The fills that rise from the baseline in evenly spaced columns. */
+function sampleFills(ground: Ground): Piece[][] {
+  const { plot, rule, background } = ground.canvas;
+  return Array.from({ length: SAMPLED_COLUMNS }, (_, n) => {
+    const pieces = piecesOf(
+      columnOf(ground, plot.left + ((n + 0.5) * (plot.right - plot.left)) / SAMPLED_COLUMNS),
+      rule + 2,
+    );
+    const sky = pieces.findIndex(({ colour }) => distance(colour, background) < LEAST_CONTRAST);
+    return sky < 0 ? pieces : pieces.slice(0, sky);
+  });
+}
+
+/** For each series, its edge's height at every x. */
+function traceEdges(ground: Ground, shading: Shading): Float32Array[] {
+  const { plot, raster } = ground.canvas;
+  const edges = shading.series.map(() => new Float32Array(raster.width).fill(Number.NaN));
+  for (let x = plot.left; x < plot.right; x++) {
+    for (const [series, height] of edgesIn(ground, x, shading).entries()) edges[series]![x] = height;
+  }
+  return edges;
+}
+
+function markOf(
+  sides: readonly Side[],
+  shading: Shading,
+  series: number,
+  station: number,
+  x: number,
+): Mark | undefined {
+  const bands = sides.map(({ ground, vertices }) => {
+    const top = vertices[series]![station];
+    const base = shading.stacked ? vertices[series - 1]?.[station] : undefined;
+    return { ground, top, base, size: (top?.height ?? 0) - Math.max(0, base?.height ?? 0) };
+  });
+  const { ground, top, base, size } = bands.reduce((best, band) => (band.size > best.size ? band : best));
+  const spread = Math.hypot(top?.spread ?? 0, base?.spread ?? 0);
+  if (!top || size < LEAST_HEIGHT) return undefined;
+  const from = base && base.height > LEAST_HEIGHT ? yAt(ground, base.height) : undefined;
+  return {
+    at: [x, yAt(ground, top.height)],
+    from,
+    station,
+    error: Math.hypot(from === undefined ? EDGE_ERROR : EDGE_ERROR * Math.SQRT2, spread),
+    doubt:
+      shading.misfit > MOST_MISFIT
+        ? "the areas' colours do not match the legend"
+        : spread > MOST_SPREAD
+          ? "the area's edge is unclear"
+          : undefined,
+  };
+}
+
+function drawAreas(sides: readonly Side[], stations: readonly number[]): Uint8Array {
+  const { raster } = sides[0]!.ground.canvas;
+  const drawn = emptyMask(raster);
+  for (const { ground, vertices } of sides) {
+    const heights = stations.map((_, station) =>
+      Math.max(0, ...vertices.map((series) => series[station]?.height ?? 0)),
+    );
+    stations.slice(1).forEach((to, index) => {
+      const from = stations[index]!;
+      for (let x = Math.round(from); x < Math.round(to); x++) {
+        const y = yAt(
+          ground,
+          heights[index]! + ((heights[index + 1]! - heights[index]!) * (x + 0.5 - from)) / (to - from),
+        );
+        fillBox(drawn, raster, {
+          left: x,
+          right: x + 1,
+          top: Math.min(y, ground.origin),
+          bottom: Math.max(y, ground.origin),
+        });
+      }
+    });
+  }
+  return drawn;
+}

@@ -1,0 +1,129 @@
+import { type Colour, grow, sum } from "@unchart/table";
+import { blend, colourAt, coloursIn, distance, medianColour } from "../../pixels/colour.ts";
+import type { Piece } from "../../pixels/profile.ts";
+import type { LegendEntry, Scene } from "../../scene.ts";
+import { heapByLook } from "../keys.ts";
+import { layersOf, lookOfPiece } from "../layers.ts";
+
+/** A colour that the plot can show, and which series have yet to end where it shows: one bit each. */
+export interface Shade {
+  colour: Colour;
+  unended: number;
+}
+
+/** How the series' fills make the plot's colours. */
+export interface Shading {
+  stacked: boolean;
+  series: { name?: string; colour: Colour }[];
+  shades: Shade[];
+  /** How far the plot's colours lie from the shades, on average. */
+  misfit: number;
+}
+
+interface Patch {
+  colour: Colour;
+  share: number;
+}
+
+const MOST_OVERLAID = 5;
+const MOST_STACKED = 24;
+const WORST_MISFIT = 45;
+const OPACITIES = Array.from({ length: 19 }, (_, step) => 1 - step / 20);
+
+/** The colours of a swatch: its commonest, its strongest, and the one behind it. */
+function swatchColours({ raster }: Scene, { swatch }: LegendEntry): { fill: Colour; stroke: Colour; behind: Colour } {
+  const { left, top, right, bottom } = grow(swatch, 2);
+  const behind = medianColour([
+    colourAt(raster, left, top),
+    colourAt(raster, right, top),
+    colourAt(raster, left, bottom),
+    colourAt(raster, right, bottom),
+    colourAt(raster, right, (top + bottom) / 2),
+  ]);
+  const inked = coloursIn(raster, swatch).filter((colour) => distance(colour, behind) > 10);
+  const support = inked.map((colour) => inked.filter((other) => distance(colour, other) < 4).length);
+  const most = Math.max(...support);
+  const byContrast = inked
+    .filter((_, index) => support[index]! >= most / 4)
+    .sort((a, b) => distance(a, behind) - distance(b, behind));
+  return { fill: inked[support.indexOf(most)] ?? behind, stroke: byContrast.at(-1) ?? behind, behind };
+}
+
+function patchesOf(columns: readonly Piece[][]): Patch[] {
+  const pieces = columns.flat().map((piece) => ({ look: lookOfPiece(piece), size: piece.to - piece.from }));
+  const heaps = heapByLook(pieces, ({ size }) => size, 8);
+  // The root keeps a thin band from being outvoted by a broad one.
+  const weights = heaps.map(({ members }) => Math.sqrt(Math.max(0, sum(members.map(({ size }) => size - 3)))));
+  return heaps
+    .map(({ look }, index) => ({ colour: look.colour, share: weights[index]! / sum(weights) }))
+    .filter(({ share }) => share > 0.02);
+}
+
+function misfitOf(patches: readonly Patch[], colours: readonly Colour[]): number {
+  return sum(
+    patches.map(
+      ({ colour, share }) => share * Math.min(WORST_MISFIT, ...colours.map((other) => distance(colour, other))),
+    ),
+  );
+}
+
+/** Every mix of translucent inks, laid on in the given order. */
+function mixesOf(background: Colour, inks: readonly Colour[], opacity: number, order: readonly number[]): Shade[] {
+  return Array.from({ length: 2 ** inks.length - 1 }, (_, index) => ({
+    unended: index + 1,
+    colour: order.reduce(
+      (under, series) => ((index + 1) & (1 << series) ? blend(under, inks[series]!, opacity) : under),
+      background,
+    ),
+  }));
+}
+
+function stackOf(series: Shading["series"], patches: readonly Patch[], columns: readonly Piece[][]): Shading {
+  const keys = series.map(({ name = "", colour }) => ({ name, look: { colour, grain: 0 } }));
+  const layers = layersOf(columns, keys).slice(0, MOST_STACKED);
+  return {
+    stacked: true,
+    series: layers.map(({ name, look }) => ({ name, colour: look.colour })),
+    shades: layers.map(({ look }, index) => ({ colour: look.colour, unended: 2 ** layers.length - 2 ** index })),
+    misfit:
+      series.length > 0
+        ? misfitOf(
+            patches,
+            series.map(({ colour }) => colour),
+          )
+        : 0,
+  };
+}
+
+/**
+ * Tells stacked from overlaid areas by their colours: a stack shows only the legend's, while translucent areas
+ * that overlap show mixes. `columns` holds the fills of some columns of the plot, from the baseline outwards.
+ */
+export function shadingOf(scene: Scene, columns: readonly Piece[][]): Shading {
+  const { legend, background } = scene;
+  const patches = patchesOf(columns);
+  const swatches = legend.map((entry) => swatchColours(scene, entry));
+  const forward = legend.map((_, index) => index);
+  let piled = { fills: [] as Colour[], misfit: Number.POSITIVE_INFINITY };
+  let overlaid = { ...piled, shades: [] as Shade[] };
+  for (const opacity of legend.length > 0 ? OPACITIES : []) {
+    // A swatch shows either the ink itself or the ink at the area's opacity.
+    const thinned = swatches.map(({ fill, behind }) => blend(behind, fill, 1 / opacity));
+    for (const inks of [thinned, swatches.map(({ fill }) => fill), swatches.map(({ stroke }) => stroke)]) {
+      const fills = inks.map((ink) => blend(background, ink, opacity));
+      if (misfitOf(patches, fills) < piled.misfit) piled = { fills, misfit: misfitOf(patches, fills) };
+      for (const order of legend.length <= MOST_OVERLAID ? [forward, forward.toReversed()] : []) {
+        const shades = mixesOf(background, inks, opacity, order);
+        const misfit = misfitOf(
+          patches,
+          shades.map(({ colour }) => colour),
+        );
+        if (misfit < overlaid.misfit) overlaid = { fills, misfit, shades };
+      }
+    }
+  }
+  const named = (fills: Colour[]): Shading["series"] =>
+    fills.map((colour, index) => ({ name: legend[index]!.name, colour }));
+  if (!(overlaid.misfit < 0.7 * piled.misfit - 1)) return stackOf(named(piled.fills), patches, columns);
+  return { stacked: false, series: named(overlaid.fills), shades: overlaid.shades, misfit: overlaid.misfit };
+}

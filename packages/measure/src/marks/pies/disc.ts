@@ -1,0 +1,71 @@
+import { type Colour, heightOf, median, type Position, type Raster, widthOf } from "@unchart/table";
+import { colourAt, distance } from "../../pixels/colour.ts";
+import { blobsOf, dilate } from "../../pixels/mask.ts";
+
+/** A pie, or with a hole a doughnut. */
+export interface Disc {
+  centre: Position;
+  radius: number;
+  hole: number;
+}
+
+const CONTRAST = 20;
+const COARSE_CELLS = 120;
+const RAYS = 72;
+
+/** Angles run clockwise from twelve o'clock, in turns. */
+export function placeOn([x, y]: Position, radius: number, turn: number): Position {
+  return [x + radius * Math.sin(2 * Math.PI * turn), y - radius * Math.cos(2 * Math.PI * turn)];
+}
+
+export function turnOf([centreX, centreY]: Position, [x, y]: Position): number {
+  return (Math.atan2(x - centreX, centreY - y) / (2 * Math.PI) + 1) % 1;
+}
+
+/** The largest round patch of ink, if there is one. */
+export function findDisc(raster: Raster, background: Colour): Disc | undefined {
+  const isInk = ([x, y]: Position): boolean => distance(colourAt(raster, x, y), background) > CONTRAST;
+  const cell = Math.max(2, Math.max(raster.width, raster.height) / COARSE_CELLS);
+  const size = { width: Math.floor(raster.width / cell), height: Math.floor(raster.height / cell) };
+  const broad = Uint8Array.from({ length: size.width * size.height }, (_, index) => {
+    const [x, y] = [(index % size.width) * cell, Math.floor(index / size.width) * cell];
+    return Number(
+      [0, 0.45, 0.9].every(
+        (step) => isInk([x + step * cell, y + step * cell]) && isInk([x + step * cell, y + (0.9 - step) * cell]),
+      ),
+    );
+  });
+  const { box } = blobsOf(dilate(broad, size, 1), size).sort((a, b) => b.pixels.length - a.pixels.length)[0] ?? {};
+  if (!box || widthOf(box) < 12 || Math.abs(widthOf(box) / heightOf(box) - 1) > 0.25) return undefined;
+  let centre: Position = [((box.left + box.right) * cell) / 2, ((box.top + box.bottom) * cell) / 2];
+  const reach = 0.6 * Math.max(widthOf(box), heightOf(box)) * cell;
+  let rays = raysFrom(centre, reach, isInk);
+  for (let round = 0; round < 6; round++) {
+    const radius = median(rays.map(({ outer }) => outer));
+    const slack = radius / 2 ** (round + 2);
+    const pulls = rays.map(({ outer }, ray) =>
+      placeOn([0, 0], Math.max(-slack, Math.min(slack, outer - radius)), ray / RAYS),
+    );
+    centre = pulls.reduce(([x, y], [dx, dy]) => [x + (2 * dx) / RAYS, y + (2 * dy) / RAYS], centre);
+    rays = raysFrom(centre, reach, isInk);
+  }
+  const radius = median(rays.map(({ outer }) => outer));
+  const isRound = rays.filter(({ outer }) => Math.abs(outer - radius) < 1.5 + radius / 50).length > 0.7 * RAYS;
+  return isRound ? { centre, radius, hole: median(rays.map(({ inner }) => inner)) } : undefined;
+}
+
+/** Where each ray enters and leaves its longest stretch of ink. */
+function raysFrom(
+  centre: Position,
+  reach: number,
+  isInk: (place: Position) => boolean,
+): { inner: number; outer: number }[] {
+  return Array.from({ length: RAYS }, (_, ray) => {
+    let longest = { inner: 0, outer: 0 };
+    for (let inner = 0, outer = 0; outer < reach; outer += 0.5) {
+      if (!isInk(placeOn(centre, outer, ray / RAYS))) inner = outer;
+      else if (outer - inner > longest.outer - longest.inner) longest = { inner, outer };
+    }
+    return longest;
+  });
+}
