@@ -10,8 +10,8 @@ export interface Choice {
   fit: number;
 }
 
-/** Every reading of the scene, the best first. */
-export function rankReadings(scene: Scene): Choice[] {
+/** The reading that explains the most ink. */
+export function chooseReading(scene: Scene): Choice | undefined {
   const ink = inkOf(scene);
   const nearInk = dilate(ink, scene.raster, 1);
   const propose = (readers: Reader[]): Choice[] =>
@@ -19,7 +19,7 @@ export function rankReadings(scene: Scene): Choice[] {
       .flatMap((read) => read(scene))
       .filter(({ tracks }) => tracks.some(({ marks }) => marks.length > 0))
       .map((reading) => ({ reading, fit: fitOf(scene, reading, nearInk) }));
-  return [...propose(FILL_READERS), ...propose(STROKE_READERS)].sort((a, b) => b.fit - a.fit);
+  return [...propose(FILL_READERS), ...propose(STROKE_READERS)].sort((a, b) => b.fit - a.fit)[0];
 }
 
 function fitOf(scene: Scene, { drawn }: Reading, nearInk: Uint8Array): number {

@@ -1,13 +1,54 @@
 import type { Measurement } from "@unchart/table";
-import { valueAxesOf } from "./axes.ts";
-import { rankReadings } from "./choose.ts";
+import { valueAxesOf, xAxisOf } from "./axes.ts";
+import { cellsOf } from "./cells.ts";
+import { type Choice, chooseReading } from "./choose.ts";
+import { frameOf } from "./frame.ts";
+import { applyPrint } from "./printed/index.ts";
 import type { Scene } from "./scene.ts";
 import { tabulate } from "./tabulate.ts";
+import { withDoubts } from "./trust.ts";
+
+/** A reading that explains less of the ink than this has misunderstood the chart. */
+const LEAST_FIT = 0.4;
 
 export function measureScene(scene: Scene): Measurement {
-  const reading = rankReadings(scene).find(
-    (choice) => valueAxesOf(scene, choice.reading.horizontal).length > 0,
-  )?.reading;
-  if (!reading) return { table: { xName: "", series: [] }, unread: "no marks found", rows: "marks", stacked: false };
-  return { table: tabulate(scene, reading), rows: reading.rows, stacked: reading.stacked, title: scene.title };
+  const choice = chooseReading(scene);
+  if (choice && choice.fit >= LEAST_FIT) return measureChoice(scene, choice);
+  const hasScale = Object.values(scene.axes).some(({ scale }) => scale);
+  return unread(
+    scene,
+    hasScale
+      ? "the marks are of no kind that can be measured"
+      : "no chart was found: there is neither a value axis nor a pie",
+  );
+}
+
+function measureChoice(scene: Scene, choice: Choice): Measurement {
+  const { reading } = choice;
+  if (reading.rows === "free" && !xAxisOf(scene, reading.horizontal)?.scale)
+    return unread(scene, "the x axis could not be read");
+  const { cells, ruler, unit } = applyPrint(scene, reading, cellsOf(scene, reading));
+  if (cells.length === 0) return unread(scene, "there is neither a value axis nor a printed value for the marks");
+  const frame = frameOf(scene, reading, ruler?.scale);
+  const [axis] = valueAxesOf(scene, reading.horizontal);
+  const usualUnit = reading.tracks[0]!.kind === "slice" ? "%" : axis?.title;
+  return {
+    table: tabulate(scene, reading, withDoubts(scene, choice, cells), frame?.valueScales ?? []),
+    frame,
+    rows: reading.rows,
+    stacked: reading.stacked,
+    title: scene.title,
+    unit: (axis?.unit ?? unit ?? usualUnit) || undefined,
+  };
+}
+
+function unread(scene: Scene, reason: string): Measurement {
+  return {
+    table: { xName: "", series: [] },
+    unread: reason,
+    frame: frameOf(scene),
+    rows: "marks",
+    stacked: false,
+    title: scene.title,
+  };
 }

@@ -1,0 +1,98 @@
+import { labelSimilarity, type Scale, valueAt } from "@unchart/table";
+import { type ScaledAxis, valueAxesOf } from "./axes.ts";
+import { chroma, distance } from "./pixels/colour.ts";
+import type { Mark, Reading, Track } from "./reading.ts";
+import type { Scene } from "./scene.ts";
+
+/** A mark with its value. */
+export interface Cell {
+  track: Track;
+  mark: Mark;
+  /** Which of the value axes applies. */
+  axis: number;
+  value: number;
+  /** Half the width of the value's 90% interval. */
+  error: number;
+  isPrinted?: boolean;
+  /** What the pixels say, where the print disagrees. */
+  measured?: number;
+  doubt?: string;
+}
+
+/** What values are read against: an axis, or a scale that printed values imply. */
+export type Ruler = Pick<ScaledAxis, "scale" | "error" | "doubt">;
+
+export function valuePerPixel(scale: Scale, pixel: number): number {
+  return Math.abs(valueAt(scale, pixel + 0.5) - valueAt(scale, pixel - 0.5));
+}
+
+/** A mark's place along the value axis; a slice's share stands in for one. */
+export function placeOf({ at, share }: Mark, horizontal: boolean): number {
+  return share ?? at[horizontal ? 0 : 1];
+}
+
+export function cellOf(track: Track, mark: Mark, horizontal: boolean, ruler: Ruler, axis = 0): Cell {
+  const { scale } = ruler;
+  const place = placeOf(mark, horizontal);
+  // The axis's error moves both ends of a segment alike.
+  const error =
+    Math.hypot(mark.error, mark.from === undefined && !mark.exact ? ruler.error : ruler.error / 2) *
+    valuePerPixel(scale, place);
+  const value = valueAt(scale, place) - (mark.from === undefined ? 0 : valueAt(scale, mark.from));
+  return { track, mark, axis, value, error, doubt: mark.doubt ?? ruler.doubt };
+}
+
+/** Reads every mark against its axis. Empty when the chart has no value axis. */
+export function cellsOf(scene: Scene, { tracks, horizontal }: Reading): Cell[] {
+  if (tracks[0]?.kind === "slice") {
+    const percent = { scale: { log: false, offset: 0, slope: 1 }, error: 0 };
+    return tracks.flatMap((track) => track.marks.map((mark) => cellOf(track, mark, horizontal, percent)));
+  }
+  const axes = valueAxesOf(scene, horizontal);
+  if (axes.length === 0) return [];
+  const evident = tracks.map((track) => evidentAxis(track, axes));
+  return tracks.flatMap((track, index) => {
+    const axis = evident[index] ?? likelyAxis(tracks, evident, index);
+    const isGuess =
+      evident[index] === undefined &&
+      (tracks.length > 2 || evident.every((each) => each === undefined)) &&
+      new Set(tracks.map(({ kind }) => kind)).size === 1;
+    const ruler = {
+      ...axes[axis]!,
+      doubt: axes[axis]!.doubt ?? (isGuess ? "nothing says which value axis applies" : undefined),
+    };
+    return track.marks.map((mark) => cellOf(track, mark, horizontal, ruler, axis));
+  });
+}
+
+/** The axis that the chart ties a series to, by a note in its name, by the axis's title or by colour. */
+function evidentAxis({ side, name = "", colour }: Track, axes: readonly ScaledAxis[]): number | undefined {
+  const [first, second] = axes;
+  if (!first || !second || isSameScale(first, second)) return 0;
+  if (side) return side === second.side ? 1 : 0;
+  if (/\b(right|rhs|secondary)\b/i.test(name)) return 1;
+  if (/\b(left|lhs|primary)\b/i.test(name)) return 0;
+  const [a, b] = axes.map((axis) => {
+    const title = axis.title?.toLowerCase() ?? "";
+    const isNamed =
+      name.length > 2 && title.length > 2 && (title.includes(name.toLowerCase()) || name.toLowerCase().includes(title));
+    const isTinted = chroma(axis.colour) > 40 && distance(axis.colour, colour) < 100;
+    return (isNamed ? 1 : labelSimilarity(name, title)) + Number(isTinted);
+  });
+  return Math.abs(a! - b!) > 0.3 ? Number(b! > a!) : undefined;
+}
+
+function isSameScale(first: ScaledAxis, second: ScaledAxis): boolean {
+  return second.ticks.every(
+    ({ pixel }) =>
+      Math.abs(valueAt(first.scale, pixel) - valueAt(second.scale, pixel)) < 3 * valuePerPixel(first.scale, pixel),
+  );
+}
+
+/** By custom the second axis serves the lines that lie over bars, or else the last series. */
+function likelyAxis(tracks: readonly Track[], evident: readonly (number | undefined)[], index: number): number {
+  const known = evident.filter((axis) => axis !== undefined);
+  if (known.length > 0 && known.every((axis) => axis === known[0])) return 1 - known[0]!;
+  if (tracks.some(({ kind }) => kind !== tracks[0]!.kind)) return Number(tracks[index]!.kind !== tracks[0]!.kind);
+  return Number(index > 0 && index === tracks.length - 1);
+}
