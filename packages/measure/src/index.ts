@@ -1,4 +1,4 @@
+export { readScene } from "./layout/read-scene.ts";
 export * from "./measure.ts";
 export * from "./overlay.ts";
 export type * from "./scene.ts";
-export { readScene } from "./layout/read-scene.ts";

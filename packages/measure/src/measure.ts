@@ -1,8 +1,10 @@
-import type { Measurement } from "@unchart/table";
+import type { Ocr } from "@unchart/ocr";
+import type { Measurement, Raster, VectorPath, Word } from "@unchart/table";
 import { valueAxesOf, xAxisOf } from "./axes.ts";
 import { cellsOf } from "./cells.ts";
 import { type Choice, chooseReading } from "./choose.ts";
 import { frameOf } from "./frame.ts";
+import { readScene } from "./layout/read-scene.ts";
 import { applyPrint } from "./printed/index.ts";
 import type { Scene } from "./scene.ts";
 import { tabulate } from "./tabulate.ts";
@@ -10,6 +12,18 @@ import { withDoubts } from "./trust.ts";
 
 /** A reading that explains less of the ink than this has misunderstood the chart. */
 const LEAST_FIT = 0.4;
+
+export interface FigureToMeasure {
+  raster: Raster;
+  /** The figure's own text, which spares reading it from the pixels. */
+  words?: Word[];
+  paths?: VectorPath[];
+}
+
+/** Reads a chart's table from its pixels. A picture that cannot be read gives `unread`, not an error. */
+export async function measure({ raster, words }: FigureToMeasure, ocr: Ocr): Promise<Measurement> {
+  return measureScene(await readScene(raster, ocr, words));
+}
 
 export function measureScene(scene: Scene): Measurement {
   const choice = chooseReading(scene);

@@ -1,0 +1,1 @@
+export * from "./measure-folder.ts";

@@ -1,0 +1,64 @@
+import { existsSync } from "node:fs";
+import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
+import { join, parse, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { openDocument } from "@unchart/documents";
+import { drawOverlay, measureScene, readScene } from "@unchart/measure";
+import type { Ocr } from "@unchart/ocr";
+import { median, toCsv } from "@unchart/table";
+import { type Check, checkAgainst, describeTrust, isWrong } from "./trust.ts";
+
+const USAGE = "usage: FOLDER OUT_FOLDER [--only REGEX] [--overlays]";
+
+interface Run {
+  sceneSeconds: number;
+  marksSeconds: number;
+  checks: Check[];
+}
+
+function cpuSeconds(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
+async function measureFile(path: string, out: string, ocr: Ocr, withOverlay: boolean): Promise<Run> {
+  const { dir, name } = parse(path);
+  const document = await openDocument(path);
+  const [figure] = await document.figuresOn(1).finally(() => document.close());
+  if (!figure) throw new Error(`${path} has no figure on its first page`);
+  const start = cpuSeconds();
+  const scene = await readScene(figure.raster, ocr, figure.words);
+  const sceneSeconds = cpuSeconds() - start;
+  const measurement = measureScene(scene);
+  const marksSeconds = cpuSeconds() - start - sceneSeconds;
+  await writeFile(join(out, `${name}.csv`), toCsv(measurement.table));
+  await writeFile(join(out, `${name}.json`), JSON.stringify(measurement));
+  if (withOverlay) await writeFile(join(out, `${name}.png`), await drawOverlay(figure.raster, measurement, scene));
+  const truth = join(dir, `${name}.csv`);
+  const checks = existsSync(truth) ? checkAgainst(await readFile(truth, "utf8"), measurement) : [];
+  const trusted = checks.filter((check) => check.trusted);
+  const outcome =
+    measurement.unread ??
+    `${trusted.length}/${checks.length} trusted, ${trusted.filter(isWrong).length} of those wrong`;
+  console.log(`${name}\t${sceneSeconds.toFixed(2)} + ${marksSeconds.toFixed(2)} s\t${outcome}`);
+  return { sceneSeconds, marksSeconds, checks };
+}
+
+/** Measures a folder's charts one by one in this process, and checks each against the NAME.csv beside it. */
+export async function measureFolder(args: string[], ocr: Ocr): Promise<void> {
+  const options = { only: { type: "string", default: "" }, overlays: { type: "boolean", default: false } } as const;
+  const { positionals, values } = parseArgs({ args, options, allowPositionals: true });
+  const [folder, out] = positionals;
+  if (!folder || !out) throw new Error(USAGE);
+  if (resolve(folder) === resolve(out)) throw new Error("The results would overwrite the true tables");
+  await mkdir(out, { recursive: true });
+  const files = (await readdir(folder)).filter(
+    (file) => /\.(png|jpe?g|pdf)$/i.test(file) && new RegExp(values.only).test(file),
+  );
+  const runs: Run[] = [];
+  for (const file of files.sort()) runs.push(await measureFile(join(folder, file), out, ocr, values.overlays));
+  const seconds = (of: (run: Run) => number): string => median(runs.map(of)).toFixed(2);
+  const [all, marks] = [seconds((run) => run.sceneSeconds + run.marksSeconds), seconds((run) => run.marksSeconds)];
+  console.log(`${runs.length} charts; median ${all} CPU seconds, ${marks} for the marks`);
+  console.log(describeTrust(runs.map(({ checks }) => checks)));
+}
