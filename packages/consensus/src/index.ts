@@ -1,2 +1,3 @@
+export { emptyConsensus } from "./cells.ts";
 export { type Decision, type Draw, decide } from "./decide.ts";
 export type { Rule } from "./rule.ts";

@@ -1,0 +1,93 @@
+import { createHash } from "node:crypto";
+import { createWriteStream } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import busboy from "busboy";
+import type { Request } from "express";
+import { Problem } from "./problem.ts";
+
+export interface Received {
+  path: string;
+  name: string;
+  hash: string;
+  size: number;
+}
+
+export interface UploadLimits {
+  /** Of all files together. */
+  bytes: number;
+  files: number;
+}
+
+function tooLarge({ bytes }: UploadLimits): Problem {
+  return new Problem(413, "too-large", `the upload is over the limit of ${bytes / 2 ** 20} MB`);
+}
+
+/** `spend` throws once the upload is too large. The source is left open, so that the refusal can be sent. */
+async function spool(source: Readable, path: string, name: string, spend: (bytes: number) => void): Promise<Received> {
+  const hash = createHash("sha256");
+  let size = 0;
+  await pipeline(async function* () {
+    for await (const chunk of source.iterator({ destroyOnReturn: false })) {
+      spend(chunk.length);
+      size += chunk.length;
+      hash.update(chunk);
+      yield chunk;
+    }
+  }, createWriteStream(path));
+  return { path, name, hash: hash.digest("hex"), size };
+}
+
+function receive(request: Request, folder: string, limits: UploadLimits): Promise<Received[]> {
+  let left = limits.bytes;
+  const spend = (bytes: number): void => {
+    left -= bytes;
+    if (left < 0) throw tooLarge(limits);
+  };
+  if (!request.is("multipart/form-data")) {
+    const { name } = request.query;
+    return Promise.all([spool(request, join(folder, "0"), typeof name === "string" ? name : "", spend)]);
+  }
+  return new Promise((resolve, reject) => {
+    const malformed = ({ message }: Error): void =>
+      reject(new Problem(400, "bad-request", `the multipart body is malformed: ${message}`));
+    const files: Promise<Received>[] = [];
+    try {
+      const parser = busboy({
+        headers: request.headers,
+        defParamCharset: "utf8",
+        limits: { files: limits.files, fields: 0 },
+      });
+      parser.on("file", (_field, stream, { filename }) => {
+        stream.on("error", malformed);
+        files.push(spool(stream, join(folder, String(files.length)), filename ?? "", spend));
+        files.at(-1)!.catch(reject);
+      });
+      parser.on("filesLimit", () =>
+        reject(new Problem(400, "too-many-files", `send at most ${limits.files} file in a request`)),
+      );
+      parser.on("error", malformed).on("finish", () => Promise.all(files).then(resolve, reject));
+      request.on("error", (error) => parser.destroy(error)).pipe(parser);
+    } catch (error) {
+      malformed(error as Error);
+    }
+  });
+}
+
+/** Lends the request's files, sent as its body or as multipart, from a folder that is removed afterwards. */
+export async function withUploads<T>(
+  request: Request,
+  limits: UploadLimits,
+  use: (files: Received[]) => Promise<T>,
+): Promise<T> {
+  if (Number(request.get("content-length")) > limits.bytes) throw tooLarge(limits);
+  const folder = await mkdtemp(join(tmpdir(), "unchart-upload-"));
+  try {
+    return await use(await receive(request, folder, limits));
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,57 @@
+import { once } from "node:events";
+import { startAggregator } from "@unchart/aggregator";
+import { type Listening, listen, startApi } from "@unchart/api";
+import { startIntake } from "@unchart/intake";
+import type { Options } from "@unchart/pipeline";
+import { openServices, type Running, type Services } from "@unchart/queue";
+import { startSampler } from "@unchart/sampler";
+import { folderStorage } from "@unchart/storage";
+import { configurationOf } from "../configuration.ts";
+import { startOwnRedis } from "./own-redis.ts";
+
+const ROLES = {
+  api: startApi,
+  intake: startIntake,
+  sampler: startSampler,
+  aggregator: startAggregator,
+} satisfies Record<string, (services: Services, listening: Listening) => Promise<Running>>;
+
+interface Flags extends Options {
+  port: number;
+  metricsPort?: number;
+  host: string;
+  redis?: string;
+  data: string;
+  logLevel: string;
+}
+
+/** Resolves at the first signal. A second one finds no handler, and ends the process at once. */
+async function untilSignalled(): Promise<void> {
+  const heard = new AbortController();
+  await Promise.race(["SIGINT", "SIGTERM"].map((name) => once(process, name, { signal: heard.signal })));
+  heard.abort();
+}
+
+/** Runs the roles until a signal comes, then lets their jobs finish. */
+export async function serve(roles: readonly (keyof typeof ROLES)[], flags: Flags): Promise<void> {
+  const { port, metricsPort, host, apiKey, redis, data, logLevel, ...options } = flags;
+  const configuration = configurationOf(options);
+  const signalled = untilSignalled();
+  const running: Running[] = [];
+  const keep = <T extends Running>(part: T): T => {
+    running.push(part);
+    return part;
+  };
+  try {
+    const named = redis ?? (process.env.REDIS_URL || undefined);
+    const redisUrl = named ?? (roles.length > 1 ? keep(await startOwnRedis(data)).url : "redis://127.0.0.1:6379");
+    const services = keep(await openServices(configuration, folderStorage(data), redisUrl, logLevel));
+    // The API starts last, so that it accepts nothing in a process that cannot run, and stops first.
+    for (const role of roles.toReversed()) keep(await ROLES[role](services, { host, port, apiKey }));
+    if (metricsPort !== undefined) keep(await listen(services, { host, port: metricsPort, apiKey }));
+    await signalled;
+    services.log.info("finishing the jobs under way");
+  } finally {
+    for (const part of running.reverse()) await part.close();
+  }
+}

@@ -1,0 +1,12 @@
+/** File names and models' words reach the terminal as text, never as its control codes. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, " ");
+}
+
+export function complain(message: string): void {
+  process.stderr.write(`unchart: ${printable(message)}\n`);
+}
+
+export function counted(count: number, thing: string): string {
+  return `${count.toLocaleString("en")} ${thing}${count === 1 ? "" : "s"}`;
+}

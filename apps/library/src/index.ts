@@ -1,0 +1,60 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { configure, type Options, Pool, Reader, type Report } from "@unchart/pipeline";
+import { type Consensus, type Result, tableOf, toCsv as tableToCsv } from "@unchart/table";
+
+export { type Failure, type FailureCode, type Report, UnchartError } from "@unchart/pipeline";
+export type { Cell, Result } from "@unchart/table";
+
+export interface ExtractOptions extends Options {
+  /** A folder that keeps measurements and replies, which makes a rerun free. */
+  data?: string;
+  signal?: AbortSignal;
+  /** Called with the consensus so far, each time that more samples are needed. */
+  onInterim?: (result: Result) => void;
+}
+
+// Starting a process and loading OCR costs more than reading a chart, so calls share them. Idle ones hold no program open.
+const pools = new Map<string, Pool>();
+
+function openReader({ data, signal, onInterim, ...options }: ExtractOptions): Reader {
+  const configuration = configure(options);
+  const { processes, pageTimeout, pageMemory } = configuration.resources;
+  const key = `${processes} ${pageTimeout} ${pageMemory}`;
+  if (!pools.has(key)) pools.set(key, new Pool(processes, { pageTimeout, pageMemory }));
+  return new Reader(configuration, { pool: pools.get(key)!, data, signal, onInterim });
+}
+
+/**
+ * Reads one chart, from a path or a file's bytes. A chart that cannot be read is a result with `stop: "unread"`;
+ * a bad file, a bad option or a model that cannot be reached throws an `UnchartError`.
+ */
+export async function extract(input: string | Uint8Array, options: ExtractOptions = {}): Promise<Result> {
+  const reader = openReader(options);
+  try {
+    if (typeof input === "string") return await reader.readOne(input, "use extractAll");
+    const path = join(reader.scratch, "input");
+    await writeFile(path, input);
+    return await reader.readOne(path, "use extractAll", "");
+  } finally {
+    await reader.close();
+  }
+}
+
+/** Reads every chart in files, folders and zips, and reports on each file in order. One bad file stops no other. */
+export async function* extractAll(
+  inputs: string | readonly string[],
+  options: ExtractOptions = {},
+): AsyncGenerator<Report> {
+  const reader = openReader(options);
+  try {
+    yield* reader.readAll([inputs].flat());
+  } finally {
+    await reader.close();
+  }
+}
+
+/** The table as `unchart extract` writes it. */
+export function toCsv(result: Consensus): string {
+  return tableToCsv(tableOf(result));
+}

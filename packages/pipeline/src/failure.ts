@@ -1,0 +1,42 @@
+import { DocumentError, type DocumentErrorCode } from "@unchart/documents/light";
+import { ModelError, type ModelErrorCode } from "@unchart/vlm";
+
+export type FailureCode =
+  | DocumentErrorCode
+  | ModelErrorCode
+  | "bad-usage"
+  | "unreadable-file"
+  | "several-charts"
+  | "redis-unreachable"
+  | "internal";
+
+/** Why work failed, as plain data. A chart that merely cannot be read is a result, not a failure. */
+export interface Failure {
+  code: FailureCode;
+  message: string;
+  page?: number;
+}
+
+export class UnchartError extends Error {
+  override name = "UnchartError";
+  readonly code: FailureCode;
+
+  constructor(code: FailureCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export function failureOf(error: unknown): Failure {
+  const isTyped = error instanceof UnchartError || error instanceof DocumentError || error instanceof ModelError;
+  return { code: isTyped ? error.code : "internal", message: error instanceof Error ? error.message : String(error) };
+}
+
+export function raise({ code, message, page }: Failure): never {
+  throw new UnchartError(code, page === undefined ? message : `page ${page}: ${message}`);
+}
+
+/** Whether every other chart would fail the same way. */
+export function stopsEverything({ code }: Failure): boolean {
+  return ["bad-key", "no-credit", "unknown-model", "model-unreachable"].includes(code);
+}

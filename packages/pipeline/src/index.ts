@@ -1,0 +1,11 @@
+export type { Draw } from "@unchart/consensus";
+export * from "./failure.ts";
+export * from "./identity.ts";
+export * from "./intake/pool.ts";
+export * from "./local/reader.ts";
+export * from "./settings.ts";
+export * from "./sources.ts";
+export * from "./steps/aggregate.ts";
+export * from "./steps/intake.ts";
+export * from "./steps/sample.ts";
+export * from "./task.ts";

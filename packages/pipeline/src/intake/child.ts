@@ -1,0 +1,77 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import pidusage from "pidusage";
+import { type Failure, raise } from "../failure.ts";
+import type { Resources } from "../settings.ts";
+import type { Operations, Response } from "./protocol.ts";
+
+const MEMORY_CHECK_MS = 250;
+const ENTRY = fileURLToPath(new URL("./intake-process.js", import.meta.url));
+
+export type Caps = Pick<Resources, "pageTimeout" | "pageMemory">;
+
+/** One intake process, which is killed when a request outruns the caps. */
+export class Child {
+  readonly #process: ChildProcess;
+  readonly #caps: Caps;
+  #settle: ((response: Response) => void) | undefined;
+  #alive = true;
+
+  constructor(caps: Caps) {
+    this.#caps = caps;
+    // Code that decodes strangers' files has no use for keys.
+    const env = Object.fromEntries(
+      Object.entries(process.env).filter(([name]) => !/KEY|SECRET|TOKEN|PASSWORD|REDIS/i.test(name)),
+    );
+    this.#process = fork(ENTRY, {
+      serialization: "advanced",
+      execArgv: [],
+      env,
+      stdio: ["ignore", "ignore", "inherit", "ipc"],
+    });
+    this.#process.on("message", (response: Response) => this.#settle?.(response));
+    this.#process.on("error", ({ message }) => this.kill({ code: "internal", message }));
+    this.#process.on("exit", (status, signal) =>
+      this.kill({ code: "internal", message: `the decoding process died (${signal ?? `status ${status}`})` }),
+    );
+    // A request's own timer keeps the program alive, so an idle child need not.
+    this.#process.unref();
+    this.#process.channel?.unref();
+  }
+
+  get alive(): boolean {
+    return this.#alive;
+  }
+
+  kill(failure: Failure = { code: "internal", message: "reading was stopped" }): void {
+    this.#alive = false;
+    this.#process.kill("SIGKILL");
+    this.#settle?.({ failure });
+  }
+
+  async call<Name extends keyof Operations>(
+    operation: Name,
+    argument: Parameters<Operations[Name]>[0],
+  ): Promise<Awaited<ReturnType<Operations[Name]>>> {
+    const { pageTimeout } = this.#caps;
+    const tooSlow: Failure = { code: "timed-out", message: `reading took over ${pageTimeout} s` };
+    const deadline = setTimeout(() => this.kill(tooSlow), pageTimeout * 1000);
+    const watch = setInterval(() => this.#checkMemory(), MEMORY_CHECK_MS);
+    const response = await new Promise<Response>((resolve) => {
+      this.#settle = resolve;
+      this.#process.send({ operation, argument });
+    });
+    this.#settle = undefined;
+    clearTimeout(deadline);
+    clearInterval(watch);
+    return "failure" in response ? raise(response.failure) : (response.value as Awaited<ReturnType<Operations[Name]>>);
+  }
+
+  #checkMemory(): void {
+    const { pageMemory } = this.#caps;
+    pidusage(this.#process.pid!, (error, usage) => {
+      if (error || usage.memory <= pageMemory * 2 ** 20) return;
+      this.kill({ code: "too-large", message: `reading needed over ${pageMemory} MB of memory` });
+    });
+  }
+}

@@ -1,0 +1,157 @@
+import { setMaxListeners } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { folderStorage, type Storage } from "@unchart/storage";
+import type { Result } from "@unchart/table";
+import pLimit from "p-limit";
+import pMap, { pMapIterable } from "p-map";
+import { type Failure, failureOf, raise, stopsEverything } from "../failure.ts";
+import { hashFile, recipeOf } from "../identity.ts";
+import type { Pool } from "../intake/pool.ts";
+import { type Configuration, requireKey } from "../settings.ts";
+import { type Source, type SourceName, sourcesIn, type Walk } from "../sources.ts";
+import { noChartResult } from "../steps/aggregate.ts";
+import { type Contents, type FoundFigure, intakeDocument, loneFigure } from "../steps/intake.ts";
+import { createSampler, type Drawn } from "../steps/sample.ts";
+import { chartIdOf, type Plan, taskOf } from "../task.ts";
+import { type ChartDriver, readChart } from "./charts.ts";
+
+/** What became of one input file. */
+export interface Report extends SourceName {
+  /** `failed` if any of it did; its other charts are still listed. */
+  status: "charts" | "no-charts" | "failed" | "passed-over";
+  results: Result[];
+  failures: Failure[];
+}
+
+export interface ReaderOptions {
+  pool: Pool;
+  /** Where work is kept for the next run. Without it, nothing outlasts the reader. */
+  data?: string | undefined;
+  signal?: AbortSignal | undefined;
+  onPage?: () => void;
+  onSample?: (drawn: Drawn) => void;
+  onInterim?: ((result: Result) => void) | undefined;
+}
+
+// How many finished files may wait behind a slow one, since reports keep the inputs' order.
+const REPORTS_AHEAD = 256;
+
+/** The driver that needs no Redis. */
+export class Reader {
+  readonly scratch: string;
+  readonly storage: Storage;
+  readonly #configuration: Configuration;
+  readonly #options: ReaderOptions;
+  readonly #plan: Plan;
+  readonly #driver: ChartDriver;
+  readonly #closing = new AbortController();
+  readonly #underWay = new Map<string, Promise<unknown>>();
+
+  constructor(configuration: Configuration, options: ReaderOptions) {
+    requireKey(configuration);
+    this.#configuration = configuration;
+    this.#options = options;
+    this.#plan = { settings: configuration.settings, recipe: recipeOf(configuration) };
+    this.scratch = mkdtempSync(join(tmpdir(), "unchart-"));
+    this.storage = folderStorage(options.data ?? this.scratch);
+    const signal = AbortSignal.any([this.#closing.signal, ...(options.signal ? [options.signal] : [])]);
+    setMaxListeners(0, signal);
+    const sampler = createSampler(this.storage, configuration.resources);
+    const limit = pLimit(configuration.resources.concurrency);
+    const sample: ChartDriver["sample"] = async (...call) => {
+      const drawn = await limit(sampler, ...call);
+      options.onSample?.(drawn);
+      return drawn;
+    };
+    this.#driver = { storage: this.storage, sample, signal, onInterim: options.onInterim };
+  }
+
+  /** Reads a file that is one chart. `advice` tells what to do if it holds several. */
+  async readOne(path: string, advice: string, file = path): Promise<Result> {
+    const walk = sourcesIn([path], this);
+    const { value: source } = await walk.next();
+    const isLone = source?.file === path;
+    if (source?.kind === "failed" && isLone) raise(source.failure);
+    await walk.return(undefined);
+    if (!isLone) raise({ code: "several-charts", message: `this is a folder or a zip; ${advice}` });
+    const { hash, contents } = await this.#intake(path);
+    const found = loneFigure(contents, advice);
+    return found ? this.#read(found, file) : noChartResult(chartIdOf(hash, this.#plan));
+  }
+
+  /** Reports on every file below the inputs, in order. It throws only when no further chart could succeed. */
+  readAll(inputs: readonly string[], isOwn?: Walk["isOwn"]): AsyncIterable<Report> {
+    const { settings, resources } = this.#configuration;
+    const concurrency = resources.processes * 2 + (settings.models.length > 0 ? resources.concurrency : 0);
+    const sources = sourcesIn(inputs, { scratch: this.scratch, isOwn });
+    return pMapIterable(sources, (source) => this.#report(source), {
+      concurrency,
+      backpressure: concurrency + REPORTS_AHEAD,
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await Promise.allSettled(this.#underWay.values());
+    rmSync(this.scratch, { recursive: true, force: true });
+  }
+
+  /** Identical work that is under way is joined, not repeated. */
+  #once<T>(key: string, work: () => Promise<T>): Promise<T> {
+    if (!this.#underWay.has(key))
+      this.#underWay.set(
+        key,
+        work().finally(() => this.#underWay.delete(key)),
+      );
+    return this.#underWay.get(key) as Promise<T>;
+  }
+
+  async #intake(path: string): Promise<{ hash: string; contents: Contents }> {
+    const hash = await hashFile(path);
+    const { settings, resources } = this.#configuration;
+    const { pool, onPage } = this.#options;
+    const intake = { pool, onPage, storage: this.storage, measure: settings.measure, signal: this.#driver.signal };
+    return {
+      hash,
+      contents: await this.#once(hash, () => intakeDocument({ path, hash, password: resources.password }, intake)),
+    };
+  }
+
+  async #read({ figure, place }: FoundFigure, file: string): Promise<Result> {
+    const task = taskOf(figure, this.#plan);
+    return { ...(await this.#once(task.id, () => readChart(task, this.#driver))), origin: { file, ...place } };
+  }
+
+  async #report(source: Source): Promise<Report> {
+    const report: Report = {
+      file: source.file,
+      relative: source.relative,
+      status: "passed-over",
+      results: [],
+      failures: [],
+    };
+    if (source.kind === "passed-over") return report;
+    if (source.kind === "failed") return { ...report, status: "failed", failures: [source.failure] };
+    const note = (error: unknown, page?: number): [] => {
+      const failure = failureOf(error);
+      if (stopsEverything(failure) || this.#driver.signal.aborted) throw error;
+      report.failures.push({ ...failure, page });
+      return [];
+    };
+    try {
+      const { figures, failures } = (await this.#intake(source.path).finally(source.release)).contents;
+      report.failures.push(...failures);
+      const read = (found: FoundFigure): Promise<Result | []> =>
+        this.#read(found, source.file).catch((error: unknown) => note(error, found.place.page));
+      report.results = (await pMap(figures, read, { concurrency: this.#configuration.resources.concurrency })).flat();
+    } catch (error) {
+      note(error);
+    }
+    return {
+      ...report,
+      status: report.failures.length > 0 ? "failed" : report.results.length > 0 ? "charts" : "no-charts",
+    };
+  }
+}

@@ -1,0 +1,53 @@
+import { UnchartError } from "@unchart/pipeline";
+import { Redis } from "ioredis";
+import type { Logger } from "pino";
+
+/** The braces keep all keys in one slot of a cluster, so that a script may touch several. */
+export const PREFIX = "{unchart}";
+
+const LONGEST_RECONNECT_WAIT_MS = 1000;
+
+/** A connection whose commands fail at once while Redis is away, instead of piling up. */
+export async function connectRedis(url: string, log: Logger): Promise<Redis> {
+  const redis = new Redis(url, {
+    lazyConnect: true,
+    enableOfflineQueue: false,
+    maxRetriesPerRequest: 1,
+    retryStrategy: (tries) => Math.min(tries * 100, LONGEST_RECONNECT_WAIT_MS),
+  });
+  let trouble: Error | undefined;
+  redis.on("error", (error: Error) => {
+    if (!trouble && redis.status === "reconnecting") log.warn({ reason: error.message }, "Redis is unreachable");
+    trouble = error;
+  });
+  redis.on("ready", () => {
+    trouble = undefined;
+  });
+  try {
+    await redis.connect();
+    return redis;
+  } catch (error) {
+    redis.disconnect();
+    const { host, port, path } = redis.options;
+    const reason = trouble?.message || (error as Error).message;
+    throw new UnchartError("redis-unreachable", `cannot reach Redis at ${path ?? `${host}:${port}`}: ${reason}`);
+  }
+}
+
+/** A second connection that waits for Redis to come back, as workers and subscribers must. */
+export function patientCopy(redis: Redis): Redis {
+  const copy = redis.duplicate({ lazyConnect: false, enableOfflineQueue: true, maxRetriesPerRequest: null });
+  // The first connection reports the outage for all of them.
+  return copy.on("error", () => {});
+}
+
+/** A Lua script as a function. ioredis sends its text once for each connection. */
+export function script<T>(
+  redis: Redis,
+  name: string,
+  lua: string,
+): (keys: string[], ...values: (string | number)[]) => Promise<T> {
+  redis.defineCommand(name, { lua });
+  const run = Reflect.get(redis, name) as (...parts: (string | number)[]) => Promise<T>;
+  return (keys, ...values) => run.call(redis, keys.length, ...keys, ...values);
+}

@@ -1,0 +1,60 @@
+// Bundles the workspaces into dist/, which is all that the installed package holds.
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join, posix, relative, sep } from "node:path";
+import { build, type Metafile } from "esbuild";
+import manifest from "../package.json" with { type: "json" };
+
+const require = createRequire(import.meta.url);
+const TYPES = join("dist", "types");
+
+async function bundle(): Promise<Metafile> {
+  const { metafile } = await build({
+    entryPoints: {
+      unchart: "apps/cli/src/main.ts",
+      index: "apps/library/src/index.ts",
+      "intake-process": "packages/pipeline/src/intake/process.ts",
+    },
+    outdir: "dist",
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    external: Object.keys(manifest.dependencies),
+    metafile: true,
+  });
+  return metafile;
+}
+
+/** A library that is bundled instead of installed is missing from the root's dependencies. */
+function checkDependencies({ inputs }: Metafile): void {
+  const stray = Object.keys(inputs).find((input) => input.includes("node_modules/"));
+  if (stray) throw new Error(`${stray} is used but is not among the dependencies in package.json`);
+}
+
+/** Workspaces are not installed with the package, so declarations must name each other by path. */
+function declareTypes(): void {
+  const tsc = join(dirname(require.resolve("typescript/package.json")), "bin", "tsc");
+  execFileSync(process.execPath, [tsc, "--project", "apps/library"], { stdio: "inherit" });
+  for (const name of readdirSync(TYPES, { recursive: true, encoding: "utf8" }).filter((file) =>
+    file.endsWith(".d.ts"),
+  )) {
+    const file = join(TYPES, name);
+    const byPath = (_: string, workspace: string): string => {
+      const target = join(TYPES, relative(".", require.resolve(workspace)));
+      return `"./${relative(dirname(file), target).replaceAll(sep, posix.sep)}"`;
+    };
+    writeFileSync(
+      file,
+      readFileSync(file, "utf8")
+        .replace(/"(@unchart\/[^"]+)"/g, byPath)
+        .replace(/\.ts"/g, '.js"'),
+    );
+  }
+}
+
+rmSync("dist", { recursive: true, force: true });
+checkDependencies(await bundle());
+declareTypes();
