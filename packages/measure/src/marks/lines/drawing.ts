@@ -1,0 +1,26 @@
+import { type Blob, blobsOf } from "../../pixels/mask.ts";
+import type { Scene } from "../../scene.ts";
+import { removeClutter } from "./clutter.ts";
+import { findHoles } from "./holes.ts";
+import { findPalette, type Palette } from "./pens.ts";
+import { liftSheet, type Sheet } from "./sheet.ts";
+import { removeStems, type Stem } from "./stems.ts";
+
+/** A sheet that holds only what could be lines and markers, sorted by pen. */
+export interface Drawing extends Sheet, Palette {
+  /** 1 inside a hollow marker. */
+  holes: Uint8Array;
+  stems: Stem[];
+  /** The parts of the ink that hang together, with hollow markers filled in. */
+  blobs: Blob[];
+}
+
+export function prepareDrawing(scene: Scene): Drawing {
+  const sheet = liftSheet(scene);
+  removeClutter(scene, sheet);
+  const holes = findHoles(sheet);
+  const stems = removeStems(sheet, holes);
+  const solid = holes.slice();
+  for (const at of sheet.pixels) solid[at]! |= sheet.ink[at]!;
+  return { ...sheet, ...findPalette(sheet), holes, stems, blobs: blobsOf(solid, sheet) };
+}

@@ -1,0 +1,74 @@
+import { quantile, widthOf } from "@unchart/table";
+import type { Drawing } from "./drawing.ts";
+import { distanceToPath, endOf, heightAt, startOf } from "./path.ts";
+import { angleBetween, hueSpread } from "./pens.ts";
+import type { Section } from "./sections.ts";
+import { type Trace, traceAlong } from "./trace.ts";
+
+/** Joins the pieces of a line that a gap or another line has parted, and drops the crumbs. */
+export function joinTraces(drawing: Drawing, traces: Trace[]): Trace[] {
+  const least = Math.max(2 * drawing.textHeight, 0.04 * widthOf(drawing.area));
+  const lines: Trace[] = [];
+  for (const trace of traces) {
+    const hosts = lines.filter((line) => canContinue(drawing, line, trace, lines));
+    const [host] = hosts.sort((a, b) => leapBetween(a, trace) - leapBetween(b, trace));
+    const isNear = host && leapBetween(host, trace) < 0.7 * trace.score + 2 * drawing.textHeight;
+    const isOnlyOne = host && lines.filter(({ pen }) => pen === trace.pen).length === 1 && host.pen === trace.pen;
+    if (host && (isNear || (isOnlyOne && (trace.score >= least || !drawing.noisy)))) {
+      lines[lines.indexOf(host)] = joined(drawing, host, trace);
+    } else if (trace.score >= least) lines.push(trace);
+  }
+  return lines;
+}
+
+/** The share of a line's own ink that lies clear of all the others. */
+export function shareApart(line: Trace, others: Trace[]): number {
+  const inked = line.sections.filter(({ state }, index) => state === "inked" && index % 3 === 0);
+  const reaches = others.map((other) => bulkOf(other) / 2 + line.strokeWidth / 2 + 0.5);
+  const isApart = ({ at }: Section): boolean =>
+    others.every(({ path }, index) => distanceToPath(path, at, reaches[index]!) > reaches[index]!);
+  return inked.filter(isApart).length / (inked.length || 1);
+}
+
+/** The width of a line with its markers. */
+export function bulkOf({ sections, strokeWidth }: Trace): number {
+  const widths = sections.filter(({ state }) => state === "inked").map(({ width }) => width);
+  return widths.length > 0 ? quantile(widths, 0.9) : strokeWidth;
+}
+
+function canContinue(drawing: Drawing, line: Trace, piece: Trace, lines: Trace[]): boolean {
+  if (angleBetween(line.pen.hue, piece.pen.hue) > 1.8 * hueSpread(drawing)) return false;
+  const [from, to] = [startOf(piece.path), endOf(piece.path)];
+  const shared = line.sections.filter(({ state, on }) => state === "inked" && on[0] > from && on[0] < to);
+  return shared.length <= Math.min(drawing.textHeight, 0.3 * piece.sections.length) && shareApart(piece, lines) > 0.3;
+}
+
+function leapBetween({ path }: Trace, piece: Trace): number {
+  const [x, y] = startOf(piece.path) > startOf(path) ? piece.path[0]! : piece.path.at(-1)!;
+  return Math.hypot(Math.max(0, x - endOf(path), startOf(path) - x), y - heightAt(path, x));
+}
+
+function joined(drawing: Drawing, line: Trace, piece: Trace): Trace {
+  const before = line.path.filter(([x]) => x < startOf(piece.path));
+  const after = line.path.filter(([x]) => x > endOf(piece.path));
+  return traceAlong(drawing, line.pen, [...before, ...piece.path, ...after], line.score + piece.score);
+}
+
+/** A line that ends on another is taken to go on beneath it. */
+export function extendUnder(drawing: Drawing, line: Trace, others: Trace[]): Trace {
+  const beyond = (end: 0 | -1): Trace["path"] => {
+    const place = line.path.at(end)!;
+    const isPast = (x: number): boolean => (end === 0 ? x < place[0] - 2 : x > place[0] + 2);
+    const covers = others
+      .filter(({ path }) => isPast(path.at(end)![0]))
+      .map((other) => ({ other, away: distanceToPath(other.path, place, drawing.textHeight) }))
+      .filter(
+        ({ other, away }) =>
+          away <= Math.max(other.strokeWidth + line.strokeWidth / 2, (bulkOf(other) - bulkOf(line)) / 2) + 1,
+      );
+    const [cover] = covers.sort((a, b) => a.away - b.away);
+    return cover ? cover.other.path.filter(([x]) => isPast(x)) : [];
+  };
+  const path = [...beyond(0), ...line.path, ...beyond(-1)];
+  return path.length === line.path.length ? line : traceAlong(drawing, line.pen, path, line.score);
+}

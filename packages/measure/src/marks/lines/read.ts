@@ -1,0 +1,84 @@
+import type { Colour, Position } from "@unchart/table";
+import { colourAt, medianColour } from "../../pixels/colour.ts";
+import { emptyMask, fillDisc, strokePath } from "../../pixels/mask.ts";
+import type { Mark, Reading, Track } from "../../reading.ts";
+import type { Axis, Scene } from "../../scene.ts";
+import { stationsAt } from "../../stations.ts";
+import type { Drawing } from "./drawing.ts";
+import { bulkOf } from "./join.ts";
+import { labelsBeside } from "./labels.ts";
+import { distanceToPath } from "./path.ts";
+import { chooseRows, freePoints, type Rows, stationsOf } from "./rows.ts";
+import type { Line } from "./series.ts";
+import { errorBarAt } from "./stems.ts";
+import { verticesAt } from "./vertices.ts";
+
+/** A 90% interval reaches this many standard deviations either way. */
+const NINETY = 1.645;
+
+export function readingOfLines(scene: Scene, drawing: Drawing, axis: Axis, lines: Line[]): Reading {
+  const rows = chooseRows(drawing, axis, lines);
+  const labels = lines.some(({ key }) => key) || lines.length < 2 ? [] : labelsBeside(scene, lines);
+  const tracks = lines.map((line, index): Track => {
+    const marks = marksOf(drawing, line, rows).map((mark) => ({
+      ...mark,
+      errorBar: errorBarAt(drawing, mark.at, bulkOf(line)),
+      doubt: mark.doubt ?? swapDoubt(line, mark.at),
+    }));
+    return { kind: "line", colour: colourOf(scene, line), name: line.key?.entry.name ?? labels[index], marks };
+  });
+  return {
+    horizontal: false,
+    stacked: false,
+    rows: rows.kind,
+    stations: stationsAt(axis, rows.xs),
+    tracks,
+    drawn: drawLines(drawing, lines),
+  };
+}
+
+function marksOf(drawing: Drawing, line: Line, { kind, xs }: Rows): Mark[] {
+  if (kind === "free") return freePoints(line, drawing.textHeight).map((at) => freeMark(line, at));
+  const stations = stationsOf(line, xs);
+  return verticesAt(
+    drawing,
+    line,
+    stations.map((station) => xs[station]!),
+  ).map(({ index, at, deviation, doubt }) => ({ at, station: stations[index], error: NINETY * deviation, doubt }));
+}
+
+function freeMark(line: Line, at: Position): Mark {
+  const reach = line.markers.radius + 2;
+  const near = line.sections.filter(({ on }) => Math.hypot(on[0] - at[0], on[1] - at[1]) <= reach);
+  const isSeen = near.some(({ state, crowded }) => state === "inked" && !crowded);
+  return isSeen
+    ? { at, error: 0.5 + line.strokeWidth / 4 }
+    : { at, error: 1 + line.strokeWidth, doubt: "the line is hidden here" };
+}
+
+function swapDoubt({ contested }: Line, [x]: Position): string | undefined {
+  return contested.some(([from, to]) => x >= from && x <= to) ? "another line looks the same here" : undefined;
+}
+
+function colourOf({ raster }: Scene, { sections, key }: Line): Colour {
+  const strongest = sections.filter(({ state }) => state === "inked").sort((a, b) => b.peak - a.peak);
+  const colours = strongest.slice(0, Math.ceil(strongest.length / 2)).map(({ at }) => colourAt(raster, ...at));
+  return key?.entry.colour ?? medianColour(colours);
+}
+
+/** The ink along the lines, at their markers and in their error bars. */
+function drawLines(drawing: Drawing, lines: Line[]): Uint8Array {
+  const near = emptyMask(drawing);
+  for (const line of lines) {
+    strokePath(near, drawing, line.path, (line.markers.radius > 0 ? line.strokeWidth : bulkOf(line)) + 3);
+    for (const centre of line.markers.centres) fillDisc(near, drawing, centre, 1.5 * line.markers.radius + 1);
+  }
+  const drawn = emptyMask(drawing);
+  for (const at of drawing.pixels) drawn[at] = near[at]! & drawing.ink[at]!;
+  for (const { x, top, bottom, pixels } of drawing.stems) {
+    const reach = (bottom - top) / 2 + drawing.textHeight;
+    if (!lines.some(({ path }) => distanceToPath(path, [x, (top + bottom) / 2], reach) < reach)) continue;
+    for (const at of pixels) drawn[at] = 1;
+  }
+  return drawn;
+}

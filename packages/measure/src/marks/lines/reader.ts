@@ -1,0 +1,71 @@
+import { areaOf, sum, widthOf } from "@unchart/table";
+import { valueAxesOf, xAxisOf } from "../../axes.ts";
+import type { Reading } from "../../reading.ts";
+import type { Scene } from "../../scene.ts";
+import { findSwarms, type Swarm } from "../scatter/dots.ts";
+import { drawSwarms, readingOfSwarms } from "../scatter/read.ts";
+import { type Drawing, prepareDrawing } from "./drawing.ts";
+import { joinTraces } from "./join.ts";
+import { distanceToPath } from "./path.ts";
+import { readingOfLines } from "./read.ts";
+import { isMarked } from "./rows.ts";
+import { chooseLines, type Line } from "./series.ts";
+import { pixelAt } from "./sheet.ts";
+import { gatherStrays } from "./strays.ts";
+import { swatchStyle } from "./style.ts";
+import { type Trace, traceAll } from "./trace.ts";
+import { untangle } from "./untangle.ts";
+
+/** With more ink than this, the plot holds a texture or a photograph. */
+const MOST_INK = 0.4;
+
+/** Reads lines, or else loose markers. One reader does both, as each must rule the other out. */
+export function readLinesAndScatter(scene: Scene): Reading[] {
+  const axis = xAxisOf(scene, false);
+  if (!axis?.ticks.length || valueAxesOf(scene, false).length === 0) return [];
+  const drawing = prepareDrawing(scene);
+  if (drawing.pens.length === 0 || drawing.pixels.length > MOST_INK * areaOf(drawing.area)) return [];
+  const keys = scene.legend.map((entry) => ({ entry, style: swatchStyle(scene, drawing, entry) }));
+  const isKeyedByLines = keys.length > 0 && keys.every(({ entry }) => entry.shape === "line");
+  const swarms = isKeyedByLines ? [] : findSwarms(drawing, keys);
+  const markerInk = drawSwarms(drawing, swarms, []);
+  const inked = drawing.pixels.filter((at) => drawing.ink[at]);
+  const looseInk = inked.filter((at) => !markerInk[at]).length;
+  const traces =
+    looseInk < 0.15 * widthOf(drawing.area) ? [] : gatherStrays(drawing, joinTraces(drawing, traceAll(drawing)));
+  const strokes = traces.filter((trace) => isKeyedByLines || isStroke(drawing, trace, markerInk));
+  const lines = strokes.length > 0 ? chooseLines(drawing, strokes, keys) : [];
+  if (lines.length > 0 && !isScatter(swarms, lines)) {
+    const rank = ({ key }: Line): number => (key ? keys.indexOf(key) : keys.length);
+    return [
+      readingOfLines(
+        scene,
+        drawing,
+        axis,
+        untangle(drawing, lines).sort((a, b) => rank(a) - rank(b)),
+      ),
+    ];
+  }
+  return swarms.length > 0 ? [readingOfSwarms(scene, drawing, axis, swarms, lines)] : [];
+}
+
+/** False for a trace that only hops from one loose marker to the next. */
+function isStroke(drawing: Drawing, { sections }: Trace, markerInk: Uint8Array): boolean {
+  const between = sections.filter(
+    ({ at }) => !markerInk[pixelAt(drawing, ...at)] && !drawing.holes[pixelAt(drawing, ...at)],
+  );
+  const inked = between.filter(({ state }) => state === "inked").length;
+  const blank = between.filter(({ state }) => state === "blank").length;
+  return inked > 0.3 * blank && inked > 0.15 * sections.length && inked > 2 * drawing.textHeight;
+}
+
+/** True when most markers stand clear of the lines, which are then fits or guides. */
+function isScatter(swarms: Swarm[], lines: Line[]): boolean {
+  const loose = swarms.map(
+    ({ dots, size }) =>
+      dots.filter(({ centre }) => lines.every(({ path }) => distanceToPath(path, centre, size) > size / 2 + 1)).length,
+  );
+  const onLines = sum(lines.filter(isMarked).map(({ markers }) => markers.centres.length));
+  const total = sum(swarms.map(({ dots }) => dots.length));
+  return Math.max(0, ...loose) >= 4 && sum(loose) > 0.5 * total && sum(loose) > onLines;
+}

@@ -1,0 +1,79 @@
+import type { Drawing } from "./drawing.ts";
+import { buildGraph } from "./graph.ts";
+import type { Path } from "./path.ts";
+import type { Pen } from "./pens.ts";
+import { bestRoute, type Route } from "./route.ts";
+import { isBare, type Section, type Stroke, sectionsAlong, stretchesOf, strokeWidthOf } from "./sections.ts";
+import { pixelAt } from "./sheet.ts";
+
+/** A line, or a piece of one, as first found. */
+export interface Trace {
+  pen: Pen;
+  path: Path;
+  sections: Section[];
+  strokeWidth: number;
+  /** How much ink the trace explains that no earlier one does: about a length in pixels. */
+  score: number;
+}
+
+const MOST_TRACES = 36;
+
+export function strokeOf(drawing: Drawing, { share }: Pen): Stroke {
+  return { sheet: drawing, holes: drawing.holes, share };
+}
+
+export function traceAlong(drawing: Drawing, pen: Pen, path: Path, score: number): Trace {
+  const sections = sectionsAlong(strokeOf(drawing, pen), path);
+  return { pen, path, sections, strokeWidth: strokeWidthOf(sections), score };
+}
+
+/** Takes the best route of any pen, claims its ink, and repeats. The best come first. */
+export function traceAll(drawing: Drawing): Trace[] {
+  const graph = buildGraph(drawing);
+  const claimed = new Uint8Array(drawing.ink.length);
+  const traces: Trace[] = [];
+  const offerOf = (pen: Pen): Route & { pen: Pen; round: number } => ({
+    ...bestRoute(drawing, graph, pen, claimed),
+    pen,
+    round: traces.length,
+  });
+  const offers = drawing.pens.map(offerOf);
+  // A claim can only lower an offer, so only the leading one needs to be kept up to date.
+  while (traces.length < MOST_TRACES) {
+    const [best] = offers.sort((a, b) => b.score - a.score);
+    if (!best || best.score < 0.8 * drawing.textHeight) break;
+    if (best.round === traces.length) {
+      traces.push(traceAlong(drawing, best.pen, best.path, best.score));
+      claim(drawing, traces.at(-1)!, claimed);
+    }
+    offers[0] = offerOf(best.pen);
+  }
+  return traces;
+}
+
+/** Flags the trace's stroke and markers. Where it runs side by side with a line of its colour, half is left for that. */
+export function claim(drawing: Drawing, { pen, path, sections, strokeWidth }: Trace, claimed: Uint8Array): void {
+  const flag = (x: number, y: number, [dx, dy]: [number, number], half: number): void => {
+    for (let offset = -half; offset <= half; offset += 0.5) {
+      for (const along of [-0.4, 0.4]) {
+        const at = pixelAt(drawing, x + dx * offset + dy * along, y + dy * offset - dx * along);
+        if (pen.share[at]! > 30) claimed[at] = 1;
+      }
+    }
+  };
+  const bumps = stretchesOf(sections, (section) => section.state === "inked" && !isBare(section, strokeWidth));
+  const whole = new Set(bumps.filter((bump) => isMarkerLike(bump, drawing.textHeight)).flat());
+  for (const section of sections) {
+    const isWhole = whole.has(section) || isBare(section, strokeWidth);
+    if (isWhole) flag(...section.at, section.across, section.width / 2 + 1);
+    flag(...section.on, section.across, strokeWidth / 2 + 0.5);
+  }
+  for (const [x, y] of path) for (const across of [0, 1]) flag(x, y, [across, 1 - across], strokeWidth / 2 + 0.5);
+}
+
+/** A short swelling, or a string of swellings: unlike two lines side by side, its width keeps changing. */
+function isMarkerLike(bump: Section[], textHeight: number): boolean {
+  if (bump.length <= 1.8 * textHeight) return true;
+  const change = bump.slice(2).reduce((total, { width }, index) => total + Math.abs(width - bump[index]!.width), 0);
+  return change / bump.length > 0.5;
+}

@@ -1,0 +1,73 @@
+import { median } from "@unchart/table";
+import type { Drawing } from "../lines/drawing.ts";
+import { pairUp } from "../lines/pairing.ts";
+import { hueAt, meanHue } from "../lines/pens.ts";
+import type { Key } from "../lines/series.ts";
+import { difference } from "../lines/style.ts";
+import { findShapes, type Shape, type Spot } from "./shapes.ts";
+import { type Dot, findInHeaps } from "./stamps.ts";
+
+/** The markers of one series. */
+export interface Swarm {
+  key?: Key;
+  size: number;
+  dots: Dot[];
+}
+
+const UNLIKE = 4;
+
+/** The series of markers of which at least one stands alone. */
+export function findSwarms(drawing: Drawing, keys: Key[]): Swarm[] {
+  const found = findShapes(drawing).filter((shape) => !isDashing(drawing, shape, keys));
+  const unlike = (key: Key, shape: Shape): number =>
+    difference(drawing, { ...key.style, stroke: undefined }, styleOf(drawing, shape.model));
+  const paired = pairUp(
+    keys.map((key) => found.map((shape) => unlike(key, shape) + 1 / shape.spots.length)),
+    UNLIKE + 1,
+  );
+  const keyOf = (shape: Shape): Key | undefined => keys[paired.indexOf(found.indexOf(shape))];
+  const shapes = paired.flatMap((index) => (index === undefined ? [] : found[index]!));
+  for (const shape of found) if (!keyOf(shape) && standsAlone(drawing, shape, shapes, keys.length)) shapes.push(shape);
+  const singles = shapes.flatMap((shape) => shape.spots.map(({ centre }) => ({ shape, centre, exposed: 1 })));
+  const used = new Set(shapes.flatMap(({ spots }) => spots.map(({ blob }) => blob)));
+  const heaps = drawing.blobs.filter((blob) => !used.has(blob));
+  const dots = [...singles, ...findInHeaps(drawing, shapes, heaps)];
+  return shapes.map((shape) => ({
+    key: keyOf(shape),
+    size: shape.model.size,
+    dots: dots.filter((dot) => dot.shape === shape),
+  }));
+}
+
+function styleOf(drawing: Drawing, { blob, style }: Spot): Key["style"] {
+  const inked = blob.pixels.filter((at) => drawing.ink[at]);
+  return { hue: meanHue(inked.map((at) => hueAt(drawing, at))), marker: style };
+}
+
+/** Tells a series that the legend does not show from specks, and from markers of a known shape that overlap. */
+function standsAlone(drawing: Drawing, shape: Shape, known: Shape[], keyCount: number): boolean {
+  const [first] = known;
+  if (!first) return true;
+  const { size } = shape.model;
+  if (size < 0.6 * first.model.size) return false;
+  const hueOf = ({ model }: Shape): Key["style"] => ({ hue: styleOf(drawing, model).hue });
+  const isNewColour = known.every((other) => difference(drawing, hueOf(other), hueOf(shape)) > 1.5);
+  if (isNewColour) return size < 1.5 * first.model.size && (keyCount === 0 || shape.spots.length >= 3);
+  const total = known.reduce((count, { spots }) => count + spots.length, 0);
+  return shape.spots.length >= Math.max(3, (keyCount > 0 ? 0.4 : 0.2) * total);
+}
+
+/** The dots and short dashes of a line follow each other closely and evenly. */
+function isDashing({ textHeight }: Drawing, { spots, model }: Shape, keys: Key[]): boolean {
+  const isKeyedByMarkers = keys.length > 0 && keys.every(({ entry }) => entry.shape === "marker");
+  if (spots.length < 8 || model.size > 0.55 * textHeight || isKeyedByMarkers) return false;
+  const gaps = spots
+    .filter((_, index) => index % Math.ceil(spots.length / 60) === 0)
+    .map(({ centre }) =>
+      Math.min(
+        ...spots.map((other) => Math.hypot(other.centre[0] - centre[0], other.centre[1] - centre[1]) || Infinity),
+      ),
+    );
+  const usual = median(gaps);
+  return usual < 4 * model.size && gaps.filter((gap) => Math.abs(gap - usual) < 0.2 * usual).length > 0.6 * gaps.length;
+}

@@ -1,0 +1,81 @@
+import { colourAt, distance } from "../../pixels/colour.ts";
+import { emptyMask, fillDisc, strokePath } from "../../pixels/mask.ts";
+import type { Mark, Reading, Track } from "../../reading.ts";
+import type { Axis, Scene } from "../../scene.ts";
+import { stationsAt } from "../../stations.ts";
+import type { Drawing } from "../lines/drawing.ts";
+import { latticesOf, nearestIndex, pitchOf, shareOnLattice } from "../lines/lattice.ts";
+import { errorBarAt } from "../lines/stems.ts";
+import type { Trace } from "../lines/trace.ts";
+import type { Swarm } from "./dots.ts";
+import type { Dot } from "./stamps.ts";
+
+/** `guides` are the lines drawn among the markers, such as a fitted one: they explain ink but are no data. */
+export function readingOfSwarms(scene: Scene, drawing: Drawing, axis: Axis, swarms: Swarm[], guides: Trace[]): Reading {
+  const xs = latticeUnder(drawing, axis, swarms);
+  const tracks = swarms.map(
+    (swarm): Track => ({
+      kind: "scatter",
+      colour: swarm.key?.entry.colour ?? colourOf(scene, swarm),
+      name: swarm.key?.entry.name,
+      marks: xs ? marksAtStations(drawing, swarm, xs) : swarm.dots.map((dot) => markOf(drawing, swarm, dot)),
+    }),
+  );
+  for (const { marks } of tracks) marks.sort((a, b) => a.at[0] - b.at[0]);
+  return {
+    horizontal: false,
+    stacked: false,
+    rows: xs ? "marks" : "free",
+    stations: stationsAt(axis, xs ?? []),
+    tracks,
+    drawn: drawSwarms(drawing, swarms, guides),
+  };
+}
+
+/** The stations, where each series has at most one marker at each. */
+function latticeUnder(drawing: Drawing, axis: Axis, swarms: Swarm[]): number[] | undefined {
+  const xsOf = ({ dots }: Swarm): number[] => dots.map(({ centre }) => centre[0]);
+  const lattices = latticesOf(axis, drawing.area.left, drawing.area.right).filter(({ length }) => length > 0);
+  if (!axis.scale) return lattices[0];
+  return lattices.find(
+    (lattice) =>
+      shareOnLattice(lattice, swarms.flatMap(xsOf), 1.5) > 0.95 &&
+      swarms.map(xsOf).every((xs) => new Set(xs.map((x) => nearestIndex(lattice, x))).size === xs.length),
+  );
+}
+
+function marksAtStations(drawing: Drawing, swarm: Swarm, xs: number[]): Mark[] {
+  const placed = swarm.dots
+    .map((dot) => ({ dot, station: nearestIndex(xs, dot.centre[0]) }))
+    .filter(({ dot, station }) => Math.abs(xs[station]! - dot.centre[0]) < 0.45 * pitchOf(xs));
+  return xs.flatMap((_, station) => {
+    const [first, second] = placed
+      .filter((one) => one.station === station)
+      .sort((a, b) => b.dot.exposed - a.dot.exposed);
+    if (!first) return [];
+    const mark = { ...markOf(drawing, swarm, first.dot), station };
+    return [second ? { ...mark, doubt: "several markers share this label" } : mark];
+  });
+}
+
+function markOf(drawing: Drawing, { size }: Swarm, { centre, exposed }: Dot): Mark {
+  const errorBar = errorBarAt(drawing, centre, size);
+  if (exposed === 1) return { at: centre, error: 0.4 + size / 12, errorBar };
+  const doubt = exposed < 0.7 ? "markers overlap here" : undefined;
+  return { at: centre, error: 0.7 + (size * (1 - exposed)) / 2, errorBar, doubt };
+}
+
+function colourOf({ raster, background }: Scene, { dots }: Swarm): Track["colour"] {
+  const colours = dots[0]!.shape.model.blob.pixels.map((at) => colourAt(raster, at % raster.width, at / raster.width));
+  return colours.sort((a, b) => distance(b, background) - distance(a, background))[colours.length >> 3]!;
+}
+
+export function drawSwarms(drawing: Drawing, swarms: Swarm[], guides: Trace[]): Uint8Array {
+  const near = emptyMask(drawing);
+  for (const { dots, size } of swarms) for (const { centre } of dots) fillDisc(near, drawing, centre, 0.7 * size + 1);
+  for (const { path, strokeWidth } of guides) strokePath(near, drawing, path, strokeWidth + 3);
+  const drawn = emptyMask(drawing);
+  for (const at of drawing.pixels) drawn[at] = near[at]! & drawing.ink[at]!;
+  for (const { pixels } of drawing.stems) for (const at of pixels) drawn[at] = 1;
+  return drawn;
+}

@@ -1,0 +1,72 @@
+import { heightOf, mean, median, type Position, widthOf } from "@unchart/table";
+import type { Blob } from "../../pixels/mask.ts";
+import type { Drawing } from "../lines/drawing.ts";
+import { type MarkerStyle, markerDifference, markerStyle } from "../lines/style.ts";
+
+/** A blob that could be one marker. */
+export interface Spot {
+  blob: Blob;
+  centre: Position;
+  size: number;
+  style: MarkerStyle;
+}
+
+/** Spots that look alike. */
+export interface Shape {
+  spots: Spot[];
+  /** The one of middling area. */
+  model: Spot;
+}
+
+const MOST_SPOTS = 1500;
+const MOST_SHAPES = 24;
+const ALIKE = 0.8;
+
+export function findShapes(drawing: Drawing): Shape[] {
+  const spots = drawing.blobs.filter((blob) => isCompact(blob, drawing.textHeight)).slice(0, MOST_SPOTS);
+  const groups: Spot[][] = [];
+  for (const spot of spots.map((blob) => spotOf(drawing, blob))) {
+    const unlike = groups.map(([first]) => spotDifference(drawing, first!, spot));
+    const least = Math.min(...unlike);
+    if (least < ALIKE) groups[unlike.indexOf(least)]!.push(spot);
+    else if (groups.length < MOST_SHAPES) groups.push([spot]);
+  }
+  const shapes: Shape[] = [];
+  for (const shape of groups.sort((a, b) => b.length - a.length).map(shapeOf)) {
+    const twin = shapes.find(({ model }) => spotDifference(drawing, model, shape.model) < ALIKE);
+    if (twin) twin.spots.push(...shape.spots);
+    else shapes.push(shape);
+  }
+  return shapes;
+}
+
+function shapeOf(spots: Spot[]): Shape {
+  const byArea = spots.toSorted((a, b) => a.blob.pixels.length - b.blob.pixels.length);
+  return { spots, model: byArea[Math.floor(0.4 * spots.length)]! };
+}
+
+function isCompact({ box, pixels }: Blob, textHeight: number): boolean {
+  const [long, short] = [Math.max(widthOf(box), heightOf(box)), Math.min(widthOf(box), heightOf(box))];
+  return (
+    short >= Math.max(2, 0.18 * textHeight) &&
+    long <= 2.5 * textHeight &&
+    long <= 1.4 * short + 1 &&
+    pixels.length >= 0.25 * long * short
+  );
+}
+
+function spotOf(drawing: Drawing, blob: Blob): Spot {
+  const { width, strength, holes } = drawing;
+  const full = median(blob.pixels.filter((at) => !holes[at]).map((at) => strength[at]!));
+  const weights = blob.pixels.map((at) => (holes[at] ? 1 : Math.min(1, strength[at]! / full)));
+  const middle = (place: (at: number) => number): number =>
+    mean(blob.pixels.map((at, index) => weights[index]! * place(at))) / mean(weights) + 0.5;
+  const centre: Position = [middle((at) => at % width), middle((at) => Math.floor(at / width))];
+  const size = 2 * Math.sqrt((mean(weights) * weights.length) / Math.PI);
+  return { blob, centre, size, style: markerStyle(drawing, [centre], size / 2) };
+}
+
+function spotDifference(drawing: Drawing, a: Spot, b: Spot): number {
+  if (Math.abs(a.size - b.size) > 0.7 + 0.15 * a.size) return Infinity;
+  return markerDifference(drawing, a.style, b.style);
+}
