@@ -1,8 +1,7 @@
-import { type Colour, centreOf, type Position, type Word } from "@unchart/table";
-import { distanceToBox } from "../../pixels/box.ts";
+import { boxAround, type Colour, centreOf, gapBetween, type Position, type Word } from "@unchart/table";
+import { assign } from "../../assign.ts";
 import { chroma, coloursIn, distance, medianColour } from "../../pixels/colour.ts";
 import type { Scene } from "../../scene.ts";
-import { pairUp } from "./pairing.ts";
 import { angleBetween, unit } from "./pens.ts";
 import type { Line } from "./series.ts";
 
@@ -14,14 +13,14 @@ export function labelsBeside(scene: Scene, lines: Line[]): (string | undefined)[
   const words = scene.words.filter(({ text, angle }) => /\p{L}{2}/u.test(text) && Math.abs(angle) < 60);
   const colours = words.map((word) => inkColourOf(scene, word));
   const costs = lines.map((line) => words.map((word, index) => costOf(scene, line, word, colours[index]!)));
-  return pairUp(costs, REACH).map((word) => (word === undefined ? undefined : words[word]!.text));
+  return assign(costs, REACH).map((word) => words[word]?.text);
 }
 
 function costOf({ textHeight, background }: Scene, line: Line, { box }: Word, colour: Colour): number {
   const end: Position = line.path.at(-1)!;
   const toEnd =
     box.left > end[0] - textHeight ? Math.hypot((box.left - end[0]) / 3, centreOf(box)[1] - end[1]) : Infinity;
-  const toLine = Math.min(...line.path.map((point) => distanceToBox(box, point))) + textHeight;
+  const toLine = Math.min(...line.path.map((point) => Math.max(0, gapBetween(box, boxAround([point]))))) + textHeight;
   const hue = unit(colour.map((value, channel) => value - background[channel]!) as Colour);
   const isColoured = chroma(colour) > chroma(background) + 30;
   const away = Math.min(toEnd, toLine) / textHeight;

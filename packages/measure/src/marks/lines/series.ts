@@ -1,9 +1,9 @@
 import { quantile, widthOf } from "@unchart/table";
+import { assign } from "../../assign.ts";
 import type { LegendEntry } from "../../scene.ts";
 import type { Drawing } from "./drawing.ts";
 import { extendUnder, shareApart } from "./join.ts";
 import { findMarkers, type Markers } from "./markers.ts";
-import { pairUp } from "./pairing.ts";
 import { endOf, startOf } from "./path.ts";
 import { difference, markerStyle, type Style, strokeStyle } from "./style.ts";
 import type { Trace } from "./trace.ts";
@@ -53,8 +53,8 @@ export function chooseLines(drawing: Drawing, traces: Trace[], keys: Key[]): Lin
       return difference(drawing, style, line.style) + weakness;
     }),
   );
-  pairUp(costs, UNLIKE + 1).forEach((line, key) => {
-    if (line !== undefined) lines[line]!.key = keys[key];
+  assign(costs, UNLIKE + 1).forEach((line, key) => {
+    if (line >= 0) lines[line]!.key = keys[key];
   });
   const named = lines.filter(({ key }) => key);
   const leastSpan =

@@ -1,6 +1,6 @@
 import { median } from "@unchart/table";
+import { assign } from "../../assign.ts";
 import type { Drawing } from "../lines/drawing.ts";
-import { pairUp } from "../lines/pairing.ts";
 import { hueAt, meanHue } from "../lines/pens.ts";
 import type { Key } from "../lines/series.ts";
 import { difference } from "../lines/style.ts";
@@ -21,12 +21,12 @@ export function findSwarms(drawing: Drawing, keys: Key[]): Swarm[] {
   const found = findShapes(drawing).filter((shape) => !isDashing(drawing, shape, keys));
   const unlike = (key: Key, shape: Shape): number =>
     difference(drawing, { ...key.style, stroke: undefined }, styleOf(drawing, shape.model));
-  const paired = pairUp(
+  const paired = assign(
     keys.map((key) => found.map((shape) => unlike(key, shape) + 1 / shape.spots.length)),
     UNLIKE + 1,
   );
   const keyOf = (shape: Shape): Key | undefined => keys[paired.indexOf(found.indexOf(shape))];
-  const shapes = paired.flatMap((index) => (index === undefined ? [] : found[index]!));
+  const shapes = paired.flatMap((index) => found[index] ?? []);
   for (const shape of found) if (!keyOf(shape) && standsAlone(drawing, shape, shapes, keys.length)) shapes.push(shape);
   const singles = shapes.flatMap((shape) => shape.spots.map(({ centre }) => ({ shape, centre, exposed: 1 })));
   const used = new Set(shapes.flatMap(({ spots }) => spots.map(({ blob }) => blob)));
