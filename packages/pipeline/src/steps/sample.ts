@@ -34,7 +34,10 @@ function priced(usage: Usage, price: Settings["price"][string] | undefined): Usa
   return { ...usage, dollars: (usage.inputTokens * price.input + usage.outputTokens * price.output) / 1e6 };
 }
 
-export function createSampler(storage: Storage, resources: Resources): Sampler {
+/** Decides when, and how often, a call that has no kept reply is made. */
+export type Caller = (call: () => Promise<Reply>, signal: AbortSignal, task: Task, draw: Draw) => Promise<Reply>;
+
+export function createSampler(storage: Storage, resources: Resources, caller: Caller = withRetries): Sampler {
   const serverAt = (baseUrl: string, apiKey: string | undefined): { baseUrl: string; ask: Ask } => ({
     baseUrl,
     ask: modelAt({ baseUrl, apiKey, timeoutMs: resources.timeout * 1000 }),
@@ -48,7 +51,9 @@ export function createSampler(storage: Storage, resources: Resources): Sampler {
     fetchMethod: (hash) => storage.get(keys.file(hash)),
   });
 
-  return async ({ figure, settings }, { number, model, turn }, signal) => {
+  return async (task, draw, signal) => {
+    const { figure, settings } = task;
+    const { number, model, turn } = draw;
     const { baseUrl, ask } = model === settings.escalate ? stronger : usual;
     const { temperature, maxTokens } = settings;
     const { hash, mediaType } = figure.forModel ?? figure;
@@ -59,7 +64,11 @@ export function createSampler(storage: Storage, resources: Resources): Sampler {
       const bytes = await images.fetch(hash);
       if (!bytes) throw new Error(`image ${hash} is not in storage; every process must use the same data folder`);
       const question = { model, prompt: CHART_PROMPT, image: { bytes, mediaType }, temperature, maxTokens };
-      const fresh = await withRetries(() => ask(question, signal), signal);
+      const call = async (): Promise<Reply> => {
+        const answer = await ask(question, signal);
+        return { ...answer, usage: priced(answer.usage, settings.price[model]) };
+      };
+      const fresh = await caller(call, signal, task, draw);
       const circumstances = {
         model,
         promptVersion: PROMPT_VERSION,
@@ -67,7 +76,7 @@ export function createSampler(storage: Storage, resources: Resources): Sampler {
         image: hash,
         received: new Date().toISOString(),
       };
-      reply = { version: 1, ...circumstances, ...fresh, usage: priced(fresh.usage, settings.price[model]) };
+      reply = { version: 1, ...circumstances, ...fresh };
       await putJson(storage, key, reply);
     }
     const parsed = reply.ending === "whole" ? parseReply(reply.text) : { outcome: reply.ending };
