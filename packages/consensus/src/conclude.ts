@@ -1,31 +1,52 @@
 import { type Consensus, type Measurement, rowsOf } from "@unchart/table";
-import { consensusOf, measuredEstimate, modelEstimate } from "./cells.ts";
+import { consensusOf, type Estimate, intervalOf, measuredEstimate, modelEstimate } from "./cells.ts";
 import type { Tally } from "./ensemble/tally.ts";
+import { type Snap, snapToInk } from "./fuse/snap.ts";
 import { largest } from "./grid.ts";
 
-export function fromSamples({ grid, votes, tables }: Tally): Consensus {
+// With fewer of the values on ink, those that are may be so by chance.
+const MOSTLY_ON_INK = 0.6;
+
+export function notesOn({ rows }: Measurement): string[] {
+  return rows === "steps" ? ["The points could not be told apart, so every step of the x axis was read."] : [];
+}
+
+function snapped(estimate: Estimate, { value, error, at, moved }: Snap): Estimate {
+  const doubt = "only the model says which mark it is";
+  return { ...estimate, ...intervalOf(value, error), at, doubt, source: moved ? "measured" : "model" };
+}
+
+/** The samples' own table. Of a measurement that failed or was overruled, the axes and ink still help. */
+export function fromSamples({ grid, votes, tables }: Tally, measurement: Measurement | undefined): Consensus {
+  const { snaps, onInk } = snapToInk(measurement?.frame, grid);
   const consensus = consensusOf({
     xName: grid.xName,
     rows: grid.rows.map(({ text }) => text),
     columns: grid.columns.map(({ text }) => text || "value"),
-    notes: [],
+    notes: measurement ? [`The measurement was not used: ${measurement.unread ?? "the samples contradict it"}.`] : [],
     estimates: grid.values.map((values, column) => {
       const size = largest(values);
-      return values.map((value, row) =>
-        Number.isNaN(value) ? undefined : modelEstimate(value, votes[column]![row]!, size),
-      );
+      return values.map((value, row) => {
+        if (Number.isNaN(value)) return undefined;
+        const [estimate, snap] = [modelEstimate(value, votes[column]![row]!, size), snaps[column]?.[row]];
+        return snap && onInk >= MOSTLY_ON_INK ? snapped(estimate, snap) : estimate;
+      });
     }),
   });
+  if (measurement) return { title: measurement.title, unit: measurement.unit, ...consensus };
   return tables > 1 ? { ...consensus, uncertainty: consensus.spread.mean } : consensus;
 }
 
-export function fromMeasurement({ table, rows: rowKind, title, unit }: Measurement): Consensus {
+/** The measurement's own table, if it has one. */
+export function fromMeasurement(measurement: Measurement | undefined): Consensus | undefined {
+  if (!measurement?.table.series.length) return undefined;
+  const { table, title, unit } = measurement;
   const rows = rowsOf(table);
   const consensus = consensusOf({
     xName: table.xName,
     rows: rows.map(({ x }) => x),
     columns: table.series.map(({ name }) => name),
-    notes: rowKind === "steps" ? ["The points could not be told apart, so every step of the x axis was read."] : [],
+    notes: notesOn(measurement),
     estimates: table.series.map((_, column) =>
       rows.map(({ points }) => points[column] && measuredEstimate(points[column], [], points[column].doubt)),
     ),

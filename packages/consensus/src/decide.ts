@@ -74,7 +74,7 @@ function isVouchedFor(consensus: Consensus | undefined, { coverage }: Rule): boo
 export function decide(evidence: Evidence, rule: Rule): Decision {
   const { measurement } = evidence;
   if (rule.models.length === 0 || rule.ask === "doubtful") {
-    const consensus = measurement?.table.series.length ? fromMeasurement(measurement) : undefined;
+    const consensus = fromMeasurement(measurement);
     if (rule.models.length === 0 || isVouchedFor(consensus, rule)) {
       return decisionOf({ consensus, used: [], stop: "measured", draws: [] }, measurement);
     }

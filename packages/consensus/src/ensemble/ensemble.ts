@@ -1,5 +1,5 @@
 import type { Table } from "@unchart/table";
-import { align } from "../align/align.ts";
+import { type Alignment, align } from "../align/align.ts";
 import { type Grid, gridOf, type Label, type Matching, UNMATCHED } from "../grid.ts";
 
 /** One row or column, as the samples spelled it. */
@@ -18,6 +18,8 @@ export interface Ensemble {
   votes: number[][][];
   members: { xName: string; turned: boolean; rows: number[]; columns: number[] }[];
 }
+
+type Placement = Pick<Alignment, "grid" | "turned" | "rows" | "columns">;
 
 export function emptyEnsemble(): Ensemble {
   return { rows: [], columns: [], votes: [], members: [] };
@@ -55,7 +57,8 @@ function join(clusters: Cluster[], labels: readonly Label[], matching: Matching)
   });
 }
 
-function referenceOf({ rows, columns, votes }: Ensemble): Grid {
+/** Every cluster, supported or not, as a grid to align the next sample with. */
+export function referenceOf({ rows, columns, votes }: Ensemble): Grid {
   return {
     xName: "",
     rows: rows.map(({ name }) => name),
@@ -70,13 +73,8 @@ function insertSorted(votes: number[], value: number): void {
   votes[place] = value;
 }
 
-export function addToEnsemble(ensemble: Ensemble, table: Table): void {
-  const own = gridOf(table);
-  const unmatched = (labels: readonly Label[]): Matching => labels.map(() => UNMATCHED);
-  const { grid, turned, ...matchings } =
-    ensemble.members.length === 0
-      ? { grid: own, turned: false, rows: unmatched(own.rows), columns: unmatched(own.columns) }
-      : align(referenceOf(ensemble), own);
+/** Counts a sample's values and spellings where its alignment puts them. */
+export function addAligned(ensemble: Ensemble, xName: string, { grid, turned, ...matchings }: Placement): void {
   const rows = join(ensemble.rows, grid.rows, matchings.rows);
   const columns = join(ensemble.columns, grid.columns, matchings.columns);
   ensemble.columns.forEach((_, column) => {
@@ -88,7 +86,17 @@ export function addToEnsemble(ensemble: Ensemble, table: Table): void {
       if (!Number.isNaN(value)) insertSorted(ensemble.votes[columns[column]!]![rows[row]!]!, value);
     });
   });
-  ensemble.members.push({ xName: own.xName, turned, rows, columns });
+  ensemble.members.push({ xName, turned, rows, columns });
+}
+
+export function addToEnsemble(ensemble: Ensemble, table: Table): void {
+  const grid = gridOf(table);
+  const unmatched = (labels: readonly Label[]): Matching => labels.map(() => UNMATCHED);
+  const placement =
+    ensemble.members.length === 0
+      ? { grid, turned: false, rows: unmatched(grid.rows), columns: unmatched(grid.columns) }
+      : align(referenceOf(ensemble), grid);
+  addAligned(ensemble, grid.xName, placement);
 }
 
 /** By column, then row: each cell's median, or NaN where too few samples gave a value. */

@@ -26,7 +26,7 @@ function namesOf(clusters: readonly Cluster[]): Label[] {
   });
 }
 
-export function transposeTally({ grid, votes, tables }: Tally): Tally {
+function transposeTally({ grid, votes, tables }: Tally): Tally {
   return { grid: transpose(grid), votes: grid.rows.map((_, row) => votes.map((column) => column[row]!)), tables };
 }
 

@@ -1,0 +1,65 @@
+import { type MeasuredPoint, median } from "@unchart/table";
+import { mediansOf } from "../ensemble/ensemble.ts";
+import { largest } from "../grid.ts";
+import type { Panel } from "./panel.ts";
+
+// Shares of the largest value on the cell's axis: a model that is this near has seen the same mark.
+const CONFIRMS = 0.015;
+const RESEMBLES = 0.04;
+
+/** What the measurement and the samples say of one cell. */
+export interface Comparison {
+  point: MeasuredPoint | undefined;
+  votes: number[];
+  /** The samples' median; NaN with too little support. */
+  said: number;
+  /** The largest value on the cell's axis. */
+  size: number;
+  /** From the point to the nearest vote, beyond the point's own error, as a share of `size`. */
+  gap: number;
+}
+
+export interface Overview {
+  /** By column, then row, of the panel's ensemble. */
+  cells: Comparison[][];
+  /** Of the cells that both sides have, the share in which they resemble each other. */
+  agreement: number;
+  /** Of the samples' cells and of the measurement's, the share that the other side has too. */
+  samplesCovered: number;
+  measurementCovered: number;
+  /** The median gap: how precise the model is on this chart. */
+  usualGap: number;
+}
+
+export function confirms({ gap }: Comparison): boolean {
+  return gap <= CONFIRMS;
+}
+
+export function resembles({ gap }: Comparison): boolean {
+  return gap <= RESEMBLES;
+}
+
+export function compare({ measurement, grid, points, ensemble }: Panel, minSupport: number): Overview {
+  const medians = mediansOf(ensemble, minSupport);
+  const axisOf = (column: number): number => measurement.table.series[column]?.axis ?? 0;
+  const sizes = grid.values.map(largest);
+  const cells = ensemble.votes.map((series, column) => {
+    const size = largest(sizes.filter((_, other) => axisOf(other) === axisOf(column))) || 1;
+    return series.map((votes, row): Comparison => {
+      const point = points[column]?.[row];
+      const nearest = point ? Math.min(...votes.map((vote) => Math.abs(vote - point.value))) : Infinity;
+      const slack = point && point.doubt === undefined ? point.error : 0;
+      return { point, votes, said: medians[column]![row]!, size, gap: Math.max(0, nearest - slack) / size };
+    });
+  });
+  const all = cells.flat();
+  const shared = all.filter(({ gap }) => gap < Infinity);
+  const said = all.filter((cell) => !Number.isNaN(cell.said));
+  return {
+    cells,
+    agreement: shared.filter(resembles).length / (shared.length || 1),
+    samplesCovered: said.filter(({ point }) => point).length / (said.length || 1),
+    measurementCovered: shared.length / all.filter(({ point }) => point).length,
+    usualGap: median(shared.map(({ gap }) => gap)),
+  };
+}

@@ -1,0 +1,107 @@
+import { type MeasuredPoint, type Measurement, rowsOf, type Table } from "@unchart/table";
+import { type Alignment, align } from "../align/align.ts";
+import { NOISE } from "../align/columns.ts";
+import { addAligned, type Cluster, type Ensemble, referenceOf } from "../ensemble/ensemble.ts";
+import { type Grid, gridOf, type Label } from "../grid.ts";
+import { stack, unstack } from "./stacks.ts";
+
+// A sample is taken to mean a stack otherwise only when that fits this many times better.
+const PLAIN_ADVANTAGE = 3;
+
+/** How one sample had to be changed to lie on the measurement. */
+export interface Mend {
+  factor: number;
+  restacked: boolean;
+  /** Its series carry each other's names. */
+  swapped: boolean;
+  /** Its values belong to other rows than their labels say. */
+  shifted: boolean;
+}
+
+/** Samples laid over a measurement, whose rows and columns are the first of the ensemble's. */
+export interface Panel {
+  measurement: Measurement;
+  grid: Grid;
+  /** By column, then row. */
+  points: (MeasuredPoint | undefined)[][];
+  /** The share of points that the measurement has no doubt of. */
+  vouched: number;
+  ensemble: Ensemble;
+  /** One for each member of the ensemble. */
+  mends: Mend[];
+}
+
+export function openPanel(measurement: Measurement): Panel {
+  const { table } = measurement;
+  const grid = gridOf(table);
+  const rows = rowsOf(table);
+  const all = table.series.flatMap(({ points }) => points);
+  const seed = (name: Label): Cluster => ({ name, spellings: [] });
+  return {
+    measurement,
+    grid,
+    points: table.series.map((_, column) => rows.map(({ points }) => points[column])),
+    vouched: all.filter(({ doubt }) => doubt === undefined).length / all.length,
+    ensemble: {
+      rows: grid.rows.map(seed),
+      columns: grid.columns.map(seed),
+      votes: grid.values.map((values) => values.map(() => [])),
+      members: [],
+    },
+    mends: [],
+  };
+}
+
+/** The samples' own rows and columns, with the measurement in the place of their medians wherever it has a say. */
+function anchoredReference({ grid, ensemble }: Panel): Grid {
+  const { rows, columns, values } = referenceOf(ensemble);
+  const measuredOr = (value: number, column: number, row: number): number => {
+    const measured = grid.values[column]?.[row] ?? Number.NaN;
+    return Number.isNaN(measured) ? value : measured;
+  };
+  return {
+    xName: grid.xName,
+    rows: rows.map((label, row) => grid.rows[row] ?? label),
+    columns: columns.map((label, column) => grid.columns[column] ?? label),
+    values: values.map((series, column) => series.map((value, row) => measuredOr(value, column, row))),
+  };
+}
+
+function bestAlignment(panel: Panel, own: Grid): Alignment & Pick<Mend, "restacked"> {
+  const { rows, stacked, table } = panel.measurement;
+  const reference = anchoredReference(panel);
+  const freeX = rows !== "free" ? undefined : table.series[0]!.mark === "scatter" ? "scatter" : "curves";
+  const plain = align(reference, own, freeX);
+  const mayBeStack = own.columns.length > 1 && (stacked || table.series[0]!.mark === "area");
+  if (!mayBeStack || plain.misfit < NOISE * PLAIN_ADVANTAGE) return { ...plain, restacked: false };
+  const variants = stacked ? [unstack(plain.grid)] : [stack(plain.grid, false), stack(plain.grid, true)];
+  const [rival] = variants.map((grid) => align(reference, grid, freeX)).sort((a, b) => a.misfit - b.misfit);
+  return rival!.misfit * PLAIN_ADVANTAGE < plain.misfit
+    ? { ...rival!, turned: plain.turned, restacked: true }
+    : { ...plain, restacked: false };
+}
+
+/** How many labels have a twin in the reference, yet were matched with another. */
+function countDisplaced(reference: readonly Label[], labels: readonly Label[], matching: readonly number[]): number {
+  const known = new Set(reference.map(({ value, key }) => value ?? key));
+  return labels.filter(({ value, key }, index) => {
+    const partner = reference[matching[index]!];
+    return partner && known.has(value ?? key) && (partner.value ?? partner.key) !== (value ?? key);
+  }).length;
+}
+
+export function addToPanel(panel: Panel, table: Table): void {
+  const own = gridOf(table);
+  const { grid, factor, restacked, ...alignment } = bestAlignment(panel, own);
+  const values =
+    factor === 1
+      ? grid.values
+      : grid.values.map((series) => series.map((value) => Number((value * factor).toPrecision(12))));
+  panel.mends.push({
+    factor,
+    restacked,
+    swapped: countDisplaced(panel.grid.columns, grid.columns, alignment.columns) > 0,
+    shifted: countDisplaced(panel.grid.rows, grid.rows, alignment.rows) > grid.rows.length / 2,
+  });
+  addAligned(panel.ensemble, own.xName, { ...alignment, grid: { ...grid, values } });
+}
