@@ -69,7 +69,7 @@ export async function viewOf(page: Page): Promise<View> {
   const measured = isScan(page) ? skewOf(first.sheet.ink) : 0;
   const skew = Math.abs(measured) < LEAST_SKEW ? 0 : measured;
   let best = withPlots(skew === 0 ? first : await turned(page, -skew));
-  const isUpsideDown = uprightness(best) <= -2;
+  const isUpsideDown = isScan(page) && uprightness(best) <= -2;
   const isSideways = runsSideways(best.sheet) && uprightness(best) < 2 * Math.max(1, best.plots.length);
   for (const quarters of isSideways ? [1, 3] : isUpsideDown ? [2] : []) {
     const view = withPlots(await turned(page, 90 * quarters - skew));

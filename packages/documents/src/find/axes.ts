@@ -1,8 +1,8 @@
-import { type Box, encloses, grow, median, unionOf } from "@unchart/table";
+import { type Box, encloses, grow, heightOf, median, unionOf, widthOf } from "@unchart/table";
 import { profileOf } from "./ink.ts";
-import { type Ladder, ladderOf, laddersOf } from "./ladders.ts";
-import { LARGEST_GLYPH, type Sheet } from "./sheet.ts";
-import { lengthOf, middleOf, other, overlapOf, type Span, spanOf, withSpan } from "./spans.ts";
+import { type Ladder, ladderOf } from "./ladders.ts";
+import type { Sheet } from "./sheet.ts";
+import { areTwins, lengthOf, middleOf, other, overlapOf, type Span, spanOf, withSpan } from "./spans.ts";
 
 /** A ladder of labels with the drawing that it stands beside. */
 export interface Axis extends Ladder {
@@ -61,35 +61,51 @@ function isTicked(ladder: Ladder, drawing: Box, after: boolean, sheet: Sheet): b
   return ticked.length >= Math.max(2, 0.7 * rungs.length);
 }
 
-function axisOn(whole: Ladder, after: boolean, sheet: Sheet): Axis | undefined {
+/** Panels in a row whose labels happen to keep one step: graphics of one size, each with several labels. */
+function panelsAmong(beside: readonly Box[], ladder: Ladder): Box[] {
+  const { size, direction } = ladder;
+  const large = beside.filter(
+    (graphic) => Math.min(widthOf(graphic), heightOf(graphic)) > 3 * size && rungsAlong(graphic, ladder).length >= 2,
+  );
+  const outer = large.filter((graphic) => !large.some((around) => around !== graphic && encloses(around, graphic)));
+  const areAlike = outer.every(
+    (graphic, index) =>
+      index === 0 || (areTwins(graphic, outer[0]!, size) && overlapOf(graphic, outer[0]!, direction) < 0),
+  );
+  return outer.length >= 2 && areAlike ? outer : [unionOf(beside)];
+}
+
+function axesOn(whole: Ladder, after: boolean, sheet: Sheet): Axis[] {
   const beside = graphicsBeside(whole, sheet.graphics, after);
-  if (beside.length === 0) return undefined;
-  const drawing = unionOf(beside);
-  const rungs = rungsAlong(drawing, whole);
-  if (rungs.length < 2) return undefined;
-  const ladder = ladderOf(rungs, whole.direction);
-  const usual = after === (ladder.direction === "down");
-  return { ...ladder, drawing, usual, ticked: isTicked(ladder, drawing, after, sheet) };
+  if (beside.length === 0) return [];
+  return panelsAmong(beside, whole).flatMap((drawing) => {
+    const rungs = rungsAlong(drawing, whole);
+    if (rungs.length < 2) return [];
+    const ladder = ladderOf(rungs, whole.direction);
+    const usual = after === (ladder.direction === "down");
+    return [{ ...ladder, drawing, usual, ticked: isTicked(ladder, drawing, after, sheet) }];
+  });
 }
 
 /** Labels between two panels belong to the nearer, and to the usual side when it is close. */
-function axisOf(ladder: Ladder, sheet: Sheet): Axis | undefined {
+export function axesAlong(ladder: Ladder, sheet: Sheet): Axis[] {
   const sides = [true, false].flatMap((after) => {
-    const axis = axisOn(ladder, after, sheet);
+    const axes = axesOn(ladder, after, sheet);
+    const [axis] = axes;
     if (!axis) return [];
     const gap = Math.abs(gapTo(axis.drawing, axis, after)) / axis.size;
-    return [{ axis, cost: gap + (axis.usual ? 0 : 1) + (axis.ticked ? 0 : 2) }];
+    return [{ axes, cost: gap + (axis.usual ? 0 : 1) + (axis.ticked ? 0 : 2) }];
   });
-  return sides.sort((a, b) => a.cost - b.cost)[0]?.axis;
+  return sides.sort((a, b) => a.cost - b.cost)[0]?.axes ?? [];
 }
 
-export function axesOf(sheet: Sheet): Axis[] {
-  // A label deep inside or far from every graphic is on no axis, and a photo has thousands of them.
-  const isNearEdge = ({ box, size }: Sheet["labels"][number]): boolean =>
-    sheet.graphics.some(
-      (graphic) =>
-        !encloses(grow(graphic, -LARGEST_GLYPH), box) &&
-        Math.min(overlapOf(graphic, box, "across"), overlapOf(graphic, box, "down")) > -12 * size,
-    );
-  return laddersOf(sheet.labels.filter(isNearEdge)).flatMap((ladder) => axisOf(ladder, sheet) ?? []);
+/** How much an axis says for there being a chart: 2 is enough. */
+export function weightOf({ kind, ticked, rungs, pitch, size }: Axis): number {
+  const isSpaced = pitch >= 1.8 * size;
+  if (rungs.length === 2) return kind === "numbers" ? (ticked ? 1.5 : 0.5) : kind === "short" && ticked ? 0.75 : 0;
+  // The numbered lines of a listing stand close together.
+  if (kind === "numbers") return ticked || pitch >= 2.2 * size ? 2 : 1;
+  if (kind === "names") return ticked ? (rungs.length >= 5 && isSpaced ? 1.5 : 1) : 0.5;
+  if (ticked) return rungs.length >= 4 ? 2 : 1.25;
+  return isSpaced ? (rungs.length >= 5 ? 1.5 : 1) : 0.5;
 }

@@ -10,6 +10,7 @@ export interface Plane {
 
 /** The faintest step in tone that counts on a clean page: enough for white grid lines on pale grey. */
 const FAINTEST = 10;
+const PALE = 200;
 const BLOCK = 8;
 
 function middleValue(counts: Uint32Array): number {
@@ -61,18 +62,25 @@ export function inkOf(tones: Plane): Plane {
   const { width, height, values } = tones;
   const noise = typical(values.length - 2, (index) => Math.abs(values[index]! - values[index + 2]!));
   const faintest = FAINTEST + 5 * noise;
+  // Blur and JPEG's ripples grow with the contrast nearby, and would glue labels to their axis.
+  const ripple = noise > 0 ? 0.26 : 0.18;
   const columns = Math.ceil(width / BLOCK);
   const darkest = darkestByBlock(tones, columns);
   const ink = new Uint8Array(values.length);
   for (let y = 2; y < height - 2; y++) {
+    const row = Math.floor(y / BLOCK) * columns;
     for (let x = 2, at = y * width + 2; x < width - 2; x++, at++) {
       const tone = values[at]!;
-      if (tone > 255 - faintest) continue;
-      const lightest = Math.max(values[at - 2]!, values[at + 2]!, values[at - 2 * width]!, values[at + 2 * width]!);
-      if (lightest - tone < faintest) continue;
-      // Blur and JPEG's ripples grow with the contrast nearby, and would glue labels to their axis.
-      const contrast = lightest - darkest[((y / BLOCK) | 0) * columns + ((x / BLOCK) | 0)]!;
-      if (lightest - tone >= 0.18 * contrast) ink[at] = 1;
+      const left = values[at - 2]!;
+      const above = values[at - 2 * width]!;
+      if (tone === 255 && left === 255 && above === 255) continue;
+      const right = values[at + 2]!;
+      const below = values[at + 2 * width]!;
+      const lightest = Math.max(left, right, above, below);
+      const dark = darkest[row + ((x / BLOCK) | 0)]!;
+      // Without its white grid lines, a grey panel would fall apart into cells.
+      const isWhiteLine = dark > PALE && tone - Math.min(Math.max(left, right), Math.max(above, below)) >= faintest;
+      if (isWhiteLine || lightest - tone >= Math.max(faintest, ripple * (lightest - dark))) ink[at] = 1;
     }
   }
   return { width, height, values: ink };

@@ -1,4 +1,5 @@
-import { type Box, centreOf, grow, heightOf, holds, widthOf } from "@unchart/table";
+import { type Box, centreOf, grow, heightOf, holds, sum, widthOf } from "@unchart/table";
+import { colourAt } from "../raster.ts";
 import type { Axis } from "./axes.ts";
 import { profileOf } from "./ink.ts";
 import { textLength } from "./labels.ts";
@@ -23,7 +24,7 @@ export function isTable({ rungs, direction, size }: Axis, box: Box, { labels }: 
     );
     return inLine.length >= least;
   });
-  return heads.length >= 0.7 * rungs.length;
+  return heads.length >= 0.6 * rungs.length;
 }
 
 /** True when there is ink in the box besides the rules that cross it. */
@@ -42,4 +43,13 @@ export function holdsMarks(plot: Box, { ink }: Sheet): boolean {
     });
   });
   return marks > 0.2 * widthOf(box);
+}
+
+/** True when the box has tones of every kind, where a chart has a few flat ones. */
+export function isPhoto(box: Box, { raster }: Sheet): boolean {
+  const counts = new Array<number>(32).fill(0);
+  for (let y = box.top; y < box.bottom; y += 3) {
+    for (let x = box.left; x < box.right; x += 3) counts[colourAt(raster, x, y)[1] >> 3]!++;
+  }
+  return sum(counts.sort((a, b) => b - a).slice(0, 6)) < 0.6 * sum(counts);
 }

@@ -14,10 +14,10 @@ import {
 import { type Caption, captionsFor, captionsIn } from "./captions.ts";
 import type { Label } from "./labels.ts";
 import { explains, type Legend, legendsOf } from "./legends.ts";
-import { groundOf, labelledBox, marginsOf } from "./margins.ts";
+import { labelledBox, marginsOf } from "./margins.ts";
 import type { Plot } from "./plots.ts";
 import { proseIn } from "./prose.ts";
-import type { Sheet } from "./sheet.ts";
+import { groundOf, type Sheet } from "./sheet.ts";
 import { DIRECTIONS, type Direction, inLine, lengthOf, overlapOf, withSpan } from "./spans.ts";
 
 /** A part of the sheet and how far it moves to take its place in a figure. */

@@ -11,19 +11,12 @@ import {
   widthOf,
 } from "@unchart/table";
 import type { Plot } from "./plots.ts";
-import type { Sheet } from "./sheet.ts";
+import { groundOf, type Sheet } from "./sheet.ts";
 
 /** In digit heights: the widest gap between a plot's labels, and how far they go from it. */
 const WIDEST_GAP = 3.2;
 const DEEPEST = 14;
-
-/** The panel, table cell or page that the box lies on. */
-export function groundOf(box: Box, { patches, raster }: Sheet): Box {
-  const grounds = patches.map((patch) => patch.box).filter((ground) => encloses(grow(ground, 2), box));
-  const page = { left: 0, top: 0, right: raster.width, bottom: raster.height };
-  const smallest = grounds.reduce((best, ground) => (areaOf(ground) < areaOf(best) ? ground : best), page);
-  return encloses(grow(smallest, 3), page) ? page : smallest;
-}
+const HIGHEST = 6;
 
 export function labelledBox({ box, axes }: Plot): Box {
   return unionOf([box, ...axes.map((axis) => axis.box)]);
@@ -35,6 +28,7 @@ function slack(item: Box, link: Box, { box, size }: Plot): number {
   const reach = grow(box, Math.max(DEEPEST * size, 0.25 * widthOf(box)));
   if (gap > WIDEST_GAP * size || gapBetween(item, box) > DEEPEST * size) return Infinity;
   if (!holds(reach, centreOf(item)) && gapBetween(item, box) > WIDEST_GAP * size) return Infinity;
+  if (box.top - item.bottom > HIGHEST * size) return Infinity;
   const isAboveOrBelow = item.bottom < box.top || item.top > box.bottom;
   if (isAboveOrBelow && widthOf(item) > widthOf(box) + 2 * DEEPEST * size) return Infinity;
   // Between two panels, text more often belongs to the one on the right, or above.

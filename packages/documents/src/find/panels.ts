@@ -4,13 +4,18 @@ import { profileOf } from "./ink.ts";
 import { holdsMarks } from "./interior.ts";
 import type { Plot } from "./plots.ts";
 import type { Sheet } from "./sheet.ts";
-import { DIRECTIONS, type Direction, inLine, lengthOf, middleOf, other, overlapOf, spanOf, withSpan } from "./spans.ts";
-
-/** True when two plots are of one size and stand in one row or column. */
-export function areTwins(a: Box, b: Box, size: number): boolean {
-  const isSameSize = Math.abs(widthOf(a) - widthOf(b)) <= size && Math.abs(heightOf(a) - heightOf(b)) <= size;
-  return isSameSize && DIRECTIONS.some((direction) => inLine(a, b, direction, size));
-}
+import {
+  areTwins,
+  DIRECTIONS,
+  type Direction,
+  inLine,
+  lengthOf,
+  middleOf,
+  other,
+  overlapOf,
+  spanOf,
+  withSpan,
+} from "./spans.ts";
 
 /** Panels with no labels of their own, known by their likeness to a neighbour that has them. */
 export function twinsOf(plots: readonly Plot[], sheet: Sheet): Plot[] {
@@ -40,8 +45,8 @@ function dividerBetween(first: Axis, second: Axis, box: Box, sheet: Sheet): numb
 
 /** The scales that follow each other along one side, the longer chosen where two overlap. */
 function scalesAlong({ axes }: Plot, direction: Direction): Axis[] {
-  const isScale = ({ kind, ticked, rungs }: Axis): boolean =>
-    kind === "numbers" || (kind === "short" && ticked && rungs.length >= 3);
+  const isScale = ({ kind, ticked, rungs, pitch, size }: Axis): boolean =>
+    kind === "numbers" || (kind === "short" && ticked && rungs.length >= 3 && pitch > 1.5 * size);
   const scales: Axis[] = [];
   for (const axis of axes.filter(isScale).sort((a, b) => b.rungs.length - a.rungs.length)) {
     const isFree = scales.every(({ box }) => overlapOf(box, axis.box, direction) <= 0);
@@ -66,8 +71,14 @@ function splitAlong(plot: Plot, direction: Direction, sheet: Sheet): Plot[] {
   });
   if (dividers.length === 0) return [plot];
   const [start, end] = spanOf(plot.box, direction);
-  return [start, ...dividers].map((from, index) => {
-    const box = withSpan(plot.box, direction, [from, dividers[index] ?? end]);
+  const parts = [start, ...dividers].map((from, index) =>
+    withSpan(plot.box, direction, [from, dividers[index] ?? end]),
+  );
+  // Labels that were not read may be the strokes of slanted text, so their panels must also be of one size.
+  const isSure =
+    scales.every(({ kind }) => kind === "numbers") || parts.every((box) => areTwins(box, parts[0]!, 2 * plot.size));
+  if (!isSure) return [plot];
+  return parts.map((box) => {
     const owns = (axis: Axis): boolean =>
       axis.direction === direction
         ? overlapOf(axis.box, box, direction) > 0.5 * lengthOf(axis.box, direction)

@@ -10,9 +10,11 @@ import {
   unionOf,
   widthOf,
 } from "@unchart/table";
-import { type Axis, axesOf } from "./axes.ts";
+import { type Axis, axesAlong, weightOf } from "./axes.ts";
+import { cornersOf } from "./corners.ts";
 import { boxOfAll, groupsOf } from "./groups.ts";
-import { holdsMarks, isTable } from "./interior.ts";
+import { holdsMarks, isPhoto, isTable } from "./interior.ts";
+import { type Ladder, laddersOf } from "./ladders.ts";
 import { splitPanels, twinsOf } from "./panels.ts";
 import { barPlotsOf, piesOf } from "./shapes.ts";
 import type { Sheet } from "./sheet.ts";
@@ -32,9 +34,12 @@ function overlapShare(a: Box, b: Box): number {
 
 /** Takes in the graphics that reach into the box, but no frame that is drawn around the labels too. */
 function spread(start: Box, labels: Box, { graphics }: Sheet): Box {
-  const inner = graphics.filter((graphic) => !encloses(graphic, labels));
+  const inner = graphics.filter((graphic) => areaOf(intersectionOf(graphic, labels)) < 0.8 * areaOf(labels));
   for (let box = start; ; ) {
-    const grown = unionOf([box, ...inner.filter((graphic) => overlapShare(graphic, box) > 0.3)]);
+    const reachesIn = (graphic: Box): boolean =>
+      overlapShare(graphic, box) > 0.3 &&
+      areaOf(graphic) < 4 * Math.max(areaOf(box), Math.max(widthOf(box), heightOf(box)) ** 2);
+    const grown = unionOf([box, ...inner.filter(reachesIn)]);
     if (encloses(box, grown)) return box;
     box = grown;
   }
@@ -51,26 +56,18 @@ function meet(a: Plot, b: Plot): boolean {
   return isBare && isNear(across, widthOf(level.box)) && isNear(down, heightOf(upright.box));
 }
 
-/** How much an axis says for there being a chart: 2 is enough. */
-function weightOf({ kind, ticked, rungs, pitch, size }: Axis): number {
-  const isSpaced = pitch >= 1.8 * size;
-  if (rungs.length === 2) return kind === "numbers" ? (ticked ? 1.5 : 0.5) : kind === "short" && ticked ? 0.75 : 0;
-  if (kind === "numbers") return 2;
-  if (kind === "names") return ticked ? (rungs.length >= 5 && isSpaced ? 1.5 : 1) : 0.5;
-  if (ticked) return rungs.length >= 4 ? 2 : 1.25;
-  return isSpaced ? (rungs.length >= 5 ? 1.5 : 1) : 0.5;
-}
-
-function isChart(plot: Plot, sheet: Sheet): boolean {
-  const { box, axes, size } = plot;
-  // A colour bar has an axis too.
-  if (widthOf(box) < 6 * size || heightOf(box) < 3 * size) return false;
-  const weights = DIRECTIONS.map((direction) => {
+function isChart({ box, axes, size }: Plot, sheet: Sheet): boolean {
+  // A colour bar has an axis too, mostly on its right.
+  const narrowest = axes.some(({ direction, usual }) => direction === "down" && usual) ? 3 : 6;
+  if (widthOf(box) < narrowest * size || heightOf(box) < 3 * size) return false;
+  const [down, across] = DIRECTIONS.map((direction) => {
     const along = axes.filter((axis) => axis.direction === direction && (axis.ticked || !isTable(axis, box, sheet)));
     const labelled = along.reduce((length, axis) => length + lengthOf(axis.box, direction), 0);
     return labelled < 0.35 * lengthOf(box, direction) ? 0 : Math.max(...along.map(weightOf));
-  });
-  return weights[0]! + weights[1]! >= 2 && holdsMarks(box, sheet);
+  }) as [number, number];
+  if (down + across < 2 || !holdsMarks(box, sheet)) return false;
+  // A photo's own edges pass for tick marks.
+  return axes.some(({ kind }) => kind === "numbers") || Math.min(down, across) >= 2 || !isPhoto(box, sheet);
 }
 
 function merged(plots: readonly Plot[]): Plot {
@@ -85,32 +82,38 @@ function withOuterAxes(plot: Plot): Plot {
   return merged([{ ...plot, axes }]);
 }
 
-function plotsWithAxes(sheet: Sheet): Plot[] {
-  const seeds = axesOf(sheet)
-    .filter((axis) => weightOf(axis) > 0)
-    .map((axis) => ({ box: spread(axis.drawing, axis.box, sheet), axes: [axis], size: axis.size }));
-  // Weak axes only vouch for a plot, since a row of titles or a paragraph's lines would tie panels together.
-  const isFirm = ({ axes: [axis] }: Plot): boolean => weightOf(axis!) > 0.5;
-  const weak = seeds.filter((seed) => !isFirm(seed));
-  return groupsOf(seeds.filter(isFirm), Infinity, meet)
-    .map(merged)
-    .map((plot) => {
-      const inside = weak.filter(
-        ({ box }) => gapBetween(box, plot.box) < 0 && encloses(grow(plot.box, plot.size), box),
-      );
-      return withOuterAxes(merged([plot, ...inside]));
-    })
-    .filter((plot) => isChart(plot, sheet));
+/** The surest axes go first, so that a row of titles or a paragraph's lines cannot tie two charts together. */
+function plotsWithAxes(ladders: readonly Ladder[], sheet: Sheet): Plot[] {
+  const axes = ladders.flatMap((ladder) => axesAlong(ladder, sheet)).filter((axis) => weightOf(axis) > 0);
+  const strength = (axis: Axis): number => weightOf(axis) + Math.min(axis.rungs.length, 9) / 100;
+  let groups: Plot[][] = [];
+  for (const axis of axes.sort((a, b) => strength(b) - strength(a))) {
+    const seed = { box: spread(axis.drawing, axis.box, sheet), axes: [axis], size: axis.size };
+    const met = groups.filter((group) => group.some((member) => meet(member, seed)));
+    const isSure = weightOf(axis) >= 2;
+    const fits = (group: Plot[]): boolean => encloses(grow(boxOfAll(group), 2 * axis.size), seed.box);
+    const ties = met.filter((group) => weightOf(group[0]!.axes[0]!) >= 2).length > 1;
+    const isWelcome = isSure || (!ties && weightOf(axis) > 0.5) || (met.length === 1 && fits(met[0]!));
+    if (isWelcome) groups = [...groups.filter((group) => !met.includes(group)), [...met.flat(), seed]];
+  }
+  return groups.map((group) => withOuterAxes(merged(group))).filter((plot) => isChart(plot, sheet));
 }
 
 /** In no order. */
 export function plotsOf(sheet: Sheet): Plot[] {
-  const plots = plotsWithAxes(sheet);
-  const add = (found: readonly Plot[]): void => {
-    for (const plot of found) if (plots.every(({ box }) => overlapShare(box, plot.box) < 0.3)) plots.push(plot);
-  };
-  add(twinsOf(plots, sheet));
-  add(barPlotsOf(sheet));
-  add(piesOf(sheet));
+  const ladders = laddersOf(sheet.labels);
+  const plots = plotsWithAxes(ladders, sheet);
+  const overlapping = (plot: Plot): Plot[] => plots.filter(({ box }) => overlapShare(box, plot.box) >= 0.3);
+  for (const corner of cornersOf(ladders).filter((plot) => isChart(plot, sheet))) {
+    const [known, ...more] = overlapping(corner);
+    // Faint grid lines leave a plot that covers only part of its axes.
+    const isPart = known?.axes.some(({ rungs }) => corner.axes.some((axis) => axis.rungs.includes(rungs[0]!)));
+    if (!known) plots.push(corner);
+    else if (isPart && more.length === 0 && areaOf(known.box) < 0.8 * areaOf(corner.box))
+      Object.assign(known, { ...corner, box: boxOfAll([known, corner]) });
+  }
+  for (const plot of [...twinsOf(plots, sheet), ...barPlotsOf(sheet), ...piesOf(sheet)]) {
+    if (overlapping(plot).length === 0) plots.push(plot);
+  }
   return plots.flatMap((plot) => splitPanels(plot, sheet));
 }

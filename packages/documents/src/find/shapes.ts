@@ -12,10 +12,10 @@ import {
 } from "@unchart/table";
 import { colourAt, differ } from "../raster.ts";
 import { type BarSet, barsAmong } from "./bars.ts";
-import { boxOfAll, groupsOf } from "./groups.ts";
+import { type Boxed, boxOfAll, groupsOf } from "./groups.ts";
 import type { Label } from "./labels.ts";
 import type { Plot } from "./plots.ts";
-import { LARGEST_GLYPH, type Sheet } from "./sheet.ts";
+import { groundOf, LARGEST_GLYPH, type Sheet } from "./sheet.ts";
 import { inLine, lengthOf, other, overlapOf, spanOf } from "./spans.ts";
 
 // Charts that print their values need no axis, so these are known by their marks.
@@ -24,12 +24,13 @@ import { inLine, lengthOf, other, overlapOf, spanOf } from "./spans.ts";
 const RIM = 2;
 const SPOKES = 120;
 
-/** The labels that stand at the bars' base. */
-function namesOf({ box, direction }: BarSet, { labels }: Sheet): Label[] {
-  return labels.filter((label) => {
+/** The labels that stand at the bars' base, and not in boxes of their own, as in a flow chart. */
+function namesOf({ box, direction }: BarSet, sheet: Sheet): Label[] {
+  return sheet.labels.filter((label) => {
     const gap = direction === "across" ? label.box.top - box.bottom : box.left - label.box.right;
     const reach = direction === "across" ? 3 : 12;
-    return gap > -RIM && gap < reach * label.size && overlapOf(label.box, box, direction) > 0;
+    const isAtBase = gap > -RIM && gap < reach * label.size && overlapOf(label.box, box, direction) > 0;
+    return isAtBase && encloses(grow(groundOf(label.box, sheet), 2 * RIM), box);
   });
 }
 
@@ -88,7 +89,7 @@ export function piesOf(sheet: Sheet): Plot[] {
     ({ box, filled, fullness }) => filled && fullness < 0.9 && widthOf(box) + heightOf(box) > LARGEST_GLYPH,
   );
   // The panel that a pie lies on is a patch too, and holds all the slices.
-  const areNeighbours = ({ box: a }: Plot | { box: Box }, { box: b }: { box: Box }): boolean =>
+  const areNeighbours = ({ box: a }: Boxed, { box: b }: Boxed): boolean =>
     gapBetween(a, b) < 6 * RIM && !encloses(grow(a, -3 * RIM), b) && !encloses(grow(b, -3 * RIM), a);
   return groupsOf(slices, 6 * RIM, areNeighbours).flatMap((group) => {
     const box = grow(boxOfAll(group), RIM);

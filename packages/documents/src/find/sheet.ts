@@ -43,10 +43,12 @@ function isSolid({ box }: Piece, { width, values }: Plane): boolean {
 
 function kindOf(piece: Piece, tones: Plane): "graphic" | "key" | "glyph" {
   const [width, height] = [widthOf(piece.box), heightOf(piece.box)];
-  const isStroke = width > 3 * height && longestRunOf(piece) > Math.max(12, 0.35 * width);
-  // Letters that touch make a piece as long as their word.
-  const isWord = !isStroke && width < 15 * height && piece.area > 0.25 * width * height;
-  if (height > LARGEST_GLYPH || (width > LARGEST_GLYPH && !isWord)) return "graphic";
+  if (height > LARGEST_GLYPH) return "graphic";
+  // Letters that touch make a piece as long as their word, but one that every row crosses many times.
+  const crossings = piece.runs.length / 2;
+  const isWord = height >= SMALLEST_GLYPH && crossings > 0.6 * width && piece.area > 0.25 * width * height;
+  if (width > LARGEST_GLYPH) return isWord ? "glyph" : "graphic";
+  const isStroke = !isWord && width > 3 * height && longestRunOf(piece) > Math.max(12, 0.35 * width);
   return isStroke || isSolid(piece, tones) ? "key" : "glyph";
 }
 
@@ -95,4 +97,12 @@ export function sheetOf(raster: Raster, words: readonly Word[]): Sheet {
     drawing: maskOf(ink, [...kinds.graphic, ...kinds.key, ...thin]),
     ink: maskOf(ink, pieces),
   };
+}
+
+/** The panel, table cell or page that the box lies on. */
+export function groundOf(box: Box, { patches, raster }: Sheet): Box {
+  const grounds = patches.map((patch) => patch.box).filter((ground) => encloses(grow(ground, 2), box));
+  const page = { left: 0, top: 0, right: raster.width, bottom: raster.height };
+  const smallest = grounds.reduce((best, ground) => (areaOf(ground) < areaOf(best) ? ground : best), page);
+  return encloses(grow(smallest, 3), page) ? page : smallest;
 }

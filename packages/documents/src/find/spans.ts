@@ -1,4 +1,4 @@
-import type { Box } from "@unchart/table";
+import { type Box, heightOf, widthOf } from "@unchart/table";
 
 // Rows and columns are found by the same code, which sees a box as two spans.
 
@@ -38,4 +38,10 @@ export function withSpan(box: Box, direction: Direction, [start, end]: Span): Bo
 export function inLine(a: Box, b: Box, direction: Direction, tolerance: number): boolean {
   const [first, second] = [spanOf(a, direction), spanOf(b, direction)];
   return Math.abs(first[0] - second[0]) <= tolerance && Math.abs(first[1] - second[1]) <= tolerance;
+}
+
+/** True when two boxes are of one size and stand in one row or column. */
+export function areTwins(a: Box, b: Box, tolerance: number): boolean {
+  const isSameSize = Math.abs(widthOf(a) - widthOf(b)) <= tolerance && Math.abs(heightOf(a) - heightOf(b)) <= tolerance;
+  return isSameSize && DIRECTIONS.some((direction) => inLine(a, b, direction, tolerance));
 }

@@ -55,7 +55,7 @@ async function figuresOnPage(pdfium: Pdfium, handle: number, subject: string): P
     return subpaths;
   };
   const imageBoxes = objects.images.map(({ box }) => box);
-  if (!mayHoldChart(imageBoxes, paths)) return [];
+  if (!mayHoldChart(height, imageBoxes, paths)) return [];
 
   const insets = objects.images.map((image) => {
     const pixels = pixelsOf(pdfium, image);

@@ -23,11 +23,16 @@ function isMarker(box: Box): boolean {
 }
 
 /** False when what a page draws cannot make a chart, which spares most pages from being rendered. */
-export function mayHoldChart(images: readonly Box[], paths: () => VectorPath[]): boolean {
+export function mayHoldChart(pageHeight: number, allImages: readonly Box[], paths: () => VectorPath[]): boolean {
+  // Logos and ornaments live in the head and the foot of the page.
+  const isInBody = ({ top, bottom }: Box): boolean => bottom > 0.12 * pageHeight && top < 0.9 * pageHeight;
+  const images = allImages.filter(isInBody);
   // Some writers cut a picture into strips.
   const pictured = images.reduce((area, box) => area + areaOf(box), 0);
   if (pictured >= 2 * SMALLEST.width * SMALLEST.height && isChartSized(unionOf(images))) return true;
-  const shapes = paths().map((path) => ({ box: boxAround(path.vertices), square: isSquare(path) }));
+  const shapes = paths()
+    .map((path) => ({ box: boxAround(path.vertices), square: isSquare(path) }))
+    .filter(({ box }) => isInBody(box));
   const marks = shapes.filter(({ box, square }) => !square || isMarker(box));
   const spread = unionOf(marks.map(({ box }) => box));
   if (isChartSized(spread)) return true;
