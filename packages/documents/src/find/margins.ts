@@ -1,15 +1,4 @@
-import {
-  areaOf,
-  type Box,
-  centreOf,
-  encloses,
-  gapBetween,
-  grow,
-  heightOf,
-  holds,
-  unionOf,
-  widthOf,
-} from "@unchart/table";
+import { type Box, centreOf, encloses, gapBetween, grow, heightOf, holds, unionOf, widthOf } from "@unchart/table";
 import type { Plot } from "./plots.ts";
 import { groundOf, type Sheet } from "./sheet.ts";
 

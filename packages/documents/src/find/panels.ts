@@ -1,21 +1,10 @@
-import { type Box, gapBetween, heightOf, widthOf } from "@unchart/table";
+import { type Box, gapBetween } from "@unchart/table";
 import type { Axis } from "./axes.ts";
 import { profileOf } from "./ink.ts";
 import { holdsMarks } from "./interior.ts";
 import type { Plot } from "./plots.ts";
 import type { Sheet } from "./sheet.ts";
-import {
-  areTwins,
-  DIRECTIONS,
-  type Direction,
-  inLine,
-  lengthOf,
-  middleOf,
-  other,
-  overlapOf,
-  spanOf,
-  withSpan,
-} from "./spans.ts";
+import { areTwins, type Direction, lengthOf, middleOf, other, overlapOf, spanOf, withSpan } from "./spans.ts";
 
 /** Panels with no labels of their own, known by their likeness to a neighbour that has them. */
 export function twinsOf(plots: readonly Plot[], sheet: Sheet): Plot[] {

@@ -1,18 +1,7 @@
-import {
-  areaOf,
-  type Box,
-  encloses,
-  gapBetween,
-  grow,
-  heightOf,
-  intersectionOf,
-  median,
-  unionOf,
-  widthOf,
-} from "@unchart/table";
+import { areaOf, type Box, encloses, grow, heightOf, intersectionOf, median, unionOf, widthOf } from "@unchart/table";
 import { type Axis, axesAlong, weightOf } from "./axes.ts";
 import { cornersOf } from "./corners.ts";
-import { boxOfAll, groupsOf } from "./groups.ts";
+import { boxOfAll } from "./groups.ts";
 import { holdsMarks, isPhoto, isTable } from "./interior.ts";
 import { type Ladder, laddersOf } from "./ladders.ts";
 import { splitPanels, twinsOf } from "./panels.ts";
