@@ -8,6 +8,7 @@ import { Problem, sendProblems } from "./problem.ts";
 
 // Event streams never end by themselves, so they are cut once uploads have had time to finish.
 const CLOSING_GRACE_MS = 2000;
+const SILENCE_MS = 600_000;
 
 export interface Listening {
   host: string;
@@ -41,6 +42,9 @@ export async function listen(services: Services, { host, port, apiKey }: Listeni
     throw new Problem(404, "not-found", `there is no such ${method} route`);
   });
   const server = app.use(sendProblems(services)).listen(port, host);
+  // A batch's files may take hours to upload, so only silence ends a request.
+  server.requestTimeout = 0;
+  server.setTimeout(SILENCE_MS);
   await once(server, "listening").catch((error: Error) => {
     throw new UnchartError("bad-usage", `cannot listen on ${host}:${port}: ${error.message}`);
   });

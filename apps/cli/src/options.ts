@@ -67,6 +67,7 @@ export function withReadingOptions(command: Command): Command {
     option("--max-tokens <n>", "of one reply, reasoning included (default: 16384)", number),
     option("--price <model=in/out>", "dollars for a million input and output tokens", prices),
     option("--concurrency <n>", "calls at once in this process (default: 16)", number),
+    option("--requests-per-minute <n>", "to each model, from all workers together (default: no limit)", number),
     option("--timeout <seconds>", "for one call (default: 600)", number),
   ]);
   addOptions(command, "When to stop:", [
@@ -93,6 +94,12 @@ export function withServingOptions(command: Command): Command {
     option("--api-key <key>", "that callers must send as a bearer token"),
     option("--redis <url>", "(default: REDIS_URL; else serve starts its own, and the others use localhost)"),
     option("--data <dir>", "for images, replies and results; the same for every role").default("unchart-data"),
+    option("--storage <s3://bucket/prefix>", "keep them in S3 instead, for workers on many machines"),
+    option("--s3-endpoint <url>", "an S3 server other than Amazon's"),
+    option("--retention <days>", "after which finished work is deleted (default: never)", number),
+    option("--allow-source <path>", "a folder or s3://bucket/prefix that batches may read; repeat it", list),
+    option("--allow-address <cidr>", "private addresses that URLs and webhooks may reach; repeat it", list),
+    option("--webhook-secret <whsec_...>", "that signs webhooks"),
     option("--log-level <level>", "the least that is logged")
       .choices(["debug", "info", "warn", "error", "silent"])
       .default("info"),

@@ -8,6 +8,9 @@ export type FailureCode =
   | "unreadable-file"
   | "several-charts"
   | "redis-unreachable"
+  | "not-allowed"
+  | "over-budget"
+  | "paused"
   | "internal";
 
 /** Why work failed, as plain data. A chart that merely cannot be read is a result, not a failure. */
@@ -38,5 +41,13 @@ export function raise({ code, message, page }: Failure): never {
 
 /** Whether every other chart would fail the same way. */
 export function stopsEverything({ code }: Failure): boolean {
-  return ["bad-key", "no-credit", "unknown-model", "model-unreachable"].includes(code);
+  return [
+    "bad-key",
+    "no-credit",
+    "unknown-model",
+    "model-unreachable",
+    "rate-limited",
+    "over-budget",
+    "paused",
+  ].includes(code);
 }

@@ -21,6 +21,15 @@ export function idOf(...parts: unknown[]): string {
   return hashOf(JSON.stringify(parts)).slice(0, 32);
 }
 
+/** How the name of everything that is made from this content starts, so that deleting the content can find it. */
+export function stemOf(contentHash: string): string {
+  return contentHash.slice(0, 16);
+}
+
+export function idUnder(contentHash: string, ...parts: unknown[]): string {
+  return stemOf(contentHash) + idOf(contentHash, ...parts).slice(16);
+}
+
 export function isId(text: string): boolean {
   return /^[0-9a-f]{32}$/.test(text);
 }
@@ -37,12 +46,15 @@ export function recipeOf({ settings, resources }: Configuration): string {
   );
 }
 
+/** The storage folders whose names start with a `stemOf`. What points at a thing comes before it. */
+export const DERIVED = ["contents", "results", "replies", "measurements", "files"];
+
 /** Where things lie in storage. */
 export const keys = {
   file: (hash: string): string => `files/${hash}`,
   contents: (documentHash: string, measured: boolean): string =>
-    `contents/${idOf(documentHash, measured, VERSION)}.json`,
-  measurement: (figureHash: string): string => `measurements/${idOf(figureHash, VERSION)}.json`,
+    `contents/${idUnder(documentHash, measured, VERSION)}.json`,
+  measurement: (figureHash: string): string => `measurements/${idUnder(figureHash, VERSION)}.json`,
   reply: (questionId: string): string => `replies/${questionId}.json`,
   result: (chartId: string): string => `results/${chartId}.json`,
 };

@@ -32,10 +32,25 @@ const optionsSchema = z.strictObject({
   price: z.record(z.string(), price).default({}),
   concurrency: z.int().min(1).default(16),
   timeout: z.number().positive().max(86_400).default(600),
+  requestsPerMinute: z.number().positive().optional(),
   password: z.string().optional(),
   processes: z.int().min(1).default(availableParallelism),
   pageTimeout: z.number().positive().max(86_400).default(120),
   pageMemory: z.number().positive().default(3072),
+  storage: z
+    .string()
+    .regex(/^s3:\/\/[^/]+/, "must be like s3://bucket/prefix")
+    .optional(),
+  s3Endpoint: z.url({ protocol: /^https?$/ }).optional(),
+  allowSource: z.array(name).default([]),
+  allowAddress: z
+    .array(z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], "must be an IP address or a CIDR range"))
+    .default([]),
+  webhookSecret: z
+    .string()
+    .regex(/^whsec_[A-Za-z0-9+/]{32,}={0,2}$/, "must be whsec_ and 24 bytes or more in base64")
+    .optional(),
+  retention: z.number().positive().optional(),
 });
 
 /** What callers may set. The command's options have the same names. */

@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { constants } from "node:fs";
-import { access, copyFile, mkdir, readFile, rename, rm } from "node:fs/promises";
+import { access, copyFile, mkdir, mkdtemp, readdir, readFile, rename, rm, stat } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import type { Storage } from "./storage.ts";
+import type { Listed, Storage } from "./storage.ts";
 
 /** For `catch`: a file that is not there gives `undefined`, and any other failure stays one. */
 export function ifMissing(error: NodeJS.ErrnoException): undefined {
@@ -18,6 +19,31 @@ export async function writeWhole(path: string, content: Uint8Array | string): Pr
     path,
     typeof content === "string" ? content : Buffer.from(content.buffer, content.byteOffset, content.length),
   );
+}
+
+/** Lends an empty folder, which is removed afterwards. */
+export async function withScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(join(tmpdir(), "unchart-"));
+  try {
+    return await use(folder);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+async function namesIn(folder: string): Promise<string[]> {
+  return ((await readdir(folder).catch(ifMissing)) ?? []).sort();
+}
+
+async function* listIn(root: string, prefix: string): AsyncGenerator<Listed> {
+  const folder = prefix.slice(0, prefix.lastIndexOf("/") + 1);
+  const start = prefix.slice(folder.length);
+  for (const shard of start.length >= 2 ? [start.slice(0, 2)] : await namesIn(join(root, folder))) {
+    for (const name of await namesIn(join(root, folder, shard))) {
+      const found = name.startsWith(start) && (await stat(join(root, folder, shard, name)).catch(ifMissing));
+      if (found) yield { key: folder + name, modified: found.mtime };
+    }
+  }
 }
 
 export function folderStorage(folder: string): Storage {
@@ -39,5 +65,8 @@ export function folderStorage(folder: string): Storage {
       }
     },
     withFile: (key, use) => use(pathOf(key)),
+    list: (prefix) => listIn(root, prefix),
+    remove: (key) => rm(pathOf(key), { force: true }),
+    removeFolder: (name) => rm(join(root, name), { recursive: true, force: true }),
   };
 }

@@ -1,2 +1,4 @@
+export type { Bucket } from "./bucket.ts";
 export * from "./folder.ts";
+export * from "./open.ts";
 export * from "./storage.ts";

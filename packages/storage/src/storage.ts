@@ -1,3 +1,8 @@
+export interface Listed {
+  key: string;
+  modified: Date;
+}
+
 /** Bytes under keys such as `results/3f9a….json`. A write appears whole or not at all. */
 export interface Storage {
   get(key: string): Promise<Buffer | undefined>;
@@ -7,6 +12,11 @@ export interface Storage {
   putFile(key: string, path: string): Promise<void>;
   /** Lends the content as a local file. */
   withFile<T>(key: string, use: (path: string) => Promise<T>): Promise<T>;
+  /** The keys that start with `prefix`, in order. It lies in one folder, as in `results/` or `results/3f9a`. */
+  list(prefix: string): AsyncIterable<Listed>;
+  remove(key: string): Promise<void>;
+  /** Removes a folder such as `batch-data/3f9a…`, with all that is below it. */
+  removeFolder(folder: string): Promise<void>;
 }
 
 export async function getJson<T>(storage: Storage, key: string): Promise<T | undefined> {

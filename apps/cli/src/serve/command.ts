@@ -5,7 +5,7 @@ import { startIntake } from "@unchart/intake";
 import type { Options } from "@unchart/pipeline";
 import { openServices, type Running, type Services } from "@unchart/queue";
 import { startSampler } from "@unchart/sampler";
-import { folderStorage } from "@unchart/storage";
+import { openStorage } from "@unchart/storage";
 import { configurationOf } from "../configuration.ts";
 import { startOwnRedis } from "./own-redis.ts";
 
@@ -45,7 +45,8 @@ export async function serve(roles: readonly (keyof typeof ROLES)[], flags: Flags
   try {
     const named = redis ?? (process.env.REDIS_URL || undefined);
     const redisUrl = named ?? (roles.length > 1 ? keep(await startOwnRedis(data)).url : "redis://127.0.0.1:6379");
-    const services = keep(await openServices(configuration, folderStorage(data), redisUrl, logLevel));
+    const storage = await openStorage(configuration.resources.storage ?? data, configuration.resources.s3Endpoint);
+    const services = keep(await openServices(configuration, storage, redisUrl, logLevel));
     // The API starts last, so that it accepts nothing in a process that cannot run, and stops first.
     for (const role of roles.toReversed()) keep(await ROLES[role](services, { host, port, apiKey }));
     if (metricsPort !== undefined) keep(await listen(services, { host, port: metricsPort, apiKey }));
