@@ -1,3 +1,4 @@
+import { unveil } from "./unveil.ts";
 import type { Ocr } from "@unchart/ocr";
 import type { Measurement, Raster, VectorPath, Word } from "@unchart/table";
 import { valueAxesOf, xAxisOf } from "./axes.ts";
@@ -25,7 +26,8 @@ export async function measure({ raster, words }: FigureToMeasure, ocr: Ocr): Pro
   return measureScene(await readScene(raster, ocr, words));
 }
 
-export function measureScene(scene: Scene): Measurement {
+export function measureScene(asFound: Scene): Measurement {
+ const scene = unveil(asFound);
   const choice = chooseReading(scene);
   if (choice && choice.fit >= LEAST_FIT) return measureChoice(scene, choice);
   const hasScale = Object.values(scene.axes).some(({ scale }) => scale);

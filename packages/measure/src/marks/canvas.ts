@@ -1,5 +1,5 @@
-import { type Box, type Colour, grow, type Position, type Raster } from "@unchart/table";
-import { valueAxesOf } from "../axes.ts";
+import { type Box, type Colour, grow, type Position, type Raster, unionOf } from "@unchart/table";
+
 import { copyOf, erase } from "../pixels/erase.ts";
 import { ruleWidth } from "../pixels/ink.ts";
 import { wholePixels } from "../pixels/mask.ts";
@@ -13,8 +13,8 @@ export interface Canvas {
   background: Colour;
   /** The thickest that an outline or a grid line is drawn. */
   rule: number;
-  /** Where grid lines may cross the marks. */
-  gridRows: number[];
+  /** Where the legend lies, whose frame is no outline of a mark. */
+  legend?: Box;
 }
 
 const fillsByScene = new WeakMap<Scene, Raster>();
@@ -53,13 +53,13 @@ export function orient([x, y]: Position, horizontal: boolean): Position {
 
 export function canvasOf(scene: Scene, horizontal: boolean): Canvas {
   const fills = fillsOf(scene);
-  const axes = valueAxesOf(scene, horizontal);
+  
   return {
     raster: horizontal ? mirrored(fills) : fills,
     horizontal,
     plot: orientBox(wholePixels(fills, scene.plot), horizontal),
     background: scene.background,
     rule: ruleWidth(scene),
-    gridRows: axes.flatMap(({ ticks, tickMarks }) => [...ticks.map(({ pixel }) => pixel), ...tickMarks]),
+    legend: scene.legend.length > 0 ? orientBox(unionOf(scene.legend.map(({ swatch }) => swatch)), horizontal) : undefined,
   };
 }

@@ -52,3 +52,22 @@ export function erase(raster: Raster, box: Box): void {
     }
   }
 }
+
+/** Paints out the masked pixels in a box from their nearest unmasked neighbours, by choice two that agree. */
+export function eraseMasked(raster: Raster, mask: Uint8Array, box: Box): void {
+  const { left, top, right, bottom } = wholePixels(raster, box);
+  const reach = (x: number, y: number, dx: number, dy: number): { colour: Colour; steps: number } => {
+    let steps = 1;
+    while (mask[(y + steps * dy) * raster.width + x + steps * dx]) steps++;
+    return { colour: colourAt(raster, x + steps * dx, y + steps * dy), steps };
+  };
+  for (let y = top; y < bottom; y++) {
+    for (let x = left; x < right; x++) {
+      if (!mask[y * raster.width + x]) continue;
+      const pairs = [[reach(x, y, 0, -1), reach(x, y, 0, 1)], [reach(x, y, -1, 0), reach(x, y, 1, 0)]] as const;
+      const costs = pairs.map(([a, b]) => (a.steps + b.steps) * (distance(a.colour, b.colour) < SAME ? 1 : 8));
+      const [a, b] = pairs[costs[0]! <= costs[1]! ? 0 : 1];
+      paint(raster, x, y, a.steps <= b.steps ? a.colour : b.colour);
+    }
+  }
+}

@@ -1,3 +1,4 @@
+import { sum } from "@unchart/table";
 import { distance } from "../../pixels/colour.ts";
 import { middleOf, type Piece, type Profile, piecesOf, seamBetween } from "../../pixels/profile.ts";
 import { colourOn, type Ground } from "../ground.ts";
@@ -58,4 +59,15 @@ export function edgesIn(ground: Ground, x: number, { series, shades }: Shading):
     for (let each = 0; each < edges.length; each++) if (ended & (1 << each)) edges[each] = height;
   });
   return edges;
+}
+
+/** The shading under which these columns make the most sense. The first wins unless another is clearly better. */
+export function likeliestShading(shadings: readonly Shading[], columns: readonly Piece[][]): Shading {
+  const weightOf = (piece: Piece): number => Math.sqrt(piece.to - piece.from);
+  const whole = sum(columns.flat().map(weightOf));
+  const costs = shadings.map(({ shades, misfit }, index) => {
+    const explained = sum(columns.flatMap((pieces) => shadePieces(pieces, shades).map(({ piece }) => weightOf(piece))));
+    return (1 - explained / whole) * 2 * TOLERANCE + misfit * (index === 0 ? 0.7 : 1) + (index === 0 ? 0 : 1);
+  });
+  return shadings[costs.indexOf(Math.min(...costs))]!;
 }

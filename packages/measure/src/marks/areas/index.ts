@@ -7,8 +7,8 @@ import type { Scene } from "../../scene.ts";
 import { stepsOf } from "../../stations.ts";
 import { canvasOf } from "../canvas.ts";
 import { baselinesOf, EDGE_ERROR, type Ground, groundsOf, yAt } from "../ground.ts";
-import { columnOf, edgesIn } from "./edges.ts";
-import { type Shading, shadingOf } from "./shades.ts";
+import { columnOf, edgesIn, likeliestShading } from "./edges.ts";
+import { type Shading, shadingsOf } from "./shades.ts";
 import { type Vertex, verticesOf } from "./vertices.ts";
 
 const SAMPLED_COLUMNS = 48;
@@ -36,10 +36,8 @@ export function readAreas(scene: Scene): Reading[] {
   );
   const span = isFilled.slice(isFilled.indexOf(true), isFilled.lastIndexOf(true) + 1);
   if (span.length < SAMPLED_COLUMNS / 4 || span.filter(Boolean).length < 0.9 * span.length) return [];
-  const shading = shadingOf(
-    scene,
-    samples.flatMap(({ columns }) => columns),
-  );
+  const fills = samples.flatMap(({ columns }) => columns);
+ const shading = likeliestShading(shadingsOf(scene, fills), fills);
   const grounds = samples.filter(({ columns }) => columns.some(({ length }) => length > 0)).map(({ ground }) => ground);
   const edges = grounds.map((ground) => traceEdges(ground, shading));
   const reached = (x: number): boolean => edges.flat().some((edge) => edge[x]! > 0);

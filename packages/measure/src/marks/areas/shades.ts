@@ -59,22 +59,29 @@ function patchesOf(columns: readonly Piece[][]): Patch[] {
     .filter(({ share }) => share > 0.02);
 }
 
-function misfitOf(patches: readonly Patch[], colours: readonly Colour[]): number {
+function misfitOf(patches: readonly Patch[], shades: readonly { colour: Colour }[]): number {
   return sum(
     patches.map(
-      ({ colour, share }) => share * Math.min(WORST_MISFIT, ...colours.map((other) => distance(colour, other))),
+      ({ colour, share }) => share * Math.min(WORST_MISFIT, ...shades.map((shade) => distance(colour, shade.colour))),
     ),
   );
 }
 
-/** Every mix of translucent inks, laid on in the given order. */
-function mixesOf(background: Colour, inks: readonly Colour[], opacity: number, order: readonly number[]): Shade[] {
+/** Which series' fills lie at a place, given whose edges are still above it. Both have one bit a series. */
+type Filling = (unended: number, order: readonly number[]) => number[];
+
+const toBaseline: Filling = (unended, order) => order.filter((series) => unended & (1 << series));
+
+const toPreviousEdge: Filling = (unended, order) => {
+  const isUnended = (series?: number): boolean => series !== undefined && (unended & (1 << series)) > 0;
+  return order.filter((series, place) => isUnended(series) !== isUnended(order[place - 1]));
+};
+
+/** Every mix of translucent inks that are laid on in the given order. */
+function mixesOf(background: Colour, inks: readonly Colour[], opacity: number, order: readonly number[], filling: Filling): Shade[] {
   return Array.from({ length: 2 ** inks.length - 1 }, (_, index) => ({
     unended: index + 1,
-    colour: order.reduce(
-      (under, series) => ((index + 1) & (1 << series) ? blend(under, inks[series]!, opacity) : under),
-      background,
-    ),
+    colour: filling(index + 1, order).reduce((under, series) => blend(under, inks[series]!, opacity), background),
   }));
 }
 
@@ -87,43 +94,40 @@ function stackOf(series: Shading["series"], patches: readonly Patch[], columns: 
     shades: layers.map(({ look }, index) => ({ colour: look.colour, unended: 2 ** layers.length - 2 ** index })),
     misfit:
       series.length > 0
-        ? misfitOf(
-            patches,
-            series.map(({ colour }) => colour),
-          )
+        ? misfitOf(patches, series)
         : 0,
   };
 }
 
 /**
- * Tells stacked from overlaid areas by their colours: a stack shows only the legend's, while translucent areas
- * that overlap show mixes. `columns` holds the fills of some columns of the plot, from the baseline outwards.
+ * The ways in which the legend's inks could make the plot's colours, a stack first. A stack shows only the legend's
+ * colours, while translucent areas that overlap show mixes. `columns` holds the fills of some columns of the plot.
  */
-export function shadingOf(scene: Scene, columns: readonly Piece[][]): Shading {
+export function shadingsOf(scene: Scene, columns: readonly Piece[][]): Shading[] {
   const { legend, background } = scene;
   const patches = patchesOf(columns);
   const swatches = legend.map((entry) => swatchColours(scene, entry));
+  // A swatch shows either the ink itself or the ink at the area's opacity.
+  const palettes = OPACITIES.flatMap((opacity) =>
+    [swatches.map(({ fill, behind }) => blend(behind, fill, 1 / opacity)), swatches.map(({ fill }) => fill), swatches.map(({ stroke }) => stroke)].map((inks) => ({
+      inks,
+      opacity,
+      series: inks.map((ink, index) => ({ name: legend[index]!.name, colour: blend(background, ink, opacity) })),
+    })),
+  );
+  const closest = <T extends { misfit: number }>(options: T[]): T => options.reduce((best, option) => (option.misfit < best.misfit ? option : best));
+  const plain = closest(palettes.map(({ series }) => ({ series, misfit: misfitOf(patches, series) })));
   const forward = legend.map((_, index) => index);
-  let piled = { fills: [] as Colour[], misfit: Number.POSITIVE_INFINITY };
-  let overlaid = { ...piled, shades: [] as Shade[] };
-  for (const opacity of legend.length > 0 ? OPACITIES : []) {
-    // A swatch shows either the ink itself or the ink at the area's opacity.
-    const thinned = swatches.map(({ fill, behind }) => blend(behind, fill, 1 / opacity));
-    for (const inks of [thinned, swatches.map(({ fill }) => fill), swatches.map(({ stroke }) => stroke)]) {
-      const fills = inks.map((ink) => blend(background, ink, opacity));
-      if (misfitOf(patches, fills) < piled.misfit) piled = { fills, misfit: misfitOf(patches, fills) };
-      for (const order of legend.length <= MOST_OVERLAID ? [forward, forward.toReversed()] : []) {
-        const shades = mixesOf(background, inks, opacity, order);
-        const misfit = misfitOf(
-          patches,
-          shades.map(({ colour }) => colour),
-        );
-        if (misfit < overlaid.misfit) overlaid = { fills, misfit, shades };
-      }
-    }
-  }
-  const named = (fills: Colour[]): Shading["series"] =>
-    fills.map((colour, index) => ({ name: legend[index]!.name, colour }));
-  if (!(overlaid.misfit < 0.7 * piled.misfit - 1)) return stackOf(named(piled.fills), patches, columns);
-  return { stacked: false, series: named(overlaid.fills), shades: overlaid.shades, misfit: overlaid.misfit };
+  const orders = legend.length > 1 && legend.length <= MOST_OVERLAID ? [forward, forward.toReversed()] : [];
+  const overlaid = [toBaseline, toPreviousEdge].flatMap((filling) =>
+    orders.map((order) =>
+      closest(
+        palettes.map(({ inks, opacity, series }) => {
+          const shades = mixesOf(background, inks, opacity, order, filling);
+          return { stacked: false, series, shades, misfit: misfitOf(patches, shades) };
+        }),
+      ),
+    ),
+  );
+  return [stackOf(plain.series, patches, columns), ...overlaid];
 }

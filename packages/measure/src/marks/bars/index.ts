@@ -7,7 +7,8 @@ import type { Scene } from "../../scene.ts";
 import { gapsOf, stationsAt } from "../../stations.ts";
 import { type Canvas, canvasOf, orient, orientBox } from "../canvas.ts";
 import { baselinesOf, EDGE_ERROR, groundsOf, yAt } from "../ground.ts";
-import { keysOf } from "../keys.ts";
+import { keysOf, SAME_SERIES } from "../keys.ts";
+import { lookDistance } from "../../pixels/look.ts";
 import { type Bar, barOf, boxOf } from "./bar.ts";
 import { groupBars } from "./groups.ts";
 import { findLanes, middleOfLane, widthOfLane } from "./lanes.ts";
@@ -19,15 +20,26 @@ import { whiskerOf } from "./whiskers.ts";
 const MOST_BARS = 600;
 
 export function readBars(scene: Scene): Reading[] {
-  const hasScale = (horizontal: boolean): boolean => valueAxesOf(scene, horizontal).length > 0;
+  // Years are seldom the values, so a scale of other numbers has the better claim.
+  const claimOf = (horizontal: boolean): number => Math.max(0, ...valueAxesOf(scene, horizontal).map(({ dateUnit }) => (dateUnit ? 1 : 2)));
   return [false, true]
-    .filter(
-      (horizontal) => hasScale(horizontal) || !hasScale(!horizontal) || xAxisOf(scene, !horizontal)?.ticks.length === 0,
-    )
+    .filter((horizontal) => claimOf(horizontal) >= claimOf(!horizontal) || (claimOf(!horizontal) === 1 && !xAxisOf(scene, !horizontal)))
     .flatMap((horizontal) => {
       const canvas = canvasOf(scene, horizontal);
       return baselinesOf(scene, canvas).flatMap((baseline) => readFrom(scene, canvas, baseline));
     });
+}
+
+/** Whether the lanes are only level stretches of an area's edge. */
+function isArea(bars: readonly Bar[], ticks: readonly number[]): boolean {
+  const width = median(bars.map(widthOfLane));
+  if (width > 1.5 * median(gapsOf(ticks))) return true;
+  const steps = bars.slice(1).flatMap((bar, index) => {
+    const before = bars[index]!;
+    const isFlush = bar.ground === before.ground && bar.left - before.right < 0.5 && lookDistance(bar.look, before.look) < SAME_SERIES;
+    return isFlush ? [Math.abs(bar.height - before.height)] : [];
+  });
+  return steps.length > bars.length / 2 && (width < 5 || median(steps) <= 3);
 }
 
 function readFrom(scene: Scene, canvas: Canvas, baseline: number): Reading[] {
@@ -36,7 +48,8 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: number): Reading[] {
   const bars = lanes.map(barOf);
   const axis = xAxisOf(scene, canvas.horizontal);
   const ticks = axis?.ticks.map(({ pixel }) => pixel) ?? [];
-  const keys = keysOf(scene);
+  if (isArea(bars, ticks)) return [];
+ const keys = keysOf(scene);
   const grouping = groupBars(bars, ticks, keys);
   const isPiled = bars.filter(({ bodies }) => bodies.length > 1).length > bars.length / 3;
   const series = grouping

@@ -1,7 +1,10 @@
+import { quantile } from "@unchart/table";
 import { distanceAt } from "../../pixels/colour.ts";
 import { type Ground, yAt } from "../ground.ts";
 
 const LEAST_CONTRAST = 24;
+const OUTLINE_CONTRAST = 70;
+const [FAINT, STRONG] = [1, 2];
 
 /** For each x, how high the filled or outlined shapes that stand on the baseline reach. */
 export function skylineOf(ground: Ground): Int32Array {
@@ -9,7 +12,9 @@ export function skylineOf(ground: Ground): Int32Array {
   const solid = solidLevels(ground, inkLevels(ground));
   const skyline = new Int32Array(raster.width);
   for (let x = plot.left; x < plot.right; x++) skyline[x] = climb(ground, solid, x);
-  return skyline;
+  // A thin strip that is all ink is the page around a tinted plot.
+  const isMargin = ground.levels < (plot.bottom - plot.top) / 10 && quantile(skyline.subarray(plot.left, plot.right), 0.1) >= ground.levels - 2;
+  return isMargin ? skyline.fill(0) : skyline;
 }
 
 function inkLevels(ground: Ground): Uint8Array[] {
@@ -18,7 +23,8 @@ function inkLevels(ground: Ground): Uint8Array[] {
     const ink = new Uint8Array(raster.width);
     const start = Math.floor(yAt(ground, level + 0.5)) * raster.width;
     for (let x = plot.left; x < plot.right; x++) {
-      if (distanceAt(raster, start + x, background) >= LEAST_CONTRAST) ink[x] = 1;
+      const contrast = distanceAt(raster, start + x, background);
+ if (contrast >= LEAST_CONTRAST) ink[x] = contrast < OUTLINE_CONTRAST ? FAINT : STRONG;
     }
     return ink;
   });
@@ -28,12 +34,12 @@ function inkLevels(ground: Ground): Uint8Array[] {
 function ruledLevels({ canvas: { plot, rule } }: Ground, ink: Uint8Array[]): boolean[] {
   const [left, right] = [plot.left + rule + 1, plot.right - rule - 2];
   const isLine = (level: number, x: number): boolean =>
-    ink[level]![x] === 1 && !ink[level - rule - 1]?.[x] && !ink[level + rule + 1]?.[x];
+    ink[level]![x]! > 0 && !ink[level - rule - 1]?.[x] && !ink[level + rule + 1]?.[x];
   return ink.map((row, level) => {
     if (!row[left] && !row[right]) return false;
     let [inked, lined] = [0, 0];
     for (let x = left; x <= right; x++) {
-      inked += row[x]!;
+      if (row[x]) inked++;
       if (isLine(level, x)) lined++;
     }
     return inked > (right - left) * (row[left] && row[right] ? 0.3 : 0.9) && lined > inked / 20;
@@ -45,7 +51,7 @@ function ruledLevels({ canvas: { plot, rule } }: Ground, ink: Uint8Array[]): boo
  * solid, so the inside of an outlined or hatched bar counts as a fill does.
  */
 function solidLevels(ground: Ground, ink: Uint8Array[]): Uint8Array[] {
-  const { plot, raster, rule } = ground.canvas;
+  const { plot, raster, rule, legend } = ground.canvas;
   const ruled = ruledLevels(ground, ink);
   const gridHiddenAt = lowestHiddenGrid(ground, ink, ruled);
   const solid: Uint8Array[] = [];
@@ -54,10 +60,12 @@ function solidLevels(ground: Ground, ink: Uint8Array[]): Uint8Array[] {
     const row = ink[level]!;
     const here = new Uint8Array(raster.width).fill(1);
     const isSky = level >= ground.levels - rule;
+ const y = yAt(ground, level + 0.5);
+ if (legend && y > legend.top && y < legend.bottom) above.fill(0, Math.floor(legend.left), Math.ceil(legend.right));
     for (let x = plot.left; x < plot.right; x++) {
       if (row[x]) {
-        const isLine = ruled[level] && !above[x] && level - gridHiddenAt[x]! <= rule && !ink[level - rule - 1]?.[x];
-        if (isLine) here[x] = 0;
+        if (above[x] || ink[Math.max(0, level - rule - 1)]![x]) continue;
+        if (row[x] === FAINT || (ruled[level] && level - gridHiddenAt[x]! <= rule)) here[x] = 0;
         continue;
       }
       const from = x;
@@ -66,7 +74,8 @@ function solidLevels(ground: Ground, ink: Uint8Array[]): Uint8Array[] {
       if (isLit || x === plot.right) here.fill(0, from, x);
       x--;
     }
-    solid[level] = above = here;
+    solid[level] = here;
+ above = here.slice();
   }
   return solid;
 }

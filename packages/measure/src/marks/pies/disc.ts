@@ -51,7 +51,7 @@ export function findDisc(raster: Raster, background: Colour): Disc | undefined {
   }
   const radius = median(rays.map(({ outer }) => outer));
   const isRound = rays.filter(({ outer }) => Math.abs(outer - radius) < 1.5 + radius / 50).length > 0.7 * RAYS;
-  return isRound ? { centre, radius, hole: median(rays.map(({ inner }) => inner)) } : undefined;
+  return isRound && radius < reach - 2 ? { centre, radius, hole: median(rays.map(({ inner }) => inner)) } : undefined;
 }
 
 /** Where each ray enters and leaves its longest stretch of ink. */
