@@ -27,7 +27,7 @@ export function unveil(scene: Scene): Scene {
   const swatches = legend.map(({ swatch }) => grow(swatch, 3));
   const inside = commonColours(raster, text, swatches);
   const around = commonColours(raster, intersectionOf(grow(text, 6 * textHeight), scene.plot), [grow(text, textHeight)]);
-  const beneath = [scene.background, ...around.map(({ colour }) => colour), ...legend.map(({ colour }) => colour)];
+  const beneath = [scene.background, ...around.filter(({ count }) => count > around[0]!.count / 20).map(({ colour }) => colour), ...legend.map(({ colour }) => colour)];
   const veil = fitVeil(inside, beneath);
   if (!veil) return scene;
   const panel = growPanel(raster, text, 1.5 * textHeight, veil, beneath);

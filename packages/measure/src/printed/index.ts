@@ -9,7 +9,7 @@ import { type Pair, rulerFromPrint } from "./ruler.ts";
 /** In heights of the text: how far a label may lie from its mark when their values agree, and when they do not. */
 const FAR = 5;
 const NEAR = 1.8;
-const SURE_READING = 0.9;
+const SURE_READING = 0.95;
 const DISAGREES = "the printed value disagrees with the mark";
 
 export interface Printed {
@@ -70,11 +70,10 @@ function borneOut({ value, error }: Cell, numeral: Numeral): Pick<Numeral, "valu
     .find((each) => Math.abs(each.value - value) <= 3.5 * error + Math.min(each.step / 2, 10 * error));
 }
 
-function match(
-  cells: readonly Cell[],
-  numerals: readonly Numeral[],
-  near: (mark: Mark, numeral: Numeral) => number,
-): Cell[] {
+/** The shape of a number as written: its decimals and what follows them. */
+const formOf = ({ text }: Numeral): string => text.replace(/^[^\d]*[\d ]+/, "").replace(/\d/g, "0").replace(/[*†]/g, "");
+
+function match(cells: readonly Cell[], numerals: readonly Numeral[], near: (mark: Mark, numeral: Numeral) => number): Cell[] {
   const costs = cells.map((cell) =>
     numerals.map((numeral) => {
       const away = near(cell.mark, numeral);
@@ -83,30 +82,25 @@ function match(
     }),
   );
   const chosen = assign(costs, FAR + NEAR).map((index) => numerals[index]);
-  const finest = Math.min(
-    ...chosen.flatMap((numeral, index) => (numeral && borneOut(cells[index]!, numeral)?.step) || []),
-  );
+  const values = chosen.map((numeral, index) => numeral && borneOut(cells[index]!, numeral));
+  const agreed = chosen.filter((numeral, index): numeral is Numeral => numeral !== undefined && values[index] !== undefined);
+  const finest = Math.min(...values.flatMap((printed) => printed?.step || []));
+  const largest = Math.max(...cells.map(({ value }) => Math.abs(value)));
+  const isCredible = (numeral: Numeral, { value }: Cell): boolean =>
+    numeral.confidence >= SURE_READING &&
+    Math.abs(numeral.value) < 1.5 * largest &&
+    agreed.some((other) => formOf(other) === formOf(numeral)) &&
+    !isFragment(numeral, value);
   return cells.map((cell, index) => {
-    const numeral = chosen[index];
-    if (!numeral) return cell;
-    const printed = borneOut(cell, numeral);
-    if (printed)
-      return {
-        ...cell,
-        value: printed.value,
-        error: finest / 2 < cell.error ? finest / 2 : Math.min(finest / 2, 4 * cell.error),
-        isPrinted: true,
-        doubt: undefined,
-      };
-    const gap = Math.abs(numeral.value - cell.value);
-    if (numeral.confidence < SURE_READING) return cell;
-    return {
-      ...cell,
-      value: numeral.value,
-      measured: cell.value,
-      error: gap + cell.error,
-      isPrinted: true,
-      doubt: DISAGREES,
-    };
+    const [numeral, printed] = [chosen[index], values[index]];
+    if (printed) return { ...cell, value: printed.value, error: Math.min(finest / 2, 4 * cell.error), isPrinted: true, doubt: undefined };
+    if (!numeral || !isCredible(numeral, cell)) return cell;
+    const error = Math.abs(numeral.value - cell.value) + cell.error;
+    return { ...cell, value: numeral.value, measured: cell.value, error, isPrinted: true, doubt: DISAGREES };
   });
+}
+
+/** A label that is partly hidden, or read in pieces, has fewer digits than its mark calls for. */
+function isFragment({ value }: Numeral, measured: number): boolean {
+  return Math.abs(value) < Math.abs(measured) / 4;
 }

@@ -28,7 +28,8 @@ interface Patch {
 const MOST_OVERLAID = 5;
 const MOST_STACKED = 24;
 const WORST_MISFIT = 45;
-const OPACITIES = Array.from({ length: 19 }, (_, step) => 1 - step / 20);
+const EXACT_MISFIT = 2;
+const OPACITIES = Array.from({ length: 28 }, (_, step) => 1 - step / 30);
 
 /** The colours of a swatch: its commonest, its strongest, and the one behind it. */
 function swatchColours({ raster }: Scene, { swatch }: LegendEntry): { fill: Colour; stroke: Colour; behind: Colour } {
@@ -77,12 +78,40 @@ const toPreviousEdge: Filling = (unended, order) => {
   return order.filter((series, place) => isUnended(series) !== isUnended(order[place - 1]));
 };
 
-/** Every mix of translucent inks that are laid on in the given order. */
-function mixesOf(background: Colour, inks: readonly Colour[], opacity: number, order: readonly number[], filling: Filling): Shade[] {
-  return Array.from({ length: 2 ** inks.length - 1 }, (_, index) => ({
+/** An ink as it is laid on. */
+interface Wash {
+  ink: Colour;
+  opacity: number;
+}
+
+const laid = (under: Colour, { ink, opacity }: Wash): Colour => blend(under, ink, opacity);
+
+/** Every mix of washes that are laid on in the given order. */
+function mixesOf(background: Colour, washes: readonly Wash[], order: readonly number[], filling: Filling): Shade[] {
+  return Array.from({ length: 2 ** washes.length - 1 }, (_, index) => ({
     unended: index + 1,
-    colour: filling(index + 1, order).reduce((under, series) => blend(under, inks[series]!, opacity), background),
+    colour: filling(index + 1, order).reduce((under, series) => laid(under, washes[series]!), background),
   }));
+}
+
+/** The washes that a swatch may stand for: it shows either the ink itself or the ink at the area's opacity. */
+function washesOf(scene: Scene, entry: LegendEntry): Wash[] {
+  const { fill, stroke, behind } = swatchColours(scene, entry);
+  return OPACITIES.flatMap((opacity) => [blend(behind, fill, 1 / opacity), fill, stroke].map((ink) => ({ ink, opacity })));
+}
+
+/** Picks one of each series' washes: first the same sort for all, then each by itself where that helps. */
+function pickWashes(options: readonly Wash[][], misfitWith: (washes: Wash[]) => number): Wash[] {
+  let best = { washes: [] as Wash[], misfit: Number.POSITIVE_INFINITY };
+  const attempt = (washes: Wash[], margin: number): void => {
+    const misfit = misfitWith(washes);
+    if (misfit < best.misfit - margin) best = { washes, misfit };
+  };
+  for (const sort of options[0]?.keys() ?? []) attempt(options.map((each) => each[sort]!), 0);
+  for (let round = 0; round < 2 && best.misfit > EXACT_MISFIT; round++) {
+    for (const [series, each] of options.entries()) for (const wash of each) attempt(best.washes.with(series, wash), 0.2);
+  }
+  return best.washes;
 }
 
 function stackOf(series: Shading["series"], patches: readonly Patch[], columns: readonly Piece[][]): Shading {
@@ -106,28 +135,17 @@ function stackOf(series: Shading["series"], patches: readonly Patch[], columns: 
 export function shadingsOf(scene: Scene, columns: readonly Piece[][]): Shading[] {
   const { legend, background } = scene;
   const patches = patchesOf(columns);
-  const swatches = legend.map((entry) => swatchColours(scene, entry));
-  // A swatch shows either the ink itself or the ink at the area's opacity.
-  const palettes = OPACITIES.flatMap((opacity) =>
-    [swatches.map(({ fill, behind }) => blend(behind, fill, 1 / opacity)), swatches.map(({ fill }) => fill), swatches.map(({ stroke }) => stroke)].map((inks) => ({
-      inks,
-      opacity,
-      series: inks.map((ink, index) => ({ name: legend[index]!.name, colour: blend(background, ink, opacity) })),
-    })),
-  );
-  const closest = <T extends { misfit: number }>(options: T[]): T => options.reduce((best, option) => (option.misfit < best.misfit ? option : best));
-  const plain = closest(palettes.map(({ series }) => ({ series, misfit: misfitOf(patches, series) })));
+  const options = legend.map((entry) => washesOf(scene, entry));
+  const seriesOf = (washes: Wash[]): Shading["series"] => washes.map((wash, index) => ({ name: legend[index]!.name, colour: laid(background, wash) }));
+  const stack = stackOf(seriesOf(pickWashes(options, (washes) => misfitOf(patches, seriesOf(washes)))), patches, columns);
+  if (legend.length < 2 || legend.length > MOST_OVERLAID) return [stack];
   const forward = legend.map((_, index) => index);
-  const orders = legend.length > 1 && legend.length <= MOST_OVERLAID ? [forward, forward.toReversed()] : [];
   const overlaid = [toBaseline, toPreviousEdge].flatMap((filling) =>
-    orders.map((order) =>
-      closest(
-        palettes.map(({ inks, opacity, series }) => {
-          const shades = mixesOf(background, inks, opacity, order, filling);
-          return { stacked: false, series, shades, misfit: misfitOf(patches, shades) };
-        }),
-      ),
-    ),
+    [forward, forward.toReversed()].map((order): Shading => {
+      const washes = pickWashes(options, (each) => misfitOf(patches, mixesOf(background, each, order, filling)));
+      const shades = mixesOf(background, washes, order, filling);
+      return { stacked: false, series: seriesOf(washes), shades, misfit: misfitOf(patches, shades) };
+    }),
   );
-  return [stackOf(plain.series, patches, columns), ...overlaid];
+  return [stack, ...overlaid];
 }

@@ -1,4 +1,4 @@
-import { type Colour, median, sum } from "@unchart/table";
+import { type Colour, median, quantile, sum } from "@unchart/table";
 import { distance, meanColour } from "../../pixels/colour.ts";
 import { piecesOf } from "../../pixels/profile.ts";
 import { colourOn, type Ground } from "../ground.ts";
@@ -17,7 +17,7 @@ export const middleOfLane = ({ left, right }: Lane): number => (left + right) / 
 export const widthOfLane = ({ left, right }: Lane): number => right - left;
 
 const OTHER_FILL = 20;
-const MOST_SAMPLES = 16;
+const MOST_SAMPLES = 24;
 
 /** Finds the bars on these grounds, from left to right. Bars share one width, which sorts them from all else. */
 export function findLanes(grounds: readonly Ground[]): Lane[] {
@@ -31,7 +31,9 @@ export function findLanes(grounds: readonly Ground[]): Lane[] {
 function levelRuns(ground: Ground): Lane[] {
   const { plot, rule } = ground.canvas;
   const skyline = skylineOf(ground);
-  const runs: Lane[] = [];
+  const axisLine = quantile(skyline.subarray(plot.left, plot.right), 0.1);
+ const floor = axisLine <= 2 * rule ? Math.max(rule, axisLine + 1) : rule;
+ const runs: Lane[] = [];
   for (let left = plot.left, right = left + 1; right <= plot.right; right++) {
     if (
       right < plot.right &&
@@ -39,21 +41,19 @@ function levelRuns(ground: Ground): Lane[] {
     )
       continue;
     const height = median(skyline.subarray(left, right));
-    if (height > rule) runs.push({ ground, left, right, height });
+    if (height > floor) runs.push({ ground, left, right, height });
     left = right;
   }
   return runs;
 }
 
-/** A column's average colour, in which hatching evens out. */
-function columnColour({ ground, height }: Lane, x: number): Colour {
+/** Colours from all along a column of the lane. */
+function samplesOf({ ground, height }: Lane, x: number): Colour[] {
   const rim = Math.min(ground.canvas.rule, height / 3);
   const span = height - 2 * rim;
-  const count = Math.min(2 * MOST_SAMPLES, Math.ceil(span));
   // The golden ratio keeps the samples out of step with any pattern.
-  return meanColour(
-    Array.from({ length: count }, (_, n) => colourOn(ground, x, Math.floor(rim + span * ((n * 0.618 + 0.5) % 1)))),
-  );
+  const levelOf = (n: number): number => Math.floor(rim + span * ((n * 0.618 + 0.5) % 1));
+  return Array.from({ length: Math.min(MOST_SAMPLES, Math.ceil(span)) }, (_, n) => colourOn(ground, x, levelOf(n)));
 }
 
 /** Rejoins the halves of a bar that an error bar, a line or a grid line parts. */
@@ -86,18 +86,17 @@ function bridgeSpikes(runs: readonly Lane[]): Lane[] {
 
 /** Parts neighbours of one height but different fills. */
 function splitByFill(run: Lane): Lane[] {
-  const profile = Array.from({ length: widthOfLane(run) }, (_, step) => columnColour(run, run.left + step));
-  const pieces = piecesOf(profile, 2);
+  const { rule } = run.ground.canvas;
+  const columns = Array.from({ length: widthOfLane(run) }, (_, step) => samplesOf(run, run.left + step));
+  const pieces = piecesOf(columns.map(meanColour), 1);
   const widest = Math.max(0, ...pieces.map(({ from, to }) => to - from));
-  const bodies = pieces.filter(({ from, to }) => to - from > Math.min(widest / 3, 2 * run.ground.canvas.rule));
+  const bodies = pieces.filter(({ from, to }) => to - from > Math.min(widest / 2, rule + 1));
   const cuts = bodies.slice(1).flatMap((after, index) => {
     const before = bodies[index]!;
-    const isAbrupt = after.from - before.to <= run.ground.canvas.rule + 3;
-    const step = Math.min(
-      distance(before.colour, after.colour),
-      1.5 * distance(profile[before.to - 1]!, profile[after.from]!),
-    );
-    return isAbrupt && step > OTHER_FILL ? [run.left + (before.to + after.from) / 2] : [];
+    const [left, right] = [columns[before.to - 1]!, columns[after.from]!];
+    const unlike = left.filter((colour, n) => distance(colour, right[n]!) > OTHER_FILL).length / left.length;
+    const isWall = after.from - before.to <= 2 * rule + 2 && unlike > 0.8 && distance(before.colour, after.colour) > OTHER_FILL;
+    return isWall ? [run.left + (before.to + after.from) / 2] : [];
   });
   const edges = [run.left, ...cuts, run.right];
   return edges.slice(1).map((right, index) => ({ ...run, left: edges[index]!, right }));

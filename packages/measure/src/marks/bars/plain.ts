@@ -1,5 +1,6 @@
+import { colourOn } from "../ground.ts";
 import { median } from "@unchart/table";
-import { distance } from "../../pixels/colour.ts";
+import { distance, medianColour } from "../../pixels/colour.ts";
 import { type Look, lookDistance, usualLook } from "../../pixels/look.ts";
 import { type Key, matchKeys, SAME_SERIES } from "../keys.ts";
 import { type Bar, barOf, endOf, rimOf } from "./bar.ts";
@@ -7,7 +8,7 @@ import type { Grouping } from "./groups.ts";
 import { middleOfLane, widthOfLane } from "./lanes.ts";
 import { type BarSeries, type Segment, usualStroke } from "./segment.ts";
 
-/** Less ink than this at the baseline is no bar. */
+
 const LEAST_HEIGHT = 0.25;
 
 function isPlain({ colour, grain }: Look, { ground }: Bar): boolean {
@@ -33,63 +34,47 @@ function measure(bars: readonly Bar[], fill: Look): number[] {
   });
 }
 
-/** Looks in an empty seat for a bar too short to have stood out from the baseline. */
-function stubAt(middle: number, bars: readonly Bar[]): Bar[] {
-  const width = median(bars.map(widthOfLane));
-  const grounds = [...new Set(bars.map(({ ground }) => ground))];
-  return grounds.map((ground) =>
-    barOf({ ground, left: middle - width / 2, right: middle + width / 2, height: ground.canvas.rule }),
-  );
-}
-
 interface Seat {
   station: number;
   middle: number;
   bar?: Bar;
 }
 
-function segmentsOf(seats: readonly Seat[], fill: Look, all: readonly Bar[]): Segment[] {
-  const found = seats.flatMap(({ bar, middle, station }) =>
-    (bar ? [bar] : stubAt(middle, all)).map((each) => ({
-      bar: each.height > each.ground.canvas.rule ? each : { ...each, bodies: [] },
-      station,
-      isStub: !bar,
-    })),
-  );
-  const heights = measure(
-    found.map(({ bar }) => bar),
-    fill,
-  );
-  const segments = found.flatMap(({ bar, station, isStub }, index): Segment[] => {
-    const to = heights[index]!;
-    if (isStub && to < LEAST_HEIGHT + lineHeight(bar)) return [];
-    return [{ bar, station, from: 0, to }];
+/** Finds, in empty seats, bars too short to have stood out from the axis line: they differ from the bare line. */
+function stubFinder(bars: readonly Bar[]): (middle: number) => Bar | undefined {
+  const width = median(bars.map(widthOfLane));
+  const sides = [...new Set(bars.map(({ ground }) => ground))].map((ground) => {
+    const { plot, rule } = ground.canvas;
+    const columns = Array.from({ length: plot.right - plot.left }, (_, step) => plot.left + step);
+    const vacant = columns.filter((x) => bars.every(({ left, right }) => x < left - 1 || x > right));
+    const bare = Array.from({ length: rule + 1 }, (_, level) => medianColour(vacant.map((x) => colourOn(ground, x, level))));
+    return { ground, bare };
   });
-  return segments.filter(({ station, to }) => !segments.some((other) => other.station === station && other.to > to));
+  return (middle) =>
+    sides.flatMap(({ ground, bare }) => {
+      const lane = { ground, left: middle - width / 2, right: middle + width / 2, height: bare.length };
+      const { profile } = barOf(lane);
+      const height = bare.findLastIndex((colour, level) => distance(colour, profile[level]!) > 1.5 * SAME_SERIES) + 1;
+      return height > 0 ? [{ ...barOf({ ...lane, height }), bodies: [] }] : [];
+    })[0];
 }
 
-/** How far the axis line rises above the baseline, where no bar stands. */
-function lineHeight(bar: Bar): number {
-  const { left, right } = bar.ground.canvas.plot;
-  const heights = [left + 2 * bar.ground.canvas.rule, right - 2 * bar.ground.canvas.rule].map((x) => {
-    const beside = barOf({ ...bar, left: x, right: x + 1 });
-    return beside.profile.slice(0, 3).some((colour, level) => distance(colour, bar.profile[level]!) > SAME_SERIES)
-      ? 0
-      : bar.height + 2;
-  });
-  return Math.max(...heights);
+function segmentsOf(seats: readonly Seat[], fill: Look, stubAt: (middle: number) => Bar | undefined): Segment[] {
+  const found = seats.flatMap(({ station, middle, bar = stubAt(middle) }) => (bar ? [{ bar, station }] : []));
+  const heights = measure(found.map(({ bar }) => bar), fill);
+  return found.map((seat, index) => ({ ...seat, from: 0, to: Math.max(LEAST_HEIGHT, heights[index]!) }));
 }
 
 export function groupedSeries({ groups, looks, pitch }: Grouping, keys: readonly Key[]): BarSeries[] {
   const matched = matchKeys(looks, keys, true);
-  const all = groups.flatMap(({ seats }) => seats.filter((bar) => bar !== undefined));
+  const stubAt = stubFinder(groups.flatMap(({ seats }) => seats.filter((bar) => bar !== undefined)));
   const isOneLookEach = looks.every((look, seat) =>
     looks.slice(0, seat).every((other) => lookDistance(look, other) > SAME_SERIES / 2),
   );
   return looks.map((look, seat) => {
     const offset = (seat - (looks.length - 1) / 2) * pitch;
     const seats = groups.map(({ middle, seats }) => ({ station: middle, middle: middle + offset, bar: seats[seat] }));
-    const segments = segmentsOf(seats, look, all).map((segment) => {
+    const segments = segmentsOf(seats, look, stubAt).map((segment) => {
       const isOdd =
         isOneLookEach &&
         segment.bar.bodies.length > 0 &&
@@ -109,5 +94,5 @@ export function loneSeries(bars: readonly Bar[], vacant: readonly number[], keys
     ...bars.map((bar) => ({ station: middleOfLane(bar), middle: middleOfLane(bar), bar })),
     ...vacant.map((middle) => ({ station: middle, middle })),
   ];
-  return { name: matchKeys([look], keys, true)[0]?.name, colour: look.colour, segments: segmentsOf(seats, look, bars) };
+  return { name: matchKeys([look], keys, true)[0]?.name, colour: look.colour, segments: segmentsOf(seats, look, stubFinder(bars)) };
 }

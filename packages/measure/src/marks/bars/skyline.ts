@@ -1,6 +1,6 @@
-import { quantile } from "@unchart/table";
-import { distanceAt } from "../../pixels/colour.ts";
-import { type Ground, yAt } from "../ground.ts";
+import { type Colour, quantile } from "@unchart/table";
+import { distance, distanceAt } from "../../pixels/colour.ts";
+import { colourOn, type Ground, yAt } from "../ground.ts";
 
 const LEAST_CONTRAST = 24;
 const OUTLINE_CONTRAST = 70;
@@ -22,12 +22,24 @@ function inkLevels(ground: Ground): Uint8Array[] {
   return Array.from({ length: ground.levels }, (_, level) => {
     const ink = new Uint8Array(raster.width);
     const start = Math.floor(yAt(ground, level + 0.5)) * raster.width;
+    const band = bandAt(ground, level);
     for (let x = plot.left; x < plot.right; x++) {
       const contrast = distanceAt(raster, start + x, background);
- if (contrast >= LEAST_CONTRAST) ink[x] = contrast < OUTLINE_CONTRAST ? FAINT : STRONG;
+      if (contrast < LEAST_CONTRAST || (band && distanceAt(raster, start + x, band) < LEAST_CONTRAST)) continue;
+      ink[x] = contrast < OUTLINE_CONTRAST ? FAINT : STRONG;
     }
     return ink;
   });
+}
+
+/** The colour of a stripe or a gradient that runs behind the bars, seen at both sides of the plot. */
+function bandAt(ground: Ground, level: number): Colour | undefined {
+  const { plot, rule } = ground.canvas;
+  const [left, right] = [plot.left + rule + 1, plot.right - rule - 2];
+  const colour = colourOn(ground, left, level);
+  const isAt = (x: number, step: number): boolean => distance(colourOn(ground, x, level + step), colour) < LEAST_CONTRAST / 2;
+  const isBehind = isAt(right, 0) && [left - 2, right + 2].every((x) => isAt(x, 0));
+  return isBehind && (isAt(left, 2) || isAt(left, -2) || (isAt(left, 1) && isAt(left, -1))) && level > rule ? colour : undefined;
 }
 
 /** Levels where a grid line or the frame runs from one side of the plot to the other. */
