@@ -1,4 +1,3 @@
-import { unveil } from "./unveil.ts";
 import type { Ocr } from "@unchart/ocr";
 import type { Measurement, Raster, VectorPath, Word } from "@unchart/table";
 import { valueAxesOf, xAxisOf } from "./axes.ts";
@@ -10,6 +9,7 @@ import { applyPrint } from "./printed/index.ts";
 import type { Scene } from "./scene.ts";
 import { tabulate } from "./tabulate.ts";
 import { withDoubts } from "./trust.ts";
+import { unveil } from "./unveil.ts";
 
 /** A reading that explains less of the ink than this has misunderstood the chart. */
 const LEAST_FIT = 0.4;
@@ -27,7 +27,7 @@ export async function measure({ raster, words }: FigureToMeasure, ocr: Ocr): Pro
 }
 
 export function measureScene(asFound: Scene): Measurement {
- const scene = unveil(asFound);
+  const scene = unveil(asFound);
   const choice = chooseReading(scene);
   if (choice && choice.fit >= LEAST_FIT) return measureChoice(scene, choice);
   const hasScale = Object.values(scene.axes).some(({ scale }) => scale);

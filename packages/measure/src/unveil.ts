@@ -1,4 +1,15 @@
-import { type Box, type Colour, centreOf, grow, holds, intersectionOf, areaOf, type Raster, sum, unionOf } from "@unchart/table";
+import {
+  areaOf,
+  type Box,
+  type Colour,
+  centreOf,
+  grow,
+  holds,
+  intersectionOf,
+  type Raster,
+  sum,
+  unionOf,
+} from "@unchart/table";
 import { colourAt, distance } from "./pixels/colour.ts";
 import { copyOf, eraseMasked, paint } from "./pixels/erase.ts";
 import { ruleWidth } from "./pixels/ink.ts";
@@ -15,8 +26,10 @@ const CLEARNESSES = Array.from({ length: 11 }, (_, step) => 0.1 + step / 20);
 const EXACT = 3.5;
 const MOST_COLOURS = 10;
 
-const veiled = ({ tint, clearness }: Veil, colour: Colour): Colour => tint.map((part, index) => part + clearness * colour[index]!) as Colour;
-const unveiled = ({ tint, clearness }: Veil, colour: Colour): Colour => colour.map((part, index) => (part - tint[index]!) / clearness) as Colour;
+const veiled = ({ tint, clearness }: Veil, colour: Colour): Colour =>
+  tint.map((part, index) => part + clearness * colour[index]!) as Colour;
+const unveiled = ({ tint, clearness }: Veil, colour: Colour): Colour =>
+  colour.map((part, index) => (part - tint[index]!) / clearness) as Colour;
 
 /** The scene with the marks restored that show through a translucent legend. */
 export function unveil(scene: Scene): Scene {
@@ -26,12 +39,18 @@ export function unveil(scene: Scene): Scene {
   if (entries.length === 0 || areaOf(intersectionOf(text, scene.plot)) < areaOf(text) / 2) return scene;
   const swatches = legend.map(({ swatch }) => grow(swatch, 3));
   const inside = commonColours(raster, text, swatches);
-  const around = commonColours(raster, intersectionOf(grow(text, 6 * textHeight), scene.plot), [grow(text, textHeight)]);
-  const beneath = [scene.background, ...around.filter(({ count }) => count > around[0]!.count / 20).map(({ colour }) => colour), ...legend.map(({ colour }) => colour)];
+  const around = commonColours(raster, intersectionOf(grow(text, 6 * textHeight), scene.plot), [
+    grow(text, textHeight),
+  ]);
+  const beneath = [
+    scene.background,
+    ...around.filter(({ count }) => count > around[0]!.count / 20).map(({ colour }) => colour),
+    ...legend.map(({ colour }) => colour),
+  ];
   const veil = fitVeil(inside, beneath);
   if (!veil) return scene;
   const panel = growPanel(raster, text, 1.5 * textHeight, veil, beneath);
- const covered = [...scene.covered.filter((box) => !entries.includes(box)), ...swatches];
+  const covered = [...scene.covered.filter((box) => !entries.includes(box)), ...swatches];
   return { ...scene, raster: lift(raster, veil, panel, swatches, ruleWidth(scene)), covered };
 }
 
@@ -57,9 +76,16 @@ function fitVeil(inside: readonly { colour: Colour; count: number }[], beneath: 
     for (const under of beneath) {
       const veil = { clearness, tint: commonest!.map((part, index) => part - clearness * under[index]!) as Colour };
       if (veil.tint.some((part) => part < -EXACT || part > 255 * (1 - clearness) + EXACT)) continue;
-      const matched = inside.filter(({ colour }) => beneath.some((other) => distance(veiled(veil, other), colour) < EXACT));
+      const matched = inside.filter(({ colour }) =>
+        beneath.some((other) => distance(veiled(veil, other), colour) < EXACT),
+      );
       // Grey shades are also what the rims of black letters look like.
-      const proofs = matched.filter(({ colour, count }) => distance(colour, commonest!) > 4 * EXACT && count > 8 && (count > inside[0]!.count / 12 || Math.max(...colour) - Math.min(...colour) > 2 * EXACT));
+      const proofs = matched.filter(
+        ({ colour, count }) =>
+          distance(colour, commonest!) > 4 * EXACT &&
+          count > 8 &&
+          (count > inside[0]!.count / 12 || Math.max(...colour) - Math.min(...colour) > 2 * EXACT),
+      );
       const score = proofs.length > 0 ? sum(matched.map(({ count }) => Math.sqrt(count))) : 0;
       if (score > best.score) best = { veil, score };
     }
@@ -69,17 +95,25 @@ function fitVeil(inside: readonly { colour: Colour; count: number }[], beneath: 
 
 /** Moves each side of the legend's text outwards until it meets the panel's border or marks that are not veiled. */
 function growPanel(raster: Raster, text: Box, reach: number, veil: Veil, beneath: readonly Colour[]): Box {
-  const isNear = (pixel: Colour, colours: readonly Colour[], within: number): boolean => colours.some((colour) => distance(colour, pixel) < within);
+  const isNear = (pixel: Colour, colours: readonly Colour[], within: number): boolean =>
+    colours.some((colour) => distance(colour, pixel) < within);
   const shown = beneath.map((colour) => veiled(veil, colour));
   const isBare = (pixel: Colour): boolean =>
     (isNear(pixel, beneath, EXACT) && !isNear(pixel, shown, EXACT)) || unveiled(veil, pixel).some((part) => part < -60);
   const panel = { ...text };
-  for (const [side, step] of [["left", -1], ["right", 1], ["top", -1], ["bottom", 1]] as const) {
+  for (const [side, step] of [
+    ["left", -1],
+    ["right", 1],
+    ["top", -1],
+    ["bottom", 1],
+  ] as const) {
     const isUpright = side === "left" || side === "right";
     const [from, to] = isUpright ? [text.top, text.bottom] : [text.left, text.right];
     for (; Math.abs(panel[side] - text[side]) < reach; panel[side] += step) {
       const edge = panel[side] + step / 2;
-      const line = Array.from({ length: to - from }, (_, along) => (isUpright ? colourAt(raster, edge, from + along) : colourAt(raster, from + along, edge)));
+      const line = Array.from({ length: to - from }, (_, along) =>
+        isUpright ? colourAt(raster, edge, from + along) : colourAt(raster, from + along, edge),
+      );
       const shareOf = (test: (pixel: Colour) => boolean): number => line.filter(test).length / line.length;
       if (shareOf(isBare) > 0.15 || shareOf((pixel) => isNear(pixel, shown, 6 * EXACT)) < 0.4) break;
     }
@@ -109,7 +143,11 @@ function lift(raster: Raster, veil: Veil, panel: Box, swatches: readonly Box[], 
   eraseMasked(lifted, hidden, grow(panel, border + 2));
   for (const swatch of swatches) {
     const { left, top, right, bottom } = wholePixels(raster, swatch);
-    for (let y = top; y < bottom; y++) lifted.rgb.set(raster.rgb.subarray(3 * (y * raster.width + left), 3 * (y * raster.width + right)), 3 * (y * raster.width + left));
+    for (let y = top; y < bottom; y++)
+      lifted.rgb.set(
+        raster.rgb.subarray(3 * (y * raster.width + left), 3 * (y * raster.width + right)),
+        3 * (y * raster.width + left),
+      );
   }
   return lifted;
 }

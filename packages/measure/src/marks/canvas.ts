@@ -53,13 +53,14 @@ export function orient([x, y]: Position, horizontal: boolean): Position {
 
 export function canvasOf(scene: Scene, horizontal: boolean): Canvas {
   const fills = fillsOf(scene);
-  
+
   return {
     raster: horizontal ? mirrored(fills) : fills,
     horizontal,
     plot: orientBox(wholePixels(fills, scene.plot), horizontal),
     background: scene.background,
     rule: ruleWidth(scene),
-    legend: scene.legend.length > 0 ? orientBox(unionOf(scene.legend.map(({ swatch }) => swatch)), horizontal) : undefined,
+    legend:
+      scene.legend.length > 0 ? orientBox(unionOf(scene.legend.map(({ swatch }) => swatch)), horizontal) : undefined,
   };
 }

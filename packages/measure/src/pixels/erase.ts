@@ -64,7 +64,10 @@ export function eraseMasked(raster: Raster, mask: Uint8Array, box: Box): void {
   for (let y = top; y < bottom; y++) {
     for (let x = left; x < right; x++) {
       if (!mask[y * raster.width + x]) continue;
-      const pairs = [[reach(x, y, 0, -1), reach(x, y, 0, 1)], [reach(x, y, -1, 0), reach(x, y, 1, 0)]] as const;
+      const pairs = [
+        [reach(x, y, 0, -1), reach(x, y, 0, 1)],
+        [reach(x, y, -1, 0), reach(x, y, 1, 0)],
+      ] as const;
       const costs = pairs.map(([a, b]) => (a.steps + b.steps) * (distance(a.colour, b.colour) < SAME ? 1 : 8));
       const [a, b] = pairs[costs[0]! <= costs[1]! ? 0 : 1];
       paint(raster, x, y, a.steps <= b.steps ? a.colour : b.colour);

@@ -71,9 +71,17 @@ function borneOut({ value, error }: Cell, numeral: Numeral): Pick<Numeral, "valu
 }
 
 /** The shape of a number as written: its decimals and what follows them. */
-const formOf = ({ text }: Numeral): string => text.replace(/^[^\d]*[\d ]+/, "").replace(/\d/g, "0").replace(/[*†]/g, "");
+const formOf = ({ text }: Numeral): string =>
+  text
+    .replace(/^[^\d]*[\d ]+/, "")
+    .replace(/\d/g, "0")
+    .replace(/[*†]/g, "");
 
-function match(cells: readonly Cell[], numerals: readonly Numeral[], near: (mark: Mark, numeral: Numeral) => number): Cell[] {
+function match(
+  cells: readonly Cell[],
+  numerals: readonly Numeral[],
+  near: (mark: Mark, numeral: Numeral) => number,
+): Cell[] {
   const costs = cells.map((cell) =>
     numerals.map((numeral) => {
       const away = near(cell.mark, numeral);
@@ -83,7 +91,9 @@ function match(cells: readonly Cell[], numerals: readonly Numeral[], near: (mark
   );
   const chosen = assign(costs, FAR + NEAR).map((index) => numerals[index]);
   const values = chosen.map((numeral, index) => numeral && borneOut(cells[index]!, numeral));
-  const agreed = chosen.filter((numeral, index): numeral is Numeral => numeral !== undefined && values[index] !== undefined);
+  const agreed = chosen.filter(
+    (numeral, index): numeral is Numeral => numeral !== undefined && values[index] !== undefined,
+  );
   const finest = Math.min(...values.flatMap((printed) => printed?.step || []));
   const largest = Math.max(...cells.map(({ value }) => Math.abs(value)));
   const isCredible = (numeral: Numeral, { value }: Cell): boolean =>
@@ -93,7 +103,14 @@ function match(cells: readonly Cell[], numerals: readonly Numeral[], near: (mark
     !isFragment(numeral, value);
   return cells.map((cell, index) => {
     const [numeral, printed] = [chosen[index], values[index]];
-    if (printed) return { ...cell, value: printed.value, error: Math.min(finest / 2, 4 * cell.error), isPrinted: true, doubt: undefined };
+    if (printed)
+      return {
+        ...cell,
+        value: printed.value,
+        error: Math.min(finest / 2, 4 * cell.error),
+        isPrinted: true,
+        doubt: undefined,
+      };
     if (!numeral || !isCredible(numeral, cell)) return cell;
     const error = Math.abs(numeral.value - cell.value) + cell.error;
     return { ...cell, value: numeral.value, measured: cell.value, error, isPrinted: true, doubt: DISAGREES };

@@ -37,7 +37,7 @@ export function readAreas(scene: Scene): Reading[] {
   const span = isFilled.slice(isFilled.indexOf(true), isFilled.lastIndexOf(true) + 1);
   if (span.length < SAMPLED_COLUMNS / 4 || span.filter(Boolean).length < 0.9 * span.length) return [];
   const fills = samples.flatMap(({ columns }) => columns);
- const shading = likeliestShading(shadingsOf(scene, fills), fills);
+  const shading = likeliestShading(shadingsOf(scene, fills), fills);
   const grounds = samples.filter(({ columns }) => columns.some(({ length }) => length > 0)).map(({ ground }) => ground);
   const edges = grounds.map((ground) => traceEdges(ground, shading));
   const reached = (x: number): boolean => edges.flat().some((edge) => edge[x]! > 0);

@@ -97,7 +97,9 @@ function mixesOf(background: Colour, washes: readonly Wash[], order: readonly nu
 /** The washes that a swatch may stand for: it shows either the ink itself or the ink at the area's opacity. */
 function washesOf(scene: Scene, entry: LegendEntry): Wash[] {
   const { fill, stroke, behind } = swatchColours(scene, entry);
-  return OPACITIES.flatMap((opacity) => [blend(behind, fill, 1 / opacity), fill, stroke].map((ink) => ({ ink, opacity })));
+  return OPACITIES.flatMap((opacity) =>
+    [blend(behind, fill, 1 / opacity), fill, stroke].map((ink) => ({ ink, opacity })),
+  );
 }
 
 /** Picks one of each series' washes: first the same sort for all, then each by itself where that helps. */
@@ -107,9 +109,14 @@ function pickWashes(options: readonly Wash[][], misfitWith: (washes: Wash[]) => 
     const misfit = misfitWith(washes);
     if (misfit < best.misfit - margin) best = { washes, misfit };
   };
-  for (const sort of options[0]?.keys() ?? []) attempt(options.map((each) => each[sort]!), 0);
+  for (const sort of options[0]?.keys() ?? [])
+    attempt(
+      options.map((each) => each[sort]!),
+      0,
+    );
   for (let round = 0; round < 2 && best.misfit > EXACT_MISFIT; round++) {
-    for (const [series, each] of options.entries()) for (const wash of each) attempt(best.washes.with(series, wash), 0.2);
+    for (const [series, each] of options.entries())
+      for (const wash of each) attempt(best.washes.with(series, wash), 0.2);
   }
   return best.washes;
 }
@@ -121,10 +128,7 @@ function stackOf(series: Shading["series"], patches: readonly Patch[], columns: 
     stacked: true,
     series: layers.map(({ name, look }) => ({ name, colour: look.colour })),
     shades: layers.map(({ look }, index) => ({ colour: look.colour, unended: 2 ** layers.length - 2 ** index })),
-    misfit:
-      series.length > 0
-        ? misfitOf(patches, series)
-        : 0,
+    misfit: series.length > 0 ? misfitOf(patches, series) : 0,
   };
 }
 
@@ -136,8 +140,13 @@ export function shadingsOf(scene: Scene, columns: readonly Piece[][]): Shading[]
   const { legend, background } = scene;
   const patches = patchesOf(columns);
   const options = legend.map((entry) => washesOf(scene, entry));
-  const seriesOf = (washes: Wash[]): Shading["series"] => washes.map((wash, index) => ({ name: legend[index]!.name, colour: laid(background, wash) }));
-  const stack = stackOf(seriesOf(pickWashes(options, (washes) => misfitOf(patches, seriesOf(washes)))), patches, columns);
+  const seriesOf = (washes: Wash[]): Shading["series"] =>
+    washes.map((wash, index) => ({ name: legend[index]!.name, colour: laid(background, wash) }));
+  const stack = stackOf(
+    seriesOf(pickWashes(options, (washes) => misfitOf(patches, seriesOf(washes)))),
+    patches,
+    columns,
+  );
   if (legend.length < 2 || legend.length > MOST_OVERLAID) return [stack];
   const forward = legend.map((_, index) => index);
   const overlaid = [toBaseline, toPreviousEdge].flatMap((filling) =>

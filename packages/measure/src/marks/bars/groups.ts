@@ -64,7 +64,7 @@ function seatCount(huddles: readonly Bar[][], ticks: readonly number[], keys: re
   const differs = shareOf((a, b) => lookDistance(a.look, b.look) > SAME_SERIES);
   const isHuddled = huddles.length > 1 && Math.abs(huddles.length - ticks.length) <= ticks.length / 4;
   const isCrowded = huddles.flat().length > 1.4 * ticks.length;
- if ((sharesTick < 0.4 && !isCrowded) || (differs < 0.5 && !isHuddled)) return 1;
+  if ((sharesTick < 0.4 && !isCrowded) || (differs < 0.5 && !isHuddled)) return 1;
   const sizes = huddles.map(({ length }) => length);
   const coverOf = (size: number): number => size * sizes.filter((each) => each === size).length;
   const usual = sizes.reduce((best, size) => (coverOf(size) > coverOf(best) ? size : best));

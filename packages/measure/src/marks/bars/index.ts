@@ -1,6 +1,7 @@
 import { median } from "@unchart/table";
 import { valueAxesOf, xAxisOf } from "../../axes.ts";
 import { inkOf } from "../../pixels/ink.ts";
+import { lookDistance } from "../../pixels/look.ts";
 import { emptyMask, wholePixels } from "../../pixels/mask.ts";
 import type { Mark, Reading, Track } from "../../reading.ts";
 import type { Scene } from "../../scene.ts";
@@ -8,7 +9,6 @@ import { gapsOf, stationsAt } from "../../stations.ts";
 import { type Canvas, canvasOf, orient, orientBox } from "../canvas.ts";
 import { baselinesOf, EDGE_ERROR, groundsOf, yAt } from "../ground.ts";
 import { keysOf, SAME_SERIES } from "../keys.ts";
-import { lookDistance } from "../../pixels/look.ts";
 import { type Bar, barOf, boxOf } from "./bar.ts";
 import { groupBars } from "./groups.ts";
 import { findLanes, middleOfLane, widthOfLane } from "./lanes.ts";
@@ -21,9 +21,13 @@ const MOST_BARS = 600;
 
 export function readBars(scene: Scene): Reading[] {
   // Years are seldom the values, so a scale of other numbers has the better claim.
-  const claimOf = (horizontal: boolean): number => Math.max(0, ...valueAxesOf(scene, horizontal).map(({ dateUnit }) => (dateUnit ? 1 : 2)));
+  const claimOf = (horizontal: boolean): number =>
+    Math.max(0, ...valueAxesOf(scene, horizontal).map(({ dateUnit }) => (dateUnit ? 1 : 2)));
   return [false, true]
-    .filter((horizontal) => claimOf(horizontal) >= claimOf(!horizontal) || (claimOf(!horizontal) === 1 && !xAxisOf(scene, !horizontal)))
+    .filter(
+      (horizontal) =>
+        claimOf(horizontal) >= claimOf(!horizontal) || (claimOf(!horizontal) === 1 && !xAxisOf(scene, !horizontal)),
+    )
     .flatMap((horizontal) => {
       const canvas = canvasOf(scene, horizontal);
       return baselinesOf(scene, canvas).flatMap((baseline) => readFrom(scene, canvas, baseline));
@@ -36,7 +40,10 @@ function isArea(bars: readonly Bar[], ticks: readonly number[]): boolean {
   if (width > 1.5 * median(gapsOf(ticks))) return true;
   const steps = bars.slice(1).flatMap((bar, index) => {
     const before = bars[index]!;
-    const isFlush = bar.ground === before.ground && bar.left - before.right < 0.5 && lookDistance(bar.look, before.look) < SAME_SERIES;
+    const isFlush =
+      bar.ground === before.ground &&
+      bar.left - before.right < 0.5 &&
+      lookDistance(bar.look, before.look) < SAME_SERIES;
     return isFlush ? [Math.abs(bar.height - before.height)] : [];
   });
   return steps.length > bars.length / 2 && (width < 5 || median(steps) <= 3);
@@ -49,7 +56,7 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: number): Reading[] {
   const axis = xAxisOf(scene, canvas.horizontal);
   const ticks = axis?.ticks.map(({ pixel }) => pixel) ?? [];
   if (isArea(bars, ticks)) return [];
- const keys = keysOf(scene);
+  const keys = keysOf(scene);
   const grouping = groupBars(bars, ticks, keys);
   const isPiled = bars.filter(({ bodies }) => bodies.length > 1).length > bars.length / 3;
   const series = grouping

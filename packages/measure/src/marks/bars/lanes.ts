@@ -32,8 +32,8 @@ function levelRuns(ground: Ground): Lane[] {
   const { plot, rule } = ground.canvas;
   const skyline = skylineOf(ground);
   const axisLine = quantile(skyline.subarray(plot.left, plot.right), 0.1);
- const floor = axisLine <= 2 * rule ? Math.max(rule, axisLine + 1) : rule;
- const runs: Lane[] = [];
+  const floor = axisLine <= 2 * rule ? Math.max(rule, axisLine + 1) : rule;
+  const runs: Lane[] = [];
   for (let left = plot.left, right = left + 1; right <= plot.right; right++) {
     if (
       right < plot.right &&
@@ -95,7 +95,8 @@ function splitByFill(run: Lane): Lane[] {
     const before = bodies[index]!;
     const [left, right] = [columns[before.to - 1]!, columns[after.from]!];
     const unlike = left.filter((colour, n) => distance(colour, right[n]!) > OTHER_FILL).length / left.length;
-    const isWall = after.from - before.to <= 2 * rule + 2 && unlike > 0.8 && distance(before.colour, after.colour) > OTHER_FILL;
+    const isWall =
+      after.from - before.to <= 2 * rule + 2 && unlike > 0.8 && distance(before.colour, after.colour) > OTHER_FILL;
     return isWall ? [run.left + (before.to + after.from) / 2] : [];
   });
   const edges = [run.left, ...cuts, run.right];

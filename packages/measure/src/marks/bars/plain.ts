@@ -1,13 +1,12 @@
-import { colourOn } from "../ground.ts";
 import { median } from "@unchart/table";
 import { distance, medianColour } from "../../pixels/colour.ts";
 import { type Look, lookDistance, usualLook } from "../../pixels/look.ts";
+import { colourOn } from "../ground.ts";
 import { type Key, matchKeys, SAME_SERIES } from "../keys.ts";
 import { type Bar, barOf, endOf, rimOf } from "./bar.ts";
 import type { Grouping } from "./groups.ts";
 import { middleOfLane, widthOfLane } from "./lanes.ts";
 import { type BarSeries, type Segment, usualStroke } from "./segment.ts";
-
 
 const LEAST_HEIGHT = 0.25;
 
@@ -47,7 +46,9 @@ function stubFinder(bars: readonly Bar[]): (middle: number) => Bar | undefined {
     const { plot, rule } = ground.canvas;
     const columns = Array.from({ length: plot.right - plot.left }, (_, step) => plot.left + step);
     const vacant = columns.filter((x) => bars.every(({ left, right }) => x < left - 1 || x > right));
-    const bare = Array.from({ length: rule + 1 }, (_, level) => medianColour(vacant.map((x) => colourOn(ground, x, level))));
+    const bare = Array.from({ length: rule + 1 }, (_, level) =>
+      medianColour(vacant.map((x) => colourOn(ground, x, level))),
+    );
     return { ground, bare };
   });
   return (middle) =>
@@ -61,7 +62,10 @@ function stubFinder(bars: readonly Bar[]): (middle: number) => Bar | undefined {
 
 function segmentsOf(seats: readonly Seat[], fill: Look, stubAt: (middle: number) => Bar | undefined): Segment[] {
   const found = seats.flatMap(({ station, middle, bar = stubAt(middle) }) => (bar ? [{ bar, station }] : []));
-  const heights = measure(found.map(({ bar }) => bar), fill);
+  const heights = measure(
+    found.map(({ bar }) => bar),
+    fill,
+  );
   return found.map((seat, index) => ({ ...seat, from: 0, to: Math.max(LEAST_HEIGHT, heights[index]!) }));
 }
 
@@ -94,5 +98,9 @@ export function loneSeries(bars: readonly Bar[], vacant: readonly number[], keys
     ...bars.map((bar) => ({ station: middleOfLane(bar), middle: middleOfLane(bar), bar })),
     ...vacant.map((middle) => ({ station: middle, middle })),
   ];
-  return { name: matchKeys([look], keys, true)[0]?.name, colour: look.colour, segments: segmentsOf(seats, look, stubFinder(bars)) };
+  return {
+    name: matchKeys([look], keys, true)[0]?.name,
+    colour: look.colour,
+    segments: segmentsOf(seats, look, stubFinder(bars)),
+  };
 }

@@ -13,7 +13,9 @@ export function skylineOf(ground: Ground): Int32Array {
   const skyline = new Int32Array(raster.width);
   for (let x = plot.left; x < plot.right; x++) skyline[x] = climb(ground, solid, x);
   // A thin strip that is all ink is the page around a tinted plot.
-  const isMargin = ground.levels < (plot.bottom - plot.top) / 10 && quantile(skyline.subarray(plot.left, plot.right), 0.1) >= ground.levels - 2;
+  const isMargin =
+    ground.levels < (plot.bottom - plot.top) / 10 &&
+    quantile(skyline.subarray(plot.left, plot.right), 0.1) >= ground.levels - 2;
   return isMargin ? skyline.fill(0) : skyline;
 }
 
@@ -37,9 +39,12 @@ function bandAt(ground: Ground, level: number): Colour | undefined {
   const { plot, rule } = ground.canvas;
   const [left, right] = [plot.left + rule + 1, plot.right - rule - 2];
   const colour = colourOn(ground, left, level);
-  const isAt = (x: number, step: number): boolean => distance(colourOn(ground, x, level + step), colour) < LEAST_CONTRAST / 2;
+  const isAt = (x: number, step: number): boolean =>
+    distance(colourOn(ground, x, level + step), colour) < LEAST_CONTRAST / 2;
   const isBehind = isAt(right, 0) && [left - 2, right + 2].every((x) => isAt(x, 0));
-  return isBehind && (isAt(left, 2) || isAt(left, -2) || (isAt(left, 1) && isAt(left, -1))) && level > rule ? colour : undefined;
+  return isBehind && (isAt(left, 2) || isAt(left, -2) || (isAt(left, 1) && isAt(left, -1))) && level > rule
+    ? colour
+    : undefined;
 }
 
 /** Levels where a grid line or the frame runs from one side of the plot to the other. */
@@ -72,8 +77,8 @@ function solidLevels(ground: Ground, ink: Uint8Array[]): Uint8Array[] {
     const row = ink[level]!;
     const here = new Uint8Array(raster.width).fill(1);
     const isSky = level >= ground.levels - rule;
- const y = yAt(ground, level + 0.5);
- if (legend && y > legend.top && y < legend.bottom) above.fill(0, Math.floor(legend.left), Math.ceil(legend.right));
+    const y = yAt(ground, level + 0.5);
+    if (legend && y > legend.top && y < legend.bottom) above.fill(0, Math.floor(legend.left), Math.ceil(legend.right));
     for (let x = plot.left; x < plot.right; x++) {
       if (row[x]) {
         if (above[x] || ink[Math.max(0, level - rule - 1)]![x]) continue;
@@ -87,7 +92,7 @@ function solidLevels(ground: Ground, ink: Uint8Array[]): Uint8Array[] {
       x--;
     }
     solid[level] = here;
- above = here.slice();
+    above = here.slice();
   }
   return solid;
 }
