@@ -1,4 +1,4 @@
-import { quantile, widthOf } from "@unchart/table";
+import { widthOf } from "@unchart/table";
 import type { Drawing } from "./drawing.ts";
 import { distanceToPath, endOf, heightAt, startOf } from "./path.ts";
 import { angleBetween, hueSpread } from "./pens.ts";
@@ -24,16 +24,10 @@ export function joinTraces(drawing: Drawing, traces: Trace[]): Trace[] {
 /** The share of a line's own ink that lies clear of all the others. */
 export function shareApart(line: Trace, others: Trace[]): number {
   const inked = line.sections.filter(({ state }, index) => state === "inked" && index % 3 === 0);
-  const reaches = others.map((other) => bulkOf(other) / 2 + line.strokeWidth / 2 + 0.5);
+  const reaches = others.map((other) => other.bulk / 2 + line.strokeWidth / 2 + 0.5);
   const isApart = ({ at }: Section): boolean =>
     others.every(({ path }, index) => distanceToPath(path, at, reaches[index]!) > reaches[index]!);
   return inked.filter(isApart).length / (inked.length || 1);
-}
-
-/** The width of a line with its markers. */
-export function bulkOf({ sections, strokeWidth }: Trace): number {
-  const widths = sections.filter(({ state }) => state === "inked").map(({ width }) => width);
-  return widths.length > 0 ? quantile(widths, 0.9) : strokeWidth;
 }
 
 function canContinue(drawing: Drawing, line: Trace, piece: Trace, lines: Trace[]): boolean {
@@ -64,7 +58,7 @@ export function extendUnder(drawing: Drawing, line: Trace, others: Trace[]): Tra
       .map((other) => ({ other, away: distanceToPath(other.path, place, drawing.textHeight) }))
       .filter(
         ({ other, away }) =>
-          away <= Math.max(other.strokeWidth + line.strokeWidth / 2, (bulkOf(other) - bulkOf(line)) / 2) + 1,
+          away <= Math.max(other.strokeWidth + line.strokeWidth / 2, (other.bulk - line.bulk) / 2) + 1,
       );
     const [cover] = covers.sort((a, b) => a.away - b.away);
     return cover ? cover.other.path.filter(([x]) => isPast(x)) : [];

@@ -5,7 +5,6 @@ import type { Mark, Reading, Track } from "../../reading.ts";
 import type { Axis, Scene } from "../../scene.ts";
 import { stationsAt } from "../../stations.ts";
 import type { Drawing } from "./drawing.ts";
-import { bulkOf } from "./join.ts";
 import { labelsBeside } from "./labels.ts";
 import { distanceToPath } from "./path.ts";
 import { chooseRows, freePoints, type Rows, stationsOf } from "./rows.ts";
@@ -22,7 +21,7 @@ export function readingOfLines(scene: Scene, drawing: Drawing, axis: Axis, lines
   const tracks = lines.map((line, index): Track => {
     const marks = marksOf(drawing, line, rows).map((mark) => ({
       ...mark,
-      errorBar: errorBarAt(drawing, mark.at, bulkOf(line)),
+      errorBar: errorBarAt(drawing, mark.at, line.bulk),
       doubt: mark.doubt ?? swapDoubt(line, mark.at),
     }));
     return { kind: "line", colour: colourOf(scene, line), name: line.key?.entry.name ?? labels[index], marks };
@@ -70,7 +69,7 @@ function colourOf({ raster }: Scene, { sections, key }: Line): Colour {
 function drawLines(drawing: Drawing, lines: Line[]): Uint8Array {
   const near = emptyMask(drawing);
   for (const line of lines) {
-    strokePath(near, drawing, line.path, (line.markers.radius > 0 ? line.strokeWidth : bulkOf(line)) + 3);
+    strokePath(near, drawing, line.path, (line.markers.radius > 0 ? line.strokeWidth : line.bulk) + 3);
     for (const centre of line.markers.centres) fillDisc(near, drawing, centre, 1.5 * line.markers.radius + 1);
   }
   const drawn = emptyMask(drawing);

@@ -1,8 +1,9 @@
+import { quantile } from "@unchart/table";
 import type { Drawing } from "./drawing.ts";
 import { buildGraph } from "./graph.ts";
 import type { Path } from "./path.ts";
 import type { Pen } from "./pens.ts";
-import { bestRoute, type Route } from "./route.ts";
+import { routerFor } from "./route.ts";
 import { isBare, type Section, type Stroke, sectionsAlong, stretchesOf, strokeWidthOf } from "./sections.ts";
 import { pixelAt } from "./sheet.ts";
 
@@ -12,6 +13,8 @@ export interface Trace {
   path: Path;
   sections: Section[];
   strokeWidth: number;
+  /** The width with its markers. */
+  bulk: number;
   /** How much ink the trace explains that no earlier one does: about a length in pixels. */
   score: number;
 }
@@ -24,7 +27,8 @@ export function strokeOf(drawing: Drawing, { share }: Pen): Stroke {
 
 export function traceAlong(drawing: Drawing, pen: Pen, path: Path, score: number): Trace {
   const sections = sectionsAlong(strokeOf(drawing, pen), path);
-  return { pen, path, sections, strokeWidth: strokeWidthOf(sections), score };
+  const widths = sections.filter(({ state }) => state === "inked").map(({ width }) => width);
+  return { pen, path, sections, strokeWidth: strokeWidthOf(sections), bulk: quantile(widths, 0.9) || 1, score };
 }
 
 /** Takes the best route of any pen, claims its ink, and repeats. The best come first. */
@@ -32,21 +36,19 @@ export function traceAll(drawing: Drawing): Trace[] {
   const graph = buildGraph(drawing);
   const claimed = new Uint8Array(drawing.ink.length);
   const traces: Trace[] = [];
-  const offerOf = (pen: Pen): Route & { pen: Pen; round: number } => ({
-    ...bestRoute(drawing, graph, pen, claimed),
-    pen,
-    round: traces.length,
+  const offers = drawing.pens.map((pen) => {
+    const route = routerFor(drawing, graph, pen, claimed);
+    return { ...route(), pen, route, round: 0 };
   });
-  const offers = drawing.pens.map(offerOf);
   // A claim can only lower an offer, so only the leading one needs to be kept up to date.
   while (traces.length < MOST_TRACES) {
     const [best] = offers.sort((a, b) => b.score - a.score);
-    if (!best || best.score < 0.8 * drawing.textHeight) break;
+    if (!best || best.score < 1.2 * drawing.textHeight) break;
     if (best.round === traces.length) {
       traces.push(traceAlong(drawing, best.pen, best.path, best.score));
       claim(drawing, traces.at(-1)!, claimed);
     }
-    offers[0] = offerOf(best.pen);
+    Object.assign(best, best.route(), { round: traces.length });
   }
   return traces;
 }

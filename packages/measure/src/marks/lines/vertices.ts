@@ -1,5 +1,6 @@
 import { mean, median, type Position, quantile } from "@unchart/table";
 import type { Drawing } from "./drawing.ts";
+import { LONGEST_GAP } from "./graph.ts";
 import { centreMarker, type MarkerFit, weighDisc } from "./markers.ts";
 import { endOf, heightAt, startOf } from "./path.ts";
 import { isBare, type Section, stretchesOf } from "./sections.ts";
@@ -66,7 +67,7 @@ function drawnTest({ textHeight }: Drawing, line: Line): (x: number, pitch: numb
   const blanks = stretchesOf(line.sections, ({ state }) => state !== "inked").filter(
     (stretch) => stretch.filter(({ state }) => state === "blank").length > 0.5 * stretch.length,
   );
-  const lengths = blanks.map(({ length }) => length).filter((length) => length < 2.4 * textHeight);
+  const lengths = blanks.map(({ length }) => length).filter((length) => length < LONGEST_GAP * textHeight);
   const dashGap = lengths.length >= 6 ? quantile(lengths, 0.8) : 0;
   const gaps = blanks
     .filter(({ length }) => length > 2 * dashGap + 0.8 * textHeight)
