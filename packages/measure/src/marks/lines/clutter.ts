@@ -1,4 +1,4 @@
-import { encloses, gapBetween, grow } from "@unchart/table";
+import { encloses, gapBetween, grow, heightOf, holds, widthOf } from "@unchart/table";
 import { ruleWidth } from "../../pixels/ink.ts";
 import { type Blob, blobsOf, fillBox } from "../../pixels/mask.ts";
 import type { Scene } from "../../scene.ts";
@@ -10,14 +10,16 @@ export function removeClutter(scene: Scene, sheet: Sheet): void {
   const words = scene.words.filter(({ text }) => /[\p{L}\p{N}*]/u.test(text)).map(({ box }) => grow(box, 2));
   for (const blob of blobsOf(sheet.ink, sheet)) {
     const isText = words.some((word) => encloses(word, blob.box));
-    if (isText || isTickMark(scene, blob) || gapBetween(scene.plot, blob.box) >= 0) erase(sheet, blob);
+    const isFurniture = isTickMark(scene, blob) || isFrame(sheet, blob) || gapBetween(scene.plot, blob.box) >= 0;
+    if (isText || isFurniture) erase(sheet, blob);
   }
   for (const word of words) fillBox(sheet.veil, sheet, word);
 }
 
 /** Takes a blob off the sheet, soft edge included. */
-export function erase(sheet: Sheet, { pixels }: Blob): void {
+function erase(sheet: Sheet, { pixels }: Blob): void {
   for (const at of pixels) {
+    sheet.furniture[at] = 1;
     veilPixel(sheet, at);
     for (const step of [-1, 1, -sheet.width, sheet.width]) if (!sheet.ink[at + step]) sheet.strength[at + step] = 0;
   }
@@ -53,4 +55,12 @@ function isTickMark(scene: Scene, { box }: Blob): boolean {
     (onLevelAxis && width <= thin && height <= 1.3 * textHeight) ||
     (onUprightAxis && height <= thin && width <= 1.3 * textHeight)
   );
+}
+
+/** The outline of a legend or a note. */
+function isFrame({ width, textHeight }: Sheet, { box, pixels }: Blob): boolean {
+  if (widthOf(box) < 3 * textHeight || heightOf(box) < 1.5 * textHeight) return false;
+  const inside = grow(box, -Math.max(3, textHeight / 3));
+  const inner = pixels.filter((at) => holds(inside, [at % width, Math.floor(at / width)]));
+  return inner.length < 0.05 * pixels.length && pixels.length > 1.7 * widthOf(box) + heightOf(box);
 }

@@ -1,4 +1,4 @@
-import type { Position } from "@unchart/table";
+import { mean, type Position } from "@unchart/table";
 
 /** Points from left to right, joined by straight steps. */
 export type Path = Position[];
@@ -61,4 +61,16 @@ export function simplify(path: Path, tolerance: number): Path {
     waiting.push([first, furthest], [furthest, last]);
   }
   return path.filter((_, index) => kept.has(index));
+}
+
+/** The centre of some points, and their sums of squares about it. */
+export function spreadOf(points: Position[]): { centre: Position; xx: number; xy: number; yy: number } {
+  const centre: Position = [mean(points.map(([x]) => x)), mean(points.map(([, y]) => y))];
+  const spread = { centre, xx: 0, xy: 0, yy: 0 };
+  for (const [x, y] of points) {
+    spread.xx += (x - centre[0]) ** 2;
+    spread.xy += (x - centre[0]) * (y - centre[1]);
+    spread.yy += (y - centre[1]) ** 2;
+  }
+  return spread;
 }

@@ -1,12 +1,12 @@
 import type { Colour, Position } from "@unchart/table";
 import { colourAt, medianColour } from "../../pixels/colour.ts";
-import { emptyMask, fillDisc, strokePath } from "../../pixels/mask.ts";
+
 import type { Mark, Reading, Track } from "../../reading.ts";
 import type { Axis, Scene } from "../../scene.ts";
 import { stationsAt } from "../../stations.ts";
 import type { Drawing } from "./drawing.ts";
+import { drawnBy, footprintOf } from "./drawn.ts";
 import { labelsBeside } from "./labels.ts";
-import { distanceToPath } from "./path.ts";
 import { chooseRows, freePoints, type Rows, stationsOf } from "./rows.ts";
 import type { Line } from "./series.ts";
 import { errorBarAt } from "./stems.ts";
@@ -32,7 +32,7 @@ export function readingOfLines(scene: Scene, drawing: Drawing, axis: Axis, lines
     rows: rows.kind,
     stations: stationsAt(axis, rows.xs),
     tracks,
-    drawn: drawLines(drawing, lines),
+    drawn: drawnBy(scene, drawing, footprintOf(drawing, lines), lines),
   };
 }
 
@@ -48,7 +48,7 @@ function marksOf(drawing: Drawing, line: Line, { kind, xs }: Rows): Mark[] {
 
 function freeMark(line: Line, at: Position): Mark {
   const reach = line.markers.radius + 2;
-  const near = line.sections.filter(({ on }) => Math.hypot(on[0] - at[0], on[1] - at[1]) <= reach);
+  const near = line.sections.filter(({ on }) => Math.abs(on[0] - at[0]) <= reach && Math.abs(on[1] - at[1]) <= reach);
   const isSeen = near.some(({ state, crowded }) => state === "inked" && !crowded);
   return isSeen
     ? { at, error: 0.5 + line.strokeWidth / 4 }
@@ -63,21 +63,4 @@ function colourOf({ raster }: Scene, { sections, key }: Line): Colour {
   const strongest = sections.filter(({ state }) => state === "inked").sort((a, b) => b.peak - a.peak);
   const colours = strongest.slice(0, Math.ceil(strongest.length / 2)).map(({ at }) => colourAt(raster, ...at));
   return key?.entry.colour ?? medianColour(colours);
-}
-
-/** The ink along the lines, at their markers and in their error bars. */
-function drawLines(drawing: Drawing, lines: Line[]): Uint8Array {
-  const near = emptyMask(drawing);
-  for (const line of lines) {
-    strokePath(near, drawing, line.path, (line.markers.radius > 0 ? line.strokeWidth : line.bulk) + 3);
-    for (const centre of line.markers.centres) fillDisc(near, drawing, centre, 1.5 * line.markers.radius + 1);
-  }
-  const drawn = emptyMask(drawing);
-  for (const at of drawing.pixels) drawn[at] = near[at]! & drawing.ink[at]!;
-  for (const { x, top, bottom, pixels } of drawing.stems) {
-    const reach = (bottom - top) / 2 + drawing.textHeight;
-    if (!lines.some(({ path }) => distanceToPath(path, [x, (top + bottom) / 2], reach) < reach)) continue;
-    for (const at of pixels) drawn[at] = 1;
-  }
-  return drawn;
 }

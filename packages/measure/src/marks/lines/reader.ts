@@ -1,15 +1,16 @@
 import { areaOf, sum, widthOf } from "@unchart/table";
 import { valueAxesOf, xAxisOf } from "../../axes.ts";
+import { emptyMask } from "../../pixels/mask.ts";
 import type { Reading } from "../../reading.ts";
 import type { Scene } from "../../scene.ts";
 import { findSwarms, type Swarm } from "../scatter/dots.ts";
-import { drawSwarms, readingOfSwarms } from "../scatter/read.ts";
+import { readingOfSwarms, withSwarms } from "../scatter/read.ts";
 import { type Drawing, prepareDrawing } from "./drawing.ts";
 import { joinTraces } from "./join.ts";
 import { distanceToPath } from "./path.ts";
 import { readingOfLines } from "./read.ts";
 import { isMarked } from "./rows.ts";
-import { chooseLines, type Line } from "./series.ts";
+import { chooseLines, isGuide, type Line } from "./series.ts";
 import { pixelAt } from "./sheet.ts";
 import { gatherStrays } from "./strays.ts";
 import { swatchStyle } from "./style.ts";
@@ -28,7 +29,7 @@ export function readLinesAndScatter(scene: Scene): Reading[] {
   const keys = scene.legend.map((entry) => ({ entry, style: swatchStyle(scene, drawing, entry) }));
   const isKeyedByLines = keys.length > 0 && keys.every(({ entry }) => entry.shape === "line");
   const swarms = isKeyedByLines ? [] : findSwarms(drawing, keys);
-  const markerInk = drawSwarms(drawing, swarms, []);
+  const markerInk = withSwarms(emptyMask(drawing), drawing, swarms);
   const inked = drawing.pixels.filter((at) => drawing.ink[at]);
   const looseInk = inked.filter((at) => !markerInk[at]).length;
   const traces =
@@ -67,5 +68,8 @@ function isScatter(swarms: Swarm[], lines: Line[]): boolean {
   );
   const onLines = sum(lines.filter(isMarked).map(({ markers }) => markers.centres.length));
   const total = sum(swarms.map(({ dots }) => dots.length));
-  return Math.max(0, ...loose) >= 4 && sum(loose) > 0.5 * total && sum(loose) > onLines;
+  if (lines.every(isGuide)) return total >= 2;
+  return (
+    Math.max(0, ...loose) >= 4 && sum(loose) >= 4 * lines.length && sum(loose) > 0.5 * total && sum(loose) > onLines
+  );
 }

@@ -49,7 +49,8 @@ export function chooseLines(drawing: Drawing, traces: Trace[], keys: Key[]): Lin
   const longest = Math.max(...lines.map(spanOf));
   const costs = keys.map(({ style }) =>
     lines.map((line, index) => {
-      const weakness = 1.5 * (1 - spanOf(line) / longest) + (distinct.includes(traces[index]!) ? 0 : 1);
+      const weakness =
+        1.5 * (1 - spanOf(line) / longest) + (distinct.includes(traces[index]!) ? 0 : 1) + (isGuide(line) ? 1 : 0);
       return difference(drawing, style, line.style) + weakness;
     }),
   );
@@ -81,7 +82,7 @@ export function chooseLines(drawing: Drawing, traces: Trace[], keys: Key[]): Lin
 }
 
 /** A dead level stroke with no markers: a threshold, or the edge of a frame. */
-function isGuide({ path, markers }: Line): boolean {
+export function isGuide({ path, markers }: Line): boolean {
   const heights = path.map(([, y]) => y);
   return markers.centres.length < 3 && quantile(heights, 0.85) - quantile(heights, 0.15) < 0.6;
 }

@@ -19,6 +19,8 @@ export interface Sheet extends Size {
   ink: Uint8Array;
   /** 1 where a stroke could pass unseen: under text, an axis or an error bar. */
   veil: Uint8Array;
+  /** 1 on what is plainly no data: rules, frames, and shading that spans the plot. */
+  furniture: Uint8Array;
   /** The pixels that have a tint. */
   pixels: number[];
 }
@@ -46,6 +48,7 @@ export function liftSheet(scene: Scene): Sheet {
       const colour = colourAt(raster, x, y);
       const rule = rows[y] || columns[x] ? strongerOf(rows[y], columns[x]) : undefined;
       if (rule && isRuleInk(colour, background, rule, floor)) {
+        sheet.furniture[at] = 1;
         if (rule.contrast > FAINT) sheet.veil[at] = 1;
         continue;
       }
@@ -60,6 +63,10 @@ export function liftSheet(scene: Scene): Sheet {
     }
   }
   markInk(sheet);
+  for (const { box, colour } of fills) {
+    if (distance(colour, background) < FAINT && spans(box, scene.plot)) fillBox(sheet.furniture, raster, box);
+  }
+  for (const at of sheet.pixels) sheet.furniture[at] = 0;
   return sheet;
 }
 
@@ -95,7 +102,23 @@ function blankSheet({ width, height }: Size, area: Box, textHeight: number, nois
   const count = width * height;
   const [ink, veil] = [new Uint8Array(count), new Uint8Array(count)];
   const [tint, strength] = [new Int16Array(3 * count), new Uint16Array(count)];
-  return { width, height, area, textHeight, noisy, tint, strength, ink, veil, pixels: [] };
+  return {
+    width,
+    height,
+    area,
+    textHeight,
+    noisy,
+    tint,
+    strength,
+    ink,
+    veil,
+    furniture: new Uint8Array(count),
+    pixels: [],
+  };
+}
+
+function spans(box: Box, plot: Box): boolean {
+  return (box.top <= plot.top && box.bottom >= plot.bottom) || (box.left <= plot.left && box.right >= plot.right);
 }
 
 function floorOf({ noisy }: Sheet): number {

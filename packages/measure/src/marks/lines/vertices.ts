@@ -2,7 +2,7 @@ import { mean, median, type Position, quantile } from "@unchart/table";
 import type { Drawing } from "./drawing.ts";
 import { LONGEST_GAP } from "./graph.ts";
 import { centreMarker, type MarkerFit, weighDisc } from "./markers.ts";
-import { endOf, heightAt, startOf } from "./path.ts";
+import { endOf, heightAt, spreadOf, startOf } from "./path.ts";
 import { isBare, type Section, stretchesOf } from "./sections.ts";
 import type { Line } from "./series.ts";
 import { strokeOf } from "./trace.ts";
@@ -113,13 +113,8 @@ function armOf(
 /** The straight line that passes nearest to the sections, the furthest of them left out. */
 function fitStraight(sections: Section[], x: number, rounds = 2): (Sighting & { scatter: number }) | undefined {
   if (sections.length < 3) return undefined;
-  const [meanX, meanY] = [mean(sections.map(({ at }) => at[0])), mean(sections.map(({ at }) => at[1]))];
-  let [xx, xy, yy] = [0, 0, 0];
-  for (const { at } of sections) {
-    xx += (at[0] - meanX) ** 2;
-    xy += (at[0] - meanX) * (at[1] - meanY);
-    yy += (at[1] - meanY) ** 2;
-  }
+  const { centre, xx, xy, yy } = spreadOf(sections.map(({ at }) => at));
+  const [meanX, meanY] = centre;
   const angle = Math.atan2(2 * xy, xx - yy) / 2;
   const [cos, sin] = [Math.max(0.01, Math.cos(angle)), Math.sin(angle)];
   const misses = sections.map(({ at }) => Math.abs((at[1] - meanY) * cos - (at[0] - meanX) * sin));

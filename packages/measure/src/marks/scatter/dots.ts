@@ -1,4 +1,4 @@
-import { median } from "@unchart/table";
+import { median, quantile } from "@unchart/table";
 import { assign } from "../../assign.ts";
 import type { Drawing } from "../lines/drawing.ts";
 import { hueAt, meanHue } from "../lines/pens.ts";
@@ -57,17 +57,18 @@ function standsAlone(drawing: Drawing, shape: Shape, known: Shape[], keyCount: n
   return shape.spots.length >= Math.max(3, (keyCount > 0 ? 0.4 : 0.2) * total);
 }
 
-/** The dots and short dashes of a line follow each other closely and evenly. */
+/** The dots of a line follow each other closely at even distances, where markers would at even steps of x. */
 function isDashing({ textHeight }: Drawing, { spots, model }: Shape, keys: Key[]): boolean {
   const isKeyedByMarkers = keys.length > 0 && keys.every(({ entry }) => entry.shape === "marker");
-  if (spots.length < 8 || model.size > 0.55 * textHeight || isKeyedByMarkers) return false;
-  const gaps = spots
+  if (spots.length < 8 || model.size > 0.6 * textHeight || isKeyedByMarkers) return false;
+  const steps = spots
     .filter((_, index) => index % Math.ceil(spots.length / 60) === 0)
-    .map(({ centre }) =>
-      Math.min(
-        ...spots.map((other) => Math.hypot(other.centre[0] - centre[0], other.centre[1] - centre[1]) || Infinity),
-      ),
-    );
-  const usual = median(gaps);
-  return usual < 4 * model.size && gaps.filter((gap) => Math.abs(gap - usual) < 0.2 * usual).length > 0.6 * gaps.length;
+    .map(({ centre: [x, y] }) => {
+      const distances = spots.map(({ centre }) => Math.hypot(centre[0] - x, centre[1] - y) || Infinity);
+      const length = Math.min(...distances);
+      return { length, across: Math.abs(spots[distances.indexOf(length)]!.centre[0] - x) };
+    });
+  const [lengths, acrosses] = [steps.map(({ length }) => length), steps.map(({ across }) => across)];
+  const scatterOf = (values: number[]): number => (quantile(values, 0.75) - quantile(values, 0.15)) / median(values);
+  return median(lengths) < 4.5 * model.size && scatterOf(lengths) < Math.min(0.4, scatterOf(acrosses) + 0.04);
 }

@@ -1,17 +1,18 @@
 import { colourAt, distance } from "../../pixels/colour.ts";
-import { emptyMask, fillDisc, strokePath } from "../../pixels/mask.ts";
+import { fillDisc, type Size } from "../../pixels/mask.ts";
 import type { Mark, Reading, Track } from "../../reading.ts";
 import type { Axis, Scene } from "../../scene.ts";
 import { stationsAt } from "../../stations.ts";
 import type { Drawing } from "../lines/drawing.ts";
+import { drawnBy, footprintOf } from "../lines/drawn.ts";
 import { latticesOf, nearestIndex, pitchOf, shareOnLattice } from "../lines/lattice.ts";
+import type { Line } from "../lines/series.ts";
 import { errorBarAt } from "../lines/stems.ts";
-import type { Trace } from "../lines/trace.ts";
 import type { Swarm } from "./dots.ts";
 import type { Dot } from "./stamps.ts";
 
 /** `guides` are the lines drawn among the markers, such as a fitted one: they explain ink but are no data. */
-export function readingOfSwarms(scene: Scene, drawing: Drawing, axis: Axis, swarms: Swarm[], guides: Trace[]): Reading {
+export function readingOfSwarms(scene: Scene, drawing: Drawing, axis: Axis, swarms: Swarm[], guides: Line[]): Reading {
   const xs = latticeUnder(drawing, axis, swarms);
   const tracks = swarms.map(
     (swarm): Track => ({
@@ -28,7 +29,7 @@ export function readingOfSwarms(scene: Scene, drawing: Drawing, axis: Axis, swar
     rows: xs ? "marks" : "free",
     stations: stationsAt(axis, xs ?? []),
     tracks,
-    drawn: drawSwarms(drawing, swarms, guides),
+    drawn: drawnBy(scene, drawing, withSwarms(footprintOf(drawing, guides), drawing, swarms), []),
   };
 }
 
@@ -70,12 +71,8 @@ function colourOf({ raster, background }: Scene, { dots }: Swarm): Track["colour
   return colours.sort((a, b) => distance(b, background) - distance(a, background))[colours.length >> 3]!;
 }
 
-export function drawSwarms(drawing: Drawing, swarms: Swarm[], guides: Trace[]): Uint8Array {
-  const near = emptyMask(drawing);
-  for (const { dots, size } of swarms) for (const { centre } of dots) fillDisc(near, drawing, centre, 0.7 * size + 1);
-  for (const { path, strokeWidth } of guides) strokePath(near, drawing, path, strokeWidth + 3);
-  const drawn = emptyMask(drawing);
-  for (const at of drawing.pixels) drawn[at] = near[at]! & drawing.ink[at]!;
-  for (const { pixels } of drawing.stems) for (const at of pixels) drawn[at] = 1;
-  return drawn;
+/** Adds the markers to a mask. */
+export function withSwarms(mask: Uint8Array, size: Size, swarms: Swarm[]): Uint8Array {
+  for (const swarm of swarms) for (const { centre } of swarm.dots) fillDisc(mask, size, centre, 0.7 * swarm.size + 1);
+  return mask;
 }

@@ -1,6 +1,7 @@
 import { heightOf, mean, median, type Position, widthOf } from "@unchart/table";
 import type { Blob } from "../../pixels/mask.ts";
 import type { Drawing } from "../lines/drawing.ts";
+import { spreadOf } from "../lines/path.ts";
 import { type MarkerStyle, markerDifference, markerStyle } from "../lines/style.ts";
 
 /** A blob that could be one marker. */
@@ -23,7 +24,7 @@ const MOST_SHAPES = 24;
 const ALIKE = 0.8;
 
 export function findShapes(drawing: Drawing): Shape[] {
-  const spots = drawing.blobs.filter((blob) => isCompact(blob, drawing.textHeight)).slice(0, MOST_SPOTS);
+  const spots = drawing.blobs.filter((blob) => isCompact(blob, drawing)).slice(0, MOST_SPOTS);
   const groups: Spot[][] = [];
   for (const spot of spots.map((blob) => spotOf(drawing, blob))) {
     const unlike = groups.map(([first]) => spotDifference(drawing, first!, spot));
@@ -45,14 +46,13 @@ function shapeOf(spots: Spot[]): Shape {
   return { spots, model: byArea[Math.floor(0.4 * spots.length)]! };
 }
 
-function isCompact({ box, pixels }: Blob, textHeight: number): boolean {
+/** Discs, squares, triangles and crosses all spread alike in every direction; dashes, letters and pairs do not. */
+function isCompact({ box, pixels }: Blob, { width, textHeight }: Drawing): boolean {
   const [long, short] = [Math.max(widthOf(box), heightOf(box)), Math.min(widthOf(box), heightOf(box))];
-  return (
-    short >= Math.max(2, 0.18 * textHeight) &&
-    long <= 2.5 * textHeight &&
-    long <= 1.4 * short + 1 &&
-    pixels.length >= 0.25 * long * short
-  );
+  if (short < Math.max(2, 0.18 * textHeight) || long > 2.5 * textHeight || pixels.length < 0.25 * long * short)
+    return false;
+  const { xx, xy, yy } = spreadOf(pixels.map((at) => [at % width, Math.floor(at / width)]));
+  return Math.hypot(xx - yy, 2 * xy) / (xx + yy) < 0.25 + 0.6 / long;
 }
 
 function spotOf(drawing: Drawing, blob: Blob): Spot {
