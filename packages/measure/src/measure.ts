@@ -1,3 +1,4 @@
+import { chooseExactly } from "./vector/index.ts";
 import type { Ocr } from "@unchart/ocr";
 import type { Measurement, Raster, VectorPath, Word } from "@unchart/table";
 import { valueAxesOf, xAxisOf } from "./axes.ts";
@@ -22,13 +23,13 @@ export interface FigureToMeasure {
 }
 
 /** Reads a chart's table from its pixels. A picture that cannot be read gives `unread`, not an error. */
-export async function measure({ raster, words }: FigureToMeasure, ocr: Ocr): Promise<Measurement> {
-  return measureScene(await readScene(raster, ocr, words));
+export async function measure({ raster, words, paths }: FigureToMeasure, ocr: Ocr): Promise<Measurement> {
+  return measureScene(await readScene(raster, ocr, words), paths);
 }
 
-export function measureScene(asFound: Scene): Measurement {
-  const scene = unveil(asFound);
-  const choice = chooseReading(scene);
+export function measureScene(asFound: Scene, paths?: readonly VectorPath[]): Measurement {
+  const seen = unveil(asFound);
+  const { scene, choice } = paths ? chooseExactly(seen, paths) : { scene: seen, choice: chooseReading(seen) };
   if (choice && choice.fit >= LEAST_FIT) return measureChoice(scene, choice);
   const hasScale = Object.values(scene.axes).some(({ scale }) => scale);
   return unread(

@@ -34,6 +34,8 @@ export interface VectorPath {
   curved: boolean;
   fill?: Colour;
   stroke?: Colour;
+  /** The stroke's width and dashes, as a text that is the same for all paths drawn alike. */
+  pen?: string;
 }
 
 export type Colour = [red: number, green: number, blue: number];

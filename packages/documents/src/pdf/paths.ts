@@ -3,6 +3,7 @@ import { matrixOf, type PageObject } from "./objects.ts";
 import { type Pdfium, results } from "./pdfium.ts";
 
 const [CURVE, MOVE] = [1, 2];
+const MOST_DASHES = 12;
 
 function colourOf(pdfium: Pdfium, handle: number, paint: "Fill" | "Stroke"): Colour | undefined {
   const { api, scratch } = pdfium;
@@ -15,12 +16,23 @@ function colourOf(pdfium: Pdfium, handle: number, paint: "Fill" | "Stroke"): Col
   return alpha > 0 ? [onWhite(red), onWhite(green), onWhite(blue)] : undefined;
 }
 
-function paintOf(pdfium: Pdfium, handle: number): Pick<VectorPath, "fill" | "stroke"> {
+function penOf(pdfium: Pdfium, handle: number): string {
+  const { api, scratch } = pdfium;
+  const dashes = Math.min(MOST_DASHES, api.FPDFPageObj_GetDashCount(handle));
+  api.FPDFPageObj_GetStrokeWidth(handle, scratch);
+  const hasDashes = dashes > 0 && api.FPDFPageObj_GetDashArray(handle, scratch + 4, MOST_DASHES);
+  return results(pdfium, "HEAPF32", hasDashes ? 1 + dashes : 1)
+    .map((length) => length.toPrecision(2))
+    .join(" ");
+}
+
+function paintOf(pdfium: Pdfium, handle: number): Pick<VectorPath, "fill" | "stroke" | "pen"> {
   pdfium.api.FPDFPath_GetDrawMode(handle, pdfium.scratch, pdfium.scratch + 4);
   const [filled, stroked] = results(pdfium, "HEAPU32", 2);
   return {
     fill: filled ? colourOf(pdfium, handle, "Fill") : undefined,
     stroke: stroked ? colourOf(pdfium, handle, "Stroke") : undefined,
+    pen: stroked ? penOf(pdfium, handle) : undefined,
   };
 }
 
