@@ -49,6 +49,7 @@ export function connect({ baseUrl, apiKey, timeoutMs }: Endpoint): Ask {
     } finally {
       clearTimeout(deadline);
       signal.removeEventListener("abort", hangUp);
+      hangUp();
     }
   }
 

@@ -30,7 +30,6 @@ async function chunksOf(response: Response, where: string): Promise<AsyncIterabl
   const type = response.headers.get("content-type") ?? "";
   if (type.includes("event-stream")) return Stream.fromSSEResponse<Chunk>(response, new AbortController());
   if (type.includes("json")) return [(await response.json()) as Chunk];
-  await response.body?.cancel();
   throw new ModelError(
     "request-rejected",
     `${where} sent ${type || "something"} instead of a completion; check the base URL`,

@@ -1,4 +1,3 @@
-import { Readable } from "node:stream";
 import { Agent, type Dispatcher, request } from "undici";
 
 // The built-in fetch gives up on headers after five minutes, which a queue on a local server can exceed.
@@ -25,6 +24,7 @@ export async function send(url: string | URL | Request, init: RequestInit = {}):
     signal: init.signal,
   });
   const kept = ["content-type", "retry-after"].map((name): [string, string] => [name, String(headers[name] ?? "")]);
-  const content = statusCode < 300 ? Readable.toWeb(body) : errorBody(await body.text());
+  // Iterated, the body reports errors to its reader. `Readable.toWeb` would crash the process when cancelled.
+  const content = statusCode < 300 ? body.on("error", () => {}).iterator() : errorBody(await body.text());
   return new Response(content, { status: statusCode, headers: kept });
 }
