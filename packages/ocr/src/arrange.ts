@@ -1,53 +1,28 @@
-import { centreOf, gapBetween, heightOf, median, quantile, sum, unionOf, widthOf } from "@unchart/table";
+import {
+  boxAround,
+  centreOf,
+  encloses,
+  gapBetween,
+  grow,
+  heightOf,
+  holds,
+  intersectionOf,
+  median,
+  type Position,
+  sum,
+  unionOf,
+  widthOf,
+} from "@unchart/table";
 import { gapX, gapY } from "./boxes.ts";
 import { extentOf, type Glyph } from "./glyphs.ts";
+import { type Ink, RULE } from "./ink.ts";
 import { type Line, lineOf, linesAt } from "./lines.ts";
+import { isShape, longSide, mainAxis, usualHeightOf } from "./shapes.ts";
 
 /** Which way a glyph's own word seems to run, and how many letters' worth that opinion is. */
 interface Vote {
   angle: number;
   weight: number;
-}
-
-function longSide({ box }: Glyph): number {
-  return Math.max(widthOf(box), heightOf(box));
-}
-
-/** Letters are drawn in strokes; markers, swatches and dashes are solid. */
-function isStroked({ box, thickness }: Glyph): boolean {
-  return Math.min(widthOf(box), heightOf(box)) >= Math.max(3, 2 * thickness + 1);
-}
-
-/** A guess at the height of the picture's text, before any of it is read. */
-export function usualHeightOf(glyphs: readonly Glyph[]): number {
-  const sizes = glyphs
-    .filter((glyph) => isStroked(glyph) && longSide(glyph) >= 5)
-    .map(({ box }) => Math.min(Math.max(widthOf(box), heightOf(box)), 1.4 * Math.min(widthOf(box), heightOf(box))));
-  return sizes.length > 0 ? Math.max(5, quantile(sizes, 0.6)) : 10;
-}
-
-/** A filled or framed shape, or a stretch of line with a marker on it: a legend's sample or a mark, but no letter. */
-function isShape(glyph: Glyph, usualHeight: number): boolean {
-  const { box, thickness, xs, ys } = glyph;
-  const [width, height] = [widthOf(box), heightOf(box)];
-  const shortSide = Math.min(width, height);
-  if (shortSide > 2.2 * usualHeight && xs.length < 0.17 * width * height && thickness < 0.09 * shortSide + 1) {
-    if (xs.length < 2.2 * thickness * (width + height)) return true;
-  }
-  if (thickness >= Math.max(4, 0.5 * usualHeight) && thickness >= 0.45 * shortSide) {
-    if (shortSide > 0.6 * longSide(glyph) || thickness >= 0.6 * usualHeight) return true;
-  }
-  const [rows, columns] = [new Uint16Array(height), new Uint16Array(width)];
-  for (let i = 0; i < xs.length; i++) {
-    rows[ys[i]! - box.top]!++;
-    columns[xs[i]! - box.left]!++;
-  }
-  const isFramed = (counts: Uint16Array, full: number): boolean =>
-    Math.max(counts[0]!, counts[1]!) >= full && Math.max(counts.at(-1)!, counts.at(-2)!) >= full;
-  if (shortSide >= 5 && width >= 0.8 * height && isFramed(rows, width) && isFramed(columns, height)) return true;
-  const thinColumns = columns.filter((count) => count <= Math.max(2, 0.35 * height)).length;
-  const middleRows = rows.subarray(Math.floor(height / 4), Math.ceil((3 * height) / 4));
-  return width >= 1.6 * usualHeight && middleRows.some((count) => count >= 0.95 * width) && thinColumns >= 0.4 * width;
 }
 
 function distance(a: Glyph, b: Glyph): number {
@@ -58,25 +33,6 @@ function distance(a: Glyph, b: Glyph): number {
       least = Math.min(least, (a.xs[i]! - b.xs[j]!) ** 2 + (a.ys[i]! - b.ys[j]!) ** 2);
   }
   return Math.sqrt(least);
-}
-
-/** The direction in which these glyphs' ink is longest, in (-90, 90], and how much longer it is than wide. */
-function mainAxis(glyphs: readonly Glyph[]): { angle: number; stretch: number } {
-  let [n, x, y, xx, yy, xy] = [0, 0, 0, 0, 0, 0];
-  for (const { xs, ys } of glyphs) {
-    for (let i = 0; i < xs.length; i++) {
-      n++;
-      x += xs[i]!;
-      y += ys[i]!;
-      xx += xs[i]! ** 2;
-      yy += ys[i]! ** 2;
-      xy += xs[i]! * ys[i]!;
-    }
-  }
-  const [varX, varY, covariance] = [xx / n - (x / n) ** 2, yy / n - (y / n) ** 2, xy / n - (x * y) / n ** 2];
-  const spread = Math.hypot(varX - varY, 2 * covariance);
-  const stretch = Math.sqrt((varX + varY + spread) / Math.max(varX + varY - spread, 0.2));
-  return { angle: (-90 * Math.atan2(2 * covariance, varX - varY)) / Math.PI, stretch };
 }
 
 /** Joins each letter to its nearest neighbour. Letters sit closer than lines do, so these clumps run along the text. */
@@ -156,10 +112,30 @@ function slantedRow(votes: Map<Glyph[], Vote>, glyphs: readonly Glyph[]): [numbe
   ];
 }
 
+/** Whether an axis, the edge of a bar or a legend's sample stands between two glyphs. */
+function hasWallBetween({ raster, strokes, contrast }: Ink, shapes: readonly Glyph[], a: Glyph, b: Glyph): boolean {
+  if (gapBetween(a.box, b.box) < 2) return false;
+  const shared = intersectionOf(a.box, b.box);
+  const between = boxAround([
+    [shared.left, shared.top],
+    [shared.right, shared.bottom],
+  ]);
+  const [x, y] = centreOf(between).map(Math.floor) as Position;
+  const isLevel = gapX(a.box, b.box) > gapY(a.box, b.box);
+  const [from, to] = isLevel ? [between.left, between.right] : [between.top, between.bottom];
+  for (let i = from; i < to; i++) {
+    const [at, aside] = isLevel ? [y * raster.width + i, 3 * raster.width] : [i * raster.width + x, 3];
+    const isRule = strokes[at] === RULE && strokes[at - aside] === RULE && strokes[at + aside] === RULE;
+    if (isRule && contrast[at]! > 0.45 * Math.max(a.peak, b.peak)) return true;
+  }
+  return shapes.some(({ box }) => holds(box, [x, y]) && encloses(grow(between, to - from), box));
+}
+
 /** Groups glyphs into lines of level, upright or slanted text. Each glyph goes to the line that its neighbours vote for. */
-export function findLines(all: readonly Glyph[]): Line[] {
+export function findLines(ink: Ink, all: readonly Glyph[]): Line[] {
   const usualHeight = usualHeightOf(all);
-  const glyphs = all.filter((glyph) => !isShape(glyph, usualHeight));
+  const [glyphs, shapes]: [Glyph[], Glyph[]] = [[], []];
+  for (const glyph of all) (isShape(glyph, usualHeight) ? shapes : glyphs).push(glyph);
   const clumpVotes = new Map(clumpsOf(glyphs, usualHeight).map((clump) => [clump, voteOf(clump, usualHeight)]));
   const votes = new Map<Glyph, Vote>();
   for (const [clump, { angle, weight }] of clumpVotes) {
@@ -175,7 +151,9 @@ export function findLines(all: readonly Glyph[]): Line[] {
   const isRow = ({ glyphs: members, angle, extent }: Line): boolean =>
     widthOf(extent) > 1.15 * heightOf(extent) &&
     members.some((glyph) => heightOf(extentOf(glyph, angle)) > 0.5 * heightOf(extent));
-  const proposals = [...linesAt(glyphs, 0, usualHeight), ...linesAt(glyphs, 90, usualHeight)];
+
+  const isWalled = (a: Glyph, b: Glyph): boolean => hasWallBetween(ink, shapes, a, b);
+  const proposals = [0, 90].flatMap((angle) => linesAt(glyphs, angle, usualHeight, isWalled));
   if (slant) proposals.push(...linesAt(slant[1], slant[0], usualHeight));
   const taken = new Set<Glyph>();
   const lines: Line[] = [];
@@ -190,6 +168,7 @@ export function findLines(all: readonly Glyph[]): Line[] {
     glyphs.filter((glyph) => !taken.has(glyph)),
     0,
     usualHeight,
+    isWalled,
   );
   return [
     ...lines,

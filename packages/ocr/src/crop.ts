@@ -1,6 +1,6 @@
 import { type Box, grow, heightOf, widthOf } from "@unchart/table";
-import { turned } from "./glyphs.ts";
-import { contrastWith, DARK, type Ink } from "./ink.ts";
+import { type Glyph, turned } from "./glyphs.ts";
+import { contrastWith, DARK, type Ink, RULE } from "./ink.ts";
 import type { Line } from "./lines.ts";
 import { CROP_HEIGHT, type Grey } from "./networks.ts";
 
@@ -10,8 +10,12 @@ export interface Patch extends Grey {
   top: number;
 }
 
-/** The line's own ink with its soft edges, and nothing of its neighbours'. */
-export function patchOf({ raster, ground, contrast, strokes }: Ink, { box, glyphs }: Line): Patch {
+/** The line's own ink with its soft edges, less the `erased` glyphs, and nothing of its neighbours'. */
+export function patchOf(
+  { raster, ground, strokes }: Ink,
+  { box, glyphs, angle }: Line,
+  erased: readonly Glyph[],
+): Patch {
   const { left, top } = grow(box, 2);
   const [width, height] = [widthOf(box) + 4, heightOf(box) + 4];
   const own = new Uint8Array(width * height);
@@ -30,9 +34,15 @@ export function patchOf({ raster, ground, contrast, strokes }: Ink, { box, glyph
     for (let x = Math.max(left, 0); x < Math.min(left + width, raster.width); x++) {
       const [at, pixel] = [(y - top) * width + x - left, y * raster.width + x];
       const isWithin = x >= box.left && x < box.right && y >= box.top && y < box.bottom;
-      if (own[at] === 0 || (own[at] === 1 && strokes[pixel] !== 0 && !isWithin) || contrast[pixel] === 0) continue;
+      const isStray = strokes[pixel] !== 0 && (!isWithin || (strokes[pixel] === RULE && own[at] === 0));
+      if (own[at] !== 2 && (isStray || (own[at] === 0 && !(isWithin && angle % 90 === 0)))) continue;
       const signed = sign * contrastWith(raster.rgb, pixel, ground.colours[ground.owner[pixel]!]!);
       values[at] = Math.min(255, Math.max(0, signed * gain));
+    }
+  }
+  for (const glyph of erased) {
+    for (let y = glyph.box.top - 1; y <= glyph.box.bottom; y++) {
+      values.fill(0, (y - top) * width + glyph.box.left - 1 - left, (y - top) * width + glyph.box.right + 1 - left);
     }
   }
   return { left, top, width, height, values };

@@ -109,7 +109,8 @@ function takePiece(strokes: Uint8Array, width: number, start: number): [number[]
 
 /** A tick mark, or what is left of a frame once its long sides are gone. */
 function isStub({ box, thickness, touchesRule }: Glyph): boolean {
-  return touchesRule && Math.min(widthOf(box), heightOf(box)) <= thickness + 1;
+  const [short, long] = [Math.min(widthOf(box), heightOf(box)), Math.max(widthOf(box), heightOf(box))];
+  return touchesRule && (short <= thickness + 1 || (short <= 3 && long >= 2 * short && widthOf(box) > short));
 }
 
 /** An outline of the opposite tone, drawn round letters to lift them off a bar. */

@@ -1,10 +1,11 @@
-export { findLines, usualHeightOf } from "./arrange.ts";
+export { findLines } from "./arrange.ts";
 export * from "./boxes.ts";
 export type { Region } from "./detect.ts";
-export { extentOf, findGlyphs, type Glyph, turned } from "./glyphs.ts";
+export { extentOf, findGlyphs, type Glyph, glyphOf, turned } from "./glyphs.ts";
 export { contrastWith, findInk, groundAt, type Ink, RULE } from "./ink.ts";
 export * from "./lines.ts";
 export { type Grey, type Networks, paddleNetworks, type Step } from "./networks.ts";
 export * from "./ocr.ts";
 export type { ReadOptions } from "./read-line.ts";
+export { isShape, usualHeightOf } from "./shapes.ts";
 export type { Text } from "./spelling.ts";

@@ -84,14 +84,17 @@ function fit(chain: Chain, glyph: Glyph, extent: Box, usualHeight: number): numb
   const gap = gapX(chain.extent, extent);
   const isSpeck = shorter <= 0.45 * taller;
   if (overlap < (isSpeck ? -0.1 * taller : 0.4 * shorter)) return 0;
-  if (gap > WIDEST_SPACE * Math.max(Math.min(taller, 2 * usualHeight), 0.7 * usualHeight)) return 0;
-  if (taller > 2.4 * shorter && taller > 2 * usualHeight && shorter > 0.6 * usualHeight) return 0;
+  const size = Math.min(taller, 2 * usualHeight, isSpeck ? Infinity : 1.5 * shorter);
+  if (gap > WIDEST_SPACE * Math.max(size, 0.7 * usualHeight)) return 0;
+  if (taller > 1.8 * shorter && taller > 1.8 * usualHeight && shorter > 0.75 * usualHeight) return 0;
   if (height + chainHeight - overlap > 1.75 * Math.max(chain.leadHeight, height, 0.6 * usualHeight)) return 0;
   if (isSpeck ? chain.lead.tone !== glyph.tone : !sameInk(chain.lead, glyph)) return 0;
   return 2 + (overlap - 0.5 * Math.max(gap, 0)) / taller;
 }
 
-function chainUp(glyphs: readonly Glyph[], angle: number, usualHeight: number): Chain[] {
+type Walls = (a: Glyph, b: Glyph) => boolean;
+
+function chainUp(glyphs: readonly Glyph[], angle: number, usualHeight: number, isWalled?: Walls): Chain[] {
   const placed = glyphs.map((glyph) => ({ glyph, extent: extentOf(glyph, angle) }));
   const chains: Chain[] = [];
   let open: Chain[] = [];
@@ -100,7 +103,7 @@ function chainUp(glyphs: readonly Glyph[], angle: number, usualHeight: number): 
     let [best, bestFit]: [Chain | undefined, number] = [undefined, 0];
     for (const chain of open) {
       const score = gapY(chain.extent, extent) > usualHeight ? 0 : fit(chain, glyph, extent, usualHeight);
-      if (score > bestFit) [best, bestFit] = [chain, score];
+      if (score > bestFit && !isWalled?.(chain.glyphs.at(-1)!, glyph)) [best, bestFit] = [chain, score];
     }
     if (!best) {
       best = { glyphs: [], extent, lead: glyph, leadHeight: 0 };
@@ -124,7 +127,8 @@ function adoptSpecks(chains: Chain[], usualHeight: number): Chain[] {
       if (gapX(extent, chain.extent) > -0.5 * widthOf(chain.extent) || lead.tone !== chain.lead.tone) return false;
       const gap = gapY(extent, chain.extent);
       const isDot =
-        chain.glyphs.length <= 2 && Math.max(heightOf(chain.extent), widthOf(chain.extent) / 1.5) <= 0.4 * height;
+        chain.glyphs.length <= 2 &&
+        Math.max(heightOf(chain.extent), widthOf(chain.extent) / 1.5) <= 0.4 * Math.min(height, 1.6 * usualHeight);
       const isWithin =
         gap <= -0.7 * heightOf(chain.extent) && widthOf(extent) > 0.5 * height && height < 2 * usualHeight;
       return isWithin ? sameInk(lead, chain.lead) : isDot && gap <= 0.25 * height && chain.extent.top < extent.top;
@@ -156,8 +160,8 @@ function trimmed({ glyphs, angle, extent }: Line): Line | undefined {
 }
 
 /** The lines that these glyphs form if all are text at this angle. */
-export function linesAt(glyphs: readonly Glyph[], angle: number, usualHeight: number): Line[] {
-  return adoptSpecks(chainUp(glyphs, angle, usualHeight), usualHeight).flatMap(
+export function linesAt(glyphs: readonly Glyph[], angle: number, usualHeight: number, isWalled?: Walls): Line[] {
+  return adoptSpecks(chainUp(glyphs, angle, usualHeight, isWalled), usualHeight).flatMap(
     (chain) => trimmed(lineOf(chain.glyphs, angle)) ?? [],
   );
 }

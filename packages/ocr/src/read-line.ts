@@ -1,4 +1,5 @@
-import { centreOf, heightOf, widthOf } from "@unchart/table";
+import { type Box, centreOf, heightOf, widthOf } from "@unchart/table";
+import { accentsOf, applyAccent } from "./accents.ts";
 import { padded } from "./boxes.ts";
 import { cropOf, patchOf } from "./crop.ts";
 import { decode } from "./decode.ts";
@@ -22,21 +23,41 @@ const LONGEST = 150;
 // A line is often read again, with another alphabet or in another role, which needs no second run of the network.
 const stepsByFirstGlyph = new WeakMap<Glyph, Map<string, Step[]>>();
 
+async function stepsOf(
+  networks: Networks,
+  ink: Ink,
+  line: Line,
+  window: Box,
+  erased: Glyph[],
+  stretch?: number,
+): Promise<Step[]> {
+  const seen = stepsByFirstGlyph.get(line.glyphs[0]!) ?? new Map<string, Step[]>();
+  const key = [line.glyphs.length, line.angle, line.extent.right, stretch].join();
+  const steps =
+    seen.get(key) ?? (await networks.recognise(cropOf(patchOf(ink, line, erased), window, line.angle, stretch)));
+  stepsByFirstGlyph.set(line.glyphs[0]!, seen.set(key, steps));
+  return steps;
+}
+
 async function readPlain(networks: Networks, ink: Ink, line: Line, options: ReadOptions): Promise<Text> {
   const height = heightOf(line.extent);
   if (widthOf(line.extent) > LONGEST * height) return { text: "", confidence: 0 };
   const window = padded(line.extent, (MARGIN + 0.08) * height + 0.5, MARGIN * height + 0.5);
-  const seen = stepsByFirstGlyph.get(line.glyphs[0]!) ?? new Map<string, Step[]>();
-  const key = [line.glyphs.length, line.angle, line.extent.right, options.stretch].join();
-  const steps =
-    seen.get(key) ?? (await networks.recognise(cropOf(patchOf(ink, line), window, line.angle, options.stretch)));
-  stepsByFirstGlyph.set(line.glyphs[0]!, seen.set(key, steps));
+  const shareOf = (place: number): number => (place - window.left) / widthOf(window);
+  const accents = accentsOf(line);
+  const steps = await stepsOf(
+    networks,
+    ink,
+    line,
+    window,
+    accents.flatMap(({ glyphs }) => glyphs),
+    options.stretch,
+  );
+  const characters = decode(steps, options.alphabet);
+  if (!options.alphabet) for (const { mark, at } of accents) applyAccent(characters, mark, shareOf(at));
   const letterHeight = letterHeightOf(line);
-  const gaps = gapsOf(line).map(([from, to]) => ({
-    at: ((from + to) / 2 - window.left) / widthOf(window),
-    size: (to - from) / letterHeight,
-  }));
-  return spell(decode(steps, options.alphabet), gaps);
+  const gaps = gapsOf(line).map(([from, to]) => ({ at: shareOf((from + to) / 2), size: (to - from) / letterHeight }));
+  return spell(characters, gaps);
 }
 
 /** The recogniser drops a leading minus and is sure of itself, so the dash is found by its shape. */

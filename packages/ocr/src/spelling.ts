@@ -32,6 +32,9 @@ function mended(text: string): string {
     .replace(/(?<=\d[.,]?)[oO]+(?!\p{L})|(?<!\p{L})[oO](?=[.,]\d)/gu, (run) => "0".repeat(run.length))
     .replace(/(?<=\p{Ll})0(?=\p{Ll}{2})|(?<=\p{Ll}{2})0(?=\p{Ll})/gu, "o")
     .replace(/(?<=\p{Lu})l(?=\p{Lu})|(?<!\S)l(?=[nrstcdm]\p{Ll})/gu, "I")
+    .replace(/(?<=\p{Ll}{2}|\bA)II?(?!\p{L})/gu, (run, at) =>
+      run === "I" && text[at - 1] === "A" ? run : "l".repeat(run.length),
+    )
     .replace(/^l(?=e[-+]?\d)/, "1");
 }
 

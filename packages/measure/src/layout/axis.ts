@@ -118,6 +118,7 @@ export function buildAxis(page: Page, rules: Rules, run: Run, side: Side, plot: 
   const scale = isSnapped || fit.scale.log ? fit.scale : shiftToZero(rules, run, fit.scale, height);
   run.labels.forEach((label, i) => {
     if (numbers.inliers.some((inlier) => inlier.label === label) || (numbers.dateUnit ?? "year") !== "year") return;
+    if (label.confidence > 0.9 && /\p{L}{3}|^[<>≤≥]/u.test(label.text)) return;
     const value = expectedValue({ ...numbers, scale }, pixels[i]!, slackOf(height));
     if (value !== undefined && !(odd.length > 1 && odd.includes(label))) ticks[i]!.label = String(value);
   });

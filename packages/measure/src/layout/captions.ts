@@ -2,8 +2,7 @@ import { gapX, gapY, type Line, letterHeightOf, padded } from "@unchart/ocr";
 import { type Box, boxAround, centreOf, gapBetween, heightOf, holds, type Position, widthOf } from "@unchart/table";
 import type { Axis, Side } from "../scene.ts";
 import { middleOf } from "./lattice.ts";
-import { joinPhrases } from "./legend.ts";
-import { isLegible, type Page } from "./page.ts";
+import { isLegible, joinPhrases, type Page } from "./page.ts";
 import { isUpright, readTickLabel, spanOf, type TickLabel } from "./sides.ts";
 
 const MULTIPLIER = /^(?:[x×*·] ?)?(?:1 ?[eE]|10\^)([-+]?\d{1,3})$/;

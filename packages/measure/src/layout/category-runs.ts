@@ -1,9 +1,11 @@
 import { gapX, type Line, letterHeightOf } from "@unchart/ocr";
-import { median, sum, unionOf, widthOf } from "@unchart/table";
+import { mean, median, quantile, sum, unionOf, widthOf } from "@unchart/table";
 import { evenlySpaced, mergeSpans, middleOf, type Span, unevenness } from "./lattice.ts";
-import { isLegible, type Page, rowsOfText, sharesRow } from "./page.ts";
-import { alignedGroups, type Cells, labelRows } from "./rows.ts";
-import { placeOf, type Run, readTickLabel, spanOf, type TickLabel } from "./sides.ts";
+import { baselineOf, isLegible, looksLikeText, type Page, rowsOfText, sharesRow, without } from "./page.ts";
+import { alignedGroups, type Cells, type LabelRow, labelRows } from "./rows.ts";
+import { scaledRows } from "./scaled-runs.ts";
+import { boxOfRun, placeOf, type Run, readTickLabel, spanOf, type TickLabel } from "./sides.ts";
+import { bandOf, likeliestAngle, turnedCells } from "./turned-labels.ts";
 
 async function readRun(page: Page, cells: Cells, upright: boolean): Promise<Run | undefined> {
   const labels: TickLabel[] = [];
@@ -11,33 +13,72 @@ async function readRun(page: Page, cells: Cells, upright: boolean): Promise<Run 
   const legible = labels.filter(isLegible);
   if (legible.length < 0.6 * labels.length || legible.length === 0) return undefined;
   const isEven = unevenness(labels.map(({ pixel }) => pixel)) < 0.3 * page.letterHeight;
+  // Markers read as single characters.
+  if (!(isEven && labels.length > 2) && labels.every(({ text }) => /^[^\dB-GJ-NP-S]?$/.test(text))) return undefined;
   return { upright, labels: isEven ? labels : legible };
 }
 
-/** The first row of text under the plot that spreads along it. */
-export async function categoryRow(page: Page, lines: readonly Line[], [left, right]: Span): Promise<Run | undefined> {
-  const rows = labelRows(page, lines);
-  for (const { cells, wrapped } of rows.slice(0, 6)) {
-    const [from, to] = spanOf(unionOf(cells.flat().map(({ box }) => box)), false);
-    const isSpread = cells.length >= 2 && to - from >= 0.3 * (right - left);
-    const run = isSpread ? await readRun(page, wrapped(), false) : undefined;
-    if (run) return run;
+function confidenceOf(run: Run | undefined): number {
+  return run ? mean(run.labels.map(({ confidence }) => confidence)) : 0;
+}
+
+/** Reads a row as numbers or dates if it fits a scale, else as names. */
+async function readRow(page: Page, { cells, wrapped }: LabelRow): Promise<Run | undefined> {
+  const whole = wrapped();
+  const isWrapped = whole.filter((cell) => cell.length > 1).length > 0.3 * whole.length;
+  const [scaled] = await scaledRows(page, [isWrapped ? whole : cells]);
+  return scaled && scaled.labels.length >= 0.7 * cells.length ? scaled : readRun(page, whole, false);
+}
+
+/** The first row of text under `floor` that spreads along the plot. */
+export async function rowUnder(
+  page: Page,
+  lines: readonly Line[],
+  floor: number,
+  [left, right]: Span,
+): Promise<Run | undefined> {
+  const height = page.letterHeight;
+  const below = lines.filter(({ box }) => box.top > floor && box.right > left - height && box.left < right + height);
+  const rows = labelRows(page, below);
+  let run: Run | undefined;
+  for (const row of rows.slice(0, 6)) {
+    const [from, to] = spanOf(unionOf(row.cells.flat().map(({ box }) => box)), false);
+    if (row.cells.length >= 2 && to - from >= 0.3 * (right - left)) run ??= await readRow(page, row);
   }
-  const lone = rows.find(({ cells }) => cells.length === 1);
-  return lone && readRun(page, lone.wrapped(), false);
+  if (
+    run &&
+    confidenceOf(run) > 0.9 &&
+    boxOfRun(run).top < floor + 4 * height &&
+    run.labels.some(({ text }) => text.length > 1)
+  )
+    return run;
+  // Labels that crowd or touch leave no lines to go by, so the whole band is tried as turned text.
+  const band = bandOf(
+    page,
+    floor,
+    [left - 3 * height, right + height],
+    without(page.lines, lines).filter((line) => looksLikeText(page, line)),
+  );
+  const cells = band.length >= 4 && !run?.numbers ? turnedCells(page, band, likeliestAngle(band, height), height) : [];
+  const second = cells.length >= 3 ? await readRow(page, { cells, wrapped: () => cells }) : undefined;
+  const isHigher = second && run && boxOfRun(second).bottom <= boxOfRun(run).top && confidenceOf(second) > 0.8;
+  const isWordy = second && (second.numbers || median(second.labels.map(({ text }) => text.length)) >= 2);
+  if (second && isWordy && (isHigher || confidenceOf(second) > Math.max(confidenceOf(run), 0.7))) return second;
+  const lone = rows.find((row) => row.cells.length === 1);
+  return run ?? (lone && readRun(page, lone.wrapped(), false));
 }
 
 /** Rows of text into labels: at even steps if they can be, else by which rows are closer than the rest. */
 function unwrap(rows: readonly Line[], height: number): Cells {
-  const spans = rows.map(({ box }) => spanOf(box, true));
-  const gaps = spans.slice(1).map(([from], i) => from - spans[i]![1]);
-  const widest = Math.max(...gaps);
-  const close = mergeSpans(spans, Math.min(0.9 * height, 0.6 * widest));
+  // Going by baselines, since descenders make the gaps between boxes uneven.
+  const spans = rows.map((row): Span => [baselineOf(row) - height, baselineOf(row)]);
+  const widest = Math.max(...spans.slice(1).map(([from], i) => from - spans[i]![1]));
+  const close = mergeSpans(spans, Math.min(1.3 * height, 0.65 * widest));
   const isEven = close.length >= 2 && widest > 1.2 * height && unevenness(close.map(middleOf)) < 0.3 * height;
   const groups = isEven
     ? close
-    : (evenlySpaced(spans, 1 + 0.3 * height, 1.1 * height) ?? (widest > height ? close : spans));
-  return groups.map(([from, to]) => rows.filter(({ box }) => box.top >= from && box.bottom <= to));
+    : (evenlySpaced(spans, 1 + 0.3 * height, 1.3 * height) ?? (widest > 1.5 * height ? close : spans));
+  return groups.map(([from, to]) => rows.filter((_, i) => spans[i]![0] >= from && spans[i]![1] <= to));
 }
 
 /** The column of text that ends at one edge, left of the plot. */
@@ -47,9 +88,9 @@ export async function categoryColumn(page: Page, lines: readonly Line[]): Promis
   const widths = (group: Line[]): number => sum(group.map(({ box }) => Math.min(widthOf(box), 4 * page.letterHeight)));
   const [aligned] = groups.sort((a, b) => widths(b) - widths(a));
   if (!aligned) return undefined;
-  const height = median(aligned.map(letterHeightOf));
+  const height = quantile(aligned.map(letterHeightOf), 0.7);
   const block = unionOf(aligned.map(({ box }) => box));
-  const isOfSize = (line: Line): boolean => letterHeightOf(line) < 1.5 * height;
+  const isOfSize = (line: Line): boolean => letterHeightOf(line) < 1.5 * Math.max(height, page.letterHeight) + 1;
   const core = level.filter(
     (line) => isOfSize(line) && line.box.right <= block.right + 0.6 * height && line.box.right > block.left,
   );

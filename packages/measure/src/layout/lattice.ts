@@ -69,3 +69,8 @@ export function unevenness(places: readonly number[]): number {
   const usual = median(steps);
   return mean(steps.map((step) => Math.abs(step - usual)));
 }
+
+/** Negative by as much as the spans lie apart. */
+export function overlapOf(a: Span, b: Span): number {
+  return Math.min(a[1], b[1]) - Math.max(a[0], b[0]);
+}

@@ -1,114 +1,189 @@
-import { gapX, gapY, type Line, letterHeightOf } from "@unchart/ocr";
-import { type Box, centreOf, grow, heightOf, holds, parseNumber, unionOf, widthOf } from "@unchart/table";
-import { distance } from "../pixels/colour.ts";
+import { gapX, isShape, type Line } from "@unchart/ocr";
+import {
+  type Box,
+  centreOf,
+  gapBetween,
+  grow,
+  heightOf,
+  holds,
+  median,
+  type Raster,
+  sum,
+  unionOf,
+  widthOf,
+} from "@unchart/table";
+import { chroma, distance } from "../pixels/colour.ts";
 import type { LegendEntry } from "../scene.ts";
-import { isYear } from "./dates.ts";
-import { colourOfText, isLegible, joinLines, looksLikeText, type Page, sharesRow } from "./page.ts";
-import { readTickLabel } from "./sides.ts";
-import { type Swatch, swatchBeside } from "./swatch.ts";
-
-interface Candidate extends Swatch {
-  lines: Line[];
-}
+import { mergeSpans, type Span } from "./lattice.ts";
+import { boxOfEntry, completed, type Entry, entryOf, groupsOf, partedAtSwatches } from "./legend-entries.ts";
+import { colourOfText, isLegible, joinPhrases, looksLikeText, type Page, without } from "./page.ts";
+import { readTickLabel, spanOf } from "./sides.ts";
+import { linesAcross, nearestTo } from "./tick-marks.ts";
 
 export interface Legend {
   entries: LegendEntry[];
   lines: Line[];
-  /** The ink of each entry, and the frame round them. */
+  /** The ink of each entry, and the sides of the frame round them. */
   boxes: Box[];
 }
 
-/** Joins the words of one name that a wide space has parted. */
-export function joinPhrases(lines: readonly Line[], widest: number): Line[] {
-  const phrases: Line[] = [];
-  for (const line of [...lines].sort((a, b) => a.extent.left - b.extent.left)) {
-    const index = phrases.findLastIndex(
-      (phrase) =>
-        sharesRow(phrase, line) &&
-        gapX(phrase.extent, line.extent) < widest * Math.min(letterHeightOf(phrase), 1.4 * letterHeightOf(line)) &&
-        distance(colourOfText([phrase]), colourOfText([line])) < 90,
-    );
-    if (index < 0) phrases.push(line);
-    else phrases[index] = joinLines([phrases[index]!, line]);
+interface Named extends Entry {
+  name: string;
+  confidence: number;
+}
+
+const MOST_GROUPS = 8;
+
+async function named(page: Page, entries: readonly Entry[]): Promise<Named[]> {
+  const all: Named[] = [];
+  for (const entry of entries) {
+    const { text, confidence } = await readTickLabel(page, entry.lines, true);
+    all.push({ ...entry, name: text.replace(/^[-—_·.'`]+ ?(?=\p{L})/u, ""), confidence });
   }
-  return phrases;
+  return all.filter(({ name, confidence }) => isLegible({ text: name, confidence: confidence + 0.1 }));
 }
 
-function isAligned(a: Candidate, b: Candidate, height: number): boolean {
-  const [one, other] = [a.lines[0]!, b.lines[0]!];
-  const ratio = letterHeightOf(one) / letterHeightOf(other);
-  if (ratio > 1.6 || ratio < 1 / 1.6) return false;
-  if (sharesRow(one, other))
-    return (
-      Math.abs(centreOf(a.swatch)[1] - centreOf(b.swatch)[1]) <= 0.3 * height + 1 &&
-      gapX(unionOf([a.swatch, one.box]), unionOf([b.swatch, other.box])) < 14 * height
-    );
-  const isFlush = Math.abs(one.box.left - other.box.left) <= 0.35 * height + 1 && gapX(a.swatch, b.swatch) < 0;
-  return isFlush && gapY(one.box, other.box) < 7 * height;
+/** Whether all entries are set alike: the same distance to the name from the swatch's middle, or from its end. */
+function isUniform(group: readonly Named[], height: number): boolean {
+  const gaps = group.map(({ swatch, lines }) => gapX(swatch, lines[0]!.box));
+  const isAlike = (offsets: number[]): boolean =>
+    offsets.filter((offset) => Math.abs(offset - median(offsets)) <= 0.35 * height + 1).length >= 0.65 * group.length;
+  return isAlike(gaps) || isAlike(gaps.map((gap, i) => gap + widthOf(group[i]!.swatch) / 2));
 }
 
-function groupsOf(candidates: readonly Candidate[], height: number): Candidate[][] {
-  const left = new Set(candidates);
-  return candidates.flatMap((seed) => {
-    if (!left.delete(seed)) return [];
-    const group = [seed];
-    for (const member of group)
-      for (const other of left) if (isAligned(member, other, height) && left.delete(other)) group.push(other);
-    return [group];
-  });
-}
-
-/** Adds to each name the lines under it that have no swatch of their own. */
-function addWraps(group: readonly Candidate[], lines: readonly Line[]): void {
-  const free = lines
-    .filter((line) => !group.some((entry) => entry.lines.includes(line)))
-    .sort((a, b) => a.box.top - b.box.top);
-  for (const line of free) {
-    const entry = group.find(({ lines: own }) => {
-      const [last, height] = [own.at(-1)!, letterHeightOf(own[0]!)];
-      return (
-        Math.abs(line.box.left - own[0]!.box.left) <= 0.4 * height + 1 &&
-        line.box.top > centreOf(last.box)[1] &&
-        gapY(line.box, last.box) < 0.9 * height
-      );
-    });
-    entry?.lines.push(line);
-  }
-}
-
-async function named(
-  page: Page,
-  { lines, ...swatch }: Candidate,
-): Promise<(LegendEntry & { lines: Line[] }) | undefined> {
-  const { text, confidence } = await readTickLabel(page, lines, true);
-  return isLegible({ text, confidence }) ? { ...swatch, name: text, lines } : undefined;
-}
-
-/** Whether a swatch is really a mark beside its printed value, or a leader to a label. */
-function isPlausible(group: readonly LegendEntry[], plot: Box, hasAxes: boolean): boolean {
-  const isInside = hasAxes && group.every(({ swatch }) => holds(grow(plot, 2), centreOf(swatch)));
-  const areNumbers = group.filter(({ name }) => parseNumber(name) !== undefined).length > 0.5 * group.length;
-  const [first] = group as [LegendEntry];
-  const isOneLook = group.every(({ colour, shape }) => distance(colour, first.colour) < 30 && shape === first.shape);
-  if (group.length === 1)
-    return (
-      first.name.length >= 3 &&
-      hasAxes &&
-      !areNumbers &&
-      first.shape !== "marker" &&
-      (!isInside || first.shape === "patch" || widthOf(first.swatch) > 3 * heightOf(first.swatch))
-    );
-  if (!hasAxes && group.every(({ shape }) => shape === "line")) return false;
-  if (!isInside) return true;
-  const onAxis = group.filter(({ swatch }) => swatch.left <= plot.left + 2 && swatch.right > plot.left).length;
-  return (
-    onAxis < 0.5 * group.length &&
-    !(areNumbers && isOneLook && !group.every(({ name }) => isYear(name))) &&
-    group.some(({ name }) => name.length > 1 || /[^oOxX0+]/.test(name))
+/** Whether the entries stand close together in one column, or all in one row. */
+function isBlock(group: readonly Named[], height: number): boolean {
+  const rows = mergeSpans(
+    group.map((entry) => spanOf(boxOfEntry(entry), true)),
+    2 * height,
   );
+  const columns = mergeSpans(
+    group.map((entry) => spanOf(boxOfEntry(entry), false)),
+    3 * height,
+  );
+  return rows.length === 1 && columns.length === 1;
 }
 
-function inReadingOrder<E extends LegendEntry>(entries: E[], height: number): E[] {
+/** How much a group looks like a legend; 0 when it is rather marks with their printed values, or labels with leaders. */
+function meritOf(group: readonly Named[], plot: Box, hasAxes: boolean, height: number): number {
+  const [first] = group;
+  if (!first || !isUniform(group, height)) return 0;
+  const share = (test: (entry: Named) => boolean): number => group.filter(test).length / group.length;
+  const isInside = hasAxes && share(({ swatch }) => holds(grow(plot, 2), centreOf(swatch))) > 0.7;
+  const areNumbers = share(({ name }) => /^-?[\d.,:% ]+$/.test(name)) >= 0.5;
+  const isOneLook = share(({ colour, shape }) => distance(colour, first.colour) < 30 && shape === first.shape) === 1;
+  const isColoured = share(({ lines }) => chroma(colourOfText(lines)) > 45) >= 0.5;
+  const isTinted = share(({ colour }) => chroma(colour) < 25) > 0.5;
+  const isLine = share(({ shape }) => shape === "line") > 0.5;
+  if (
+    isLine &&
+    (!hasAxes ||
+      (isColoured &&
+        (isOneLook ||
+          isTinted ||
+          share(({ swatch }) => swatch.left < plot.right - 2 && swatch.right > plot.right - 2 * height) > 0.5)))
+  )
+    return 0;
+  if (!hasAxes && share(({ swatch }) => heightOf(swatch) < 0.6 * height) > 0.5) return 0;
+  if (group.length === 1) {
+    const isClear =
+      !first.isJoined && (!isInside || first.shape === "patch" || widthOf(first.swatch) > 3 * heightOf(first.swatch));
+    return hasAxes && isClear && /\p{L}{2}/u.test(first.name) && first.confidence > 0.85 && !isColoured ? 0.5 : 0;
+  }
+  const isPunctuation =
+    share(({ swatch, shape }) => shape !== "patch" && widthOf(swatch) < 1.3 * height) > 0.5 &&
+    share(({ colour, lines }) => distance(colour, colourOfText(lines)) < 70) > 0.8;
+  if (!isInside) return isPunctuation ? 1 + group.length / 100 : group.length * 2;
+  const isText = group.some(({ name, confidence }) => confidence > 0.85 && /[^\p{P}\p{S}oOxX0IlH1 ]/u.test(name));
+  const isOnAxis = share(({ swatch }) => swatch.left <= plot.left + 2 && swatch.right > plot.left) >= 0.5;
+  const isTerse = share(({ name }) => name.replaceAll(" ", "").length <= 2) > 0.5;
+  if (
+    !isText ||
+    isOnAxis ||
+    ((areNumbers || isTerse) && (!isBlock(group, height) || share(({ isJoined }) => isJoined) > 0.3))
+  )
+    return 0;
+  if (areNumbers && share(({ name }) => /[.%]/.test(name)) > 0.5 && group.length < 3) return 0;
+  if (areNumbers && isOneLook && (first.shape !== "line" || chroma(first.colour) > 40)) return 0;
+  return areNumbers || isTerse || isPunctuation ? 1 + group.length / 100 : group.length;
+}
+
+/** The four sides of the frame round a legend, if it has one. */
+function frameRound(raster: Raster, block: Box, height: number): Box[] {
+  const sideAt = (upright: boolean, from: number, direction: number, reach: number): number => {
+    const along = [from, from + direction * reach * height].sort((a, b) => a - b) as Span;
+    return nearestTo(linesAcross(raster, { upright, along, across: spanOf(block, !upright) }, 0.6, 12), from);
+  };
+  const frame = {
+    left: sideAt(false, block.left, -1, 3),
+    right: sideAt(false, block.right, 1, 3),
+    top: sideAt(true, block.top, -1, 4),
+    bottom: sideAt(true, block.bottom, 1, 2.5),
+  };
+  if (!Object.values(frame).every(Number.isFinite)) return [];
+  const { left, top, right, bottom } = frame;
+  return [
+    { ...frame, right: left },
+    { ...frame, left: right },
+    { ...frame, bottom: top },
+    { ...frame, top: bottom },
+  ].map((side) => grow(side, 1.5));
+}
+
+async function legendGroups(
+  page: Page,
+  free: readonly Line[],
+  plot: Box,
+  hasAxes: boolean,
+  direction: number,
+): Promise<Named[][]> {
+  const height = page.letterHeight;
+  const isParted = (a: Line, b: Line): boolean => {
+    if (a.glyphs.length <= 2 && !entryOf(page, a, -1)) return true;
+    const entry = entryOf(page, b, -1);
+    return (
+      entry !== undefined &&
+      entry.swatch.left >= a.box.right &&
+      widthOf(entry.swatch) > 0.5 * height &&
+      heightOf(entry.swatch) + widthOf(entry.swatch) > height
+    );
+  };
+  const entries: Entry[] = [];
+  for (const line of joinPhrases(free.filter(({ angle }) => angle === 0).flatMap(partedAtSwatches), 1.7, isParted)) {
+    const entry = entryOf(page, line, direction);
+    if (entry) entries.push(entry);
+  }
+  const taken = new Set(
+    without(page.lines, free)
+      .filter((line) => looksLikeText(page, line))
+      .flatMap(({ glyphs }) => glyphs),
+  );
+  const glyphs = page.glyphs.filter((glyph) => !taken.has(glyph) && !isShape(glyph, height));
+  const lengthOf = (group: Entry[]): number => sum(group.map(({ lines }) => Math.min(lines[0]!.glyphs.length, 6)));
+  const found: { group: Named[]; merit: number }[] = [];
+  for (const rough of groupsOf(entries, height)
+    .sort((a, b) => lengthOf(b) - lengthOf(a))
+    .slice(0, MOST_GROUPS)) {
+    const isKnown = found.some(({ group }) =>
+      group.some((entry) => rough.some(({ swatch }) => gapBetween(boxOfEntry(entry), swatch) < 0)),
+    );
+    if (isKnown || (found.some(({ merit }) => merit >= 2) && lengthOf(rough) < 5)) continue;
+    const group = await named(page, completed(page, await named(page, rough), glyphs));
+    const merit = meritOf(group, plot, hasAxes, height);
+    if (merit > 0) found.push({ group, merit });
+  }
+  const [best, ...others] = found.sort((a, b) => b.merit - a.merit);
+  if (!best) return [];
+  const size = (group: Named[]): number => median(group.map(({ swatch }) => widthOf(swatch)));
+  const isNear = (group: Named[]): boolean =>
+    gapBetween(unionOf(group.map(boxOfEntry)), unionOf(best.group.map(boxOfEntry))) < 3 * height;
+  const belongs = ({ group, merit }: (typeof found)[number]): boolean =>
+    (merit >= Math.max(2, group.length) || isNear(group)) &&
+    Math.abs(size(group) - size(best.group)) <= 0.25 * size(best.group) + 1;
+  return [best, ...others.filter(belongs)].map(({ group }) => group);
+}
+
+function inReadingOrder(entries: Named[], height: number): Named[] {
   return entries.sort((a, b) => {
     const down = centreOf(a.swatch)[1] - centreOf(b.swatch)[1];
     return Math.abs(down) > 0.6 * height ? down : a.swatch.left - b.swatch.left;
@@ -117,39 +192,17 @@ function inReadingOrder<E extends LegendEntry>(entries: E[], height: number): E[
 
 /** Finds names that each have a sample of ink beside them, in rows or columns, anywhere in the picture. */
 export async function findLegend(page: Page, free: readonly Line[], plot: Box, hasAxes: boolean): Promise<Legend> {
-  const lines = joinPhrases(
-    free.filter(({ angle }) => angle === 0),
-    1.3,
-  );
-  const isLetters = (box: Box): boolean =>
-    page.lines.some(
-      (line) =>
-        line.glyphs.length >= 3 &&
-        looksLikeText(page, line) &&
-        gapY(line.box, box) < -0.5 * heightOf(line.box) &&
-        gapX(line.box, box) < -0.6 * widthOf(box) &&
-        widthOf(line.box) > 1.3 * widthOf(box),
-    );
-  const candidates = lines.flatMap((line) => {
-    const swatch = swatchBeside(page.raster, line, -1);
-    return swatch && !isLetters(swatch.swatch) ? { ...swatch, lines: [line] } : [];
-  });
-  const found: (LegendEntry & { lines: Line[] })[][] = [];
-  for (const group of groupsOf(candidates, page.letterHeight)
-    .sort((a, b) => b.length - a.length)
-    .slice(0, 8)) {
-    if (group.length === 1 && (found.length > 0 || group[0]!.lines[0]!.glyphs.length < 3)) continue;
-    addWraps(group, lines);
-    const entries = [];
-    for (const candidate of group) entries.push(await named(page, candidate));
-    const legible = entries.filter((entry) => entry !== undefined);
-    if (legible.length >= 0.6 * group.length && isPlausible(legible, plot, hasAxes))
-      found.push(inReadingOrder(legible, page.letterHeight));
+  let groups = await legendGroups(page, free, plot, hasAxes, -1);
+  if (groups.length === 0 && hasAxes) {
+    const mirrored = await legendGroups(page, free, plot, hasAxes, 1);
+    groups = mirrored.filter((group) => group.length > 1 && isBlock(group, page.letterHeight));
   }
-  const entries = found.filter((group) => group.length > 1 || found.length === 1).flat();
+  const entries = groups.flatMap((group) => inReadingOrder(group, page.letterHeight));
+  const lines = entries.flatMap((entry) => entry.lines);
+  const frames = groups.flatMap((group) => frameRound(page.raster, unionOf(group.map(boxOfEntry)), page.letterHeight));
   return {
-    entries: entries.map(({ lines: _, ...entry }) => entry),
-    lines: entries.flatMap((entry) => entry.lines),
-    boxes: entries.map((entry) => grow(unionOf([entry.swatch, ...entry.lines.map(({ box }) => box)]), 1)),
+    entries: entries.map(({ name, swatch, shape, colour }) => ({ name, swatch, shape, colour })),
+    lines,
+    boxes: [...entries.map(({ swatch }) => grow(swatch, 1)), ...frames],
   };
 }

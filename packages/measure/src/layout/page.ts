@@ -3,9 +3,11 @@ import {
   findInk,
   findLines,
   type Glyph,
+  gapX,
   gapY,
   type Ink,
   type Line,
+  letterHeightOf,
   lineOf,
   type Ocr,
   type ReadOptions,
@@ -21,12 +23,13 @@ import {
   grow,
   heightOf,
   holds,
+  quantile,
   type Raster,
   sum,
   unionOf,
   type Word,
 } from "@unchart/table";
-import { medianColour } from "../pixels/colour.ts";
+import { distance, medianColour } from "../pixels/colour.ts";
 
 /** A line of text and what it says. */
 export interface Label extends Text {
@@ -74,7 +77,7 @@ export function openPage(raster: Raster, ocr: Ocr, layer: readonly Word[]): Page
     const downward = await readOneWay(lineOf(line.glyphs, -90), options);
     return downward.confidence > label.confidence + 0.05 ? downward : label;
   };
-  return { raster, ink, glyphs, lines: findLines(glyphs), letterHeight: usualHeightOf(glyphs), read };
+  return { raster, ink, glyphs, lines: findLines(ink, glyphs), letterHeight: usualHeightOf(glyphs), read };
 }
 
 /** Whether a line is worth reading: of a letter's size, and more than a run of dashes or dots. */
@@ -126,4 +129,34 @@ export function sharesRow(a: Line, b: Line): boolean {
 export function colourOfText(lines: readonly Line[]): Colour {
   const glyphs = lines.flatMap((line) => line.glyphs).sort((a, b) => b.peak - a.peak);
   return medianColour(glyphs.slice(0, Math.ceil(glyphs.length / 2)).map(({ colour }) => colour));
+}
+
+/** Joins the words of one name that a wide space has parted. */
+export function joinPhrases(
+  lines: readonly Line[],
+  widest: number,
+  isParted: (a: Line, b: Line) => boolean = () => false,
+): Line[] {
+  const phrases: Line[] = [];
+  for (const line of [...lines].sort((a, b) => a.extent.left - b.extent.left)) {
+    const index = phrases.findLastIndex(
+      (phrase) =>
+        sharesRow(phrase, line) &&
+        gapX(phrase.extent, line.extent) < widest * Math.min(letterHeightOf(phrase), 1.4 * letterHeightOf(line)) &&
+        distance(colourOfText([phrase]), colourOfText([line])) < 90 &&
+        !isParted(phrase, line),
+    );
+    if (index < 0) phrases.push(line);
+    else phrases[index] = joinLines([phrases[index]!, line]);
+  }
+  return phrases;
+}
+
+/** Of a level line: where its letters stand, not counting those that hang below. */
+export function baselineOf(line: Line): number {
+  const tallest = Math.max(...line.glyphs.map(({ box }) => heightOf(box)));
+  return quantile(
+    line.glyphs.filter(({ box }) => heightOf(box) > 0.5 * tallest).map(({ box }) => box.bottom),
+    0.35,
+  );
 }

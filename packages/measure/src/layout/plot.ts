@@ -2,9 +2,9 @@ import { groundAt } from "@unchart/ocr";
 import { type Box, type Colour, grow, heightOf, holds, median, widthOf } from "@unchart/table";
 import { distance } from "../pixels/colour.ts";
 import type { Side } from "../scene.ts";
-import type { Span } from "./lattice.ts";
+import { overlapOf, type Span } from "./lattice.ts";
 import { looksLikeText, type Page } from "./page.ts";
-import { difference, type Rule, type Rules } from "./rules.ts";
+import { difference, type Rules } from "./rules.ts";
 import { spineOf } from "./runs.ts";
 import { type Run, type Runs, reachOf, spanOf } from "./sides.ts";
 
@@ -15,103 +15,131 @@ function leastReach(run: Run): Span {
   return [from - pad, to + pad];
 }
 
-/** Where the plot starts and ends one way. `run` lies along that way; `before` and `after` lie across it, at its ends. */
-function extentOfPlot(page: Page, rules: Rules, runs: Runs, upright: boolean): Span {
-  const [start, end] = upright ? (["top", "bottom"] as const) : (["left", "right"] as const);
-  const sides = (upright ? (["left", "right"] as const) : (["bottom", "top"] as const)).filter((side) => runs[side]);
-  const size = upright ? page.raster.height : page.raster.width;
-  const height = page.letterHeight;
-  const face = (side: Side, index: number): number | undefined =>
-    runs[side] && median(runs[side].labels.map(({ box }) => spanOf(box, upright)[index]!));
-  const reaches = sides.map((side) => leastReach(runs[side]!));
-  const least: Span | undefined =
-    reaches.length > 0
-      ? [Math.min(...reaches.map(([from]) => from)), Math.max(...reaches.map(([, to]) => to))]
-      : undefined;
-  // An axis that crosses the middle of the plot bounds nothing.
-  const isOuter = (place: number | undefined, index: 0 | 1): place is number =>
-    place !== undefined &&
-    sides.every((side) =>
-      index === 0 ? place < reachOf(runs[side]!)[0] + 2 * height : place > reachOf(runs[side]!)[1] - 2 * height,
-    );
-  const [before, after] = [face(start, 1), face(end, 0)];
-  const limits: Span = [isOuter(before, 0) ? before : 0, isOuter(after, 1) ? after : size];
-  const across = [start, end].flatMap((side) => (runs[side] ? leastReach(runs[side]) : []));
-  const spines = sides.flatMap((side) => spineOf(rules, runs[side]!, side) ?? []);
-  const inner = (upright ? rules.upright : rules.level).filter(
+/** One direction of the plot: the runs that lie along it, and the sides at its two ends. */
+interface Way {
+  upright: boolean;
+  along: Side[];
+  ends: [Side, Side];
+  size: number;
+}
+
+function hullOf(spans: readonly Span[]): Span {
+  return [Math.min(...spans.map(([from]) => from)), Math.max(...spans.map(([, to]) => to))];
+}
+
+/** The labels at each end keep the plot out, unless their axis crosses the middle of it. */
+function limitsOf(runs: Runs, { upright, along, ends, size }: Way, height: number): Span {
+  const [first, last] = hullOf(along.map((side) => reachOf(runs[side]!)));
+  const [before, after] = ends.map(
+    (side, index) => runs[side] && median(runs[side].labels.map(({ box }) => spanOf(box, upright)[1 - index]!)),
+  );
+  return [
+    before !== undefined && before < first + 2 * height ? before : 0,
+    after !== undefined && after > last - 2 * height ? after : size,
+  ];
+}
+
+/** How far the axis lines, or else the grid lines and the labels, reach. */
+function ruledSpan(rules: Rules, runs: Runs, way: Way, limits: Span, across: Span, height: number): Span {
+  const [first, last] = hullOf(way.along.map((side) => reachOf(runs[side]!)));
+  const spines = way.along.flatMap((side) => spineOf(rules, runs[side]!, side) ?? []);
+  const inner = (way.upright ? rules.upright : rules.level).filter(
     ({ at, from, to }) =>
-      at > Math.min(...across) - height &&
-      at < Math.max(...across) + height &&
+      at > across[0] - height &&
+      at < across[1] + height &&
       from > limits[0] - height &&
       to < limits[1] + height &&
-      (!least || Math.min(to, least[1]) - Math.max(from, least[0]) > 0.3 * (least[1] - least[0])),
+      (way.along.length === 0 || Math.min(to, last) - Math.max(from, first) > 0.3 * (last - first)),
   );
-  const spanning = spines.length > 0 ? spines : inner;
-  const ruled: Span = [Math.min(...spanning.map(({ from }) => from)), Math.max(...spanning.map(({ to }) => to))];
-  const isRuled =
-    spanning.length > 0 &&
-    (!least || (ruled[0] < reachOf(runs[sides[0]!]!)[0] + height && ruled[1] > reachOf(runs[sides[0]!]!)[1] - height));
-  const loose = least ?? limits;
-  const span: Span = isRuled ? ruled : [Math.min(ruled[0], loose[0]), Math.max(ruled[1], loose[1])];
-  const crossing = upright ? rules.level : rules.upright;
-  const ends = ([start, end] as const).map((side, index) => {
-    const spine = runs[side] && limits[index] !== [0, size][index] ? spineOf(rules, runs[side], side) : undefined;
-    if (spine) return spine.at;
-    const border = crossing.find(
-      ({ at, from, to }) =>
-        Math.abs(at - span[index]!) < 0.7 * height && to - from > 0.9 * (Math.max(...across) - Math.min(...across)),
-    );
-    return (
-      border?.at ??
-      (spines.length > 0 && isRuled && isCapped(crossing, span[index]!, height)
-        ? span[index]!
-        : pastInk(page, span[index]!, limits[index]!, [Math.min(...across), Math.max(...across)], upright))
-    );
-  });
-  return [Math.max(ends[0]!, limits[0]), Math.min(ends[1]!, limits[1])];
+  const ruled = (spines.length > 0 ? spines : inner).map(({ from, to }): Span => [from, to]);
+  if (way.along.length === 0) return ruled.length > 0 ? hullOf(ruled) : limits;
+  const [from, to] = hullOf(ruled);
+  return from < first + height && to > last - height
+    ? [from, to]
+    : hullOf([...ruled, ...way.along.map((side) => leastReach(runs[side]!))]);
 }
 
-function isCapped(crossing: readonly Rule[], end: number, height: number): boolean {
-  return crossing.some(({ at }) => Math.abs(at - end) < 0.7 * height);
-}
-
-/** Moves an open end of the plot outward for as long as marks carry on, since data may pass the last tick. */
-function pastInk(page: Page, end: number, limit: number, across: Span, upright: boolean): number {
-  const { width, height } = page.raster;
+/** The last place with marks on the way from `end` to `limit`, passing no blank longer than `patience`. */
+function lastInk(page: Page, [end, limit]: Span, across: Span, upright: boolean, patience: number): number {
+  const { width, height, rgb } = page.raster;
   const [length, breadth, step, stride] = upright ? [height, width, width, 1] : [width, height, 1, width];
-  const [first, last] = Number.isFinite(across[0])
-    ? [Math.max(0, Math.floor(across[0] - page.letterHeight)), Math.min(breadth, across[1] + page.letterHeight)]
-    : [0, breadth];
+  const [first, last] = [Math.max(1, Math.floor(across[0])), Math.min(breadth, across[1])];
   const words = page.lines
     .filter((line) => line.glyphs.length >= 3 && looksLikeText(page, line))
-    .map(({ box }) => grow(box, 1));
+    .map(({ box }) => grow(box, 2));
   const direction = Math.sign(limit - end);
   let reached = end;
   for (
-    let at = Math.round(end);
-    direction * (limit - at) > 0 && at >= 0 && at < length && Math.abs(at - reached) <= 0.6 * page.letterHeight;
+    let at = Math.floor(end);
+    direction * (limit - at) > 0 && at >= 0 && at < length && Math.abs(at - reached) <= patience;
     at += direction
   ) {
+    const met = words.filter(
+      (box) =>
+        spanOf(box, upright)[0] <= at && spanOf(box, upright)[1] > at && overlapOf(spanOf(box, !upright), across) > 0,
+    );
+    if (met.length > 0 && Math.abs(at - reached) > 3) break;
     for (let i = first; i < last; i++) {
       const pixel = at * step + i * stride;
-      if (page.ink.strokes[pixel] === 0 && difference(page.raster.rgb, pixel, pixel - (i > 0 ? stride : 0)) < 25)
+      if (difference(rgb, pixel, pixel - stride) < 25 || met.some((box) => holds(box, upright ? [i, at] : [at, i])))
         continue;
-      if (words.some((box) => holds(box, upright ? [i, at] : [at, i]))) continue;
-      reached = at + (direction > 0 ? 1 : 0);
+      reached = direction > 0 ? at + 1 : at;
       break;
     }
   }
-  return reached === limit || reached <= 1 || reached >= length - 1 ? reached : reached + direction;
+  return reached;
 }
 
-/** Where marks may lie: between the axis lines if there are any, else as far as grid lines, labels and ink reach. */
+/** Where the plot starts and ends one way: at an axis line or a frame, else as far as marks carry on past the last tick. */
+function extentOfPlot(page: Page, rules: Rules, runs: Runs, way: Way): Span {
+  const height = page.letterHeight;
+  const crossRuns = way.ends.flatMap((side) => runs[side] ?? []);
+  const across: Span =
+    crossRuns.length > 0
+      ? hullOf(crossRuns.map(leastReach))
+      : [0, way.upright ? page.raster.width : page.raster.height];
+  const limits = limitsOf(runs, way, height);
+  const span = ruledSpan(rules, runs, way, limits, across, height);
+  const hasSpine = way.along.some((side) => spineOf(rules, runs[side]!, side));
+  const steps = way.along
+    .map((side) => runs[side]!)
+    .map((run) => (reachOf(run)[1] - reachOf(run)[0]) / run.labels.length);
+  const [from, to] = way.ends.map((side, index) => {
+    const [end, limit] = [span[index]!, limits[index]!];
+    const isLabelled = limit !== [0, way.size][index];
+    const spine = isLabelled ? spineOf(rules, runs[side]!, side) : undefined;
+    if (spine) return spine.at;
+    const border = (way.upright ? rules.level : rules.upright).find(
+      (rule) => Math.abs(rule.at - end) < 0.7 * height && rule.to - rule.from > 0.9 * (across[1] - across[0]),
+    );
+    if (border && hasSpine) return border.at;
+    const patience = way.upright && !hasSpine ? Math.max(height, 0.7 * (steps[0] ?? 0)) : 0.6 * height;
+    const reached = lastInk(page, [end, limit], [across[0] - height, across[1] + height], way.upright, patience);
+    // A short reach towards the labels is only their tick marks.
+    if (Math.abs(reached - end) < (isLabelled ? 0.9 * height : 2)) return border?.at ?? end;
+    return reached + Math.sign(reached - end);
+  });
+  return [Math.max(from!, limits[0]), Math.min(to!, limits[1])];
+}
+
+/** Where marks may lie. */
 export function findPlot(page: Page, rules: Rules, runs: Runs): Box {
-  const whole = { left: 0, top: 0, right: page.raster.width, bottom: page.raster.height };
+  const { width, height } = page.raster;
+  const whole = { left: 0, top: 0, right: width, bottom: height };
   if (Object.keys(runs).length === 0) return whole;
-  const [[left, right], [top, bottom]] = [
-    extentOfPlot(page, rules, runs, false),
-    extentOfPlot(page, rules, runs, true),
-  ];
+  const present = (...sides: Side[]): Side[] => sides.filter((side) => runs[side]);
+  const [left, right] = extentOfPlot(page, rules, runs, {
+    upright: false,
+    along: present("bottom", "top"),
+    ends: ["left", "right"],
+    size: width,
+  });
+  const [top, bottom] = extentOfPlot(page, rules, runs, {
+    upright: true,
+    along: present("left", "right"),
+    ends: ["top", "bottom"],
+    size: height,
+  });
   return right > left && bottom > top ? { left, top, right, bottom } : whole;
 }
 

@@ -100,5 +100,6 @@ export async function readScene(figure: Raster, ocr: Ocr, words: readonly Word[]
   if (turn === 0 || hasLevelScale) return scene;
   const upright = await turnedView(sized, turn - skew);
   const other = await sceneOf(open(upright, turn - skew), upright);
-  return scaledAxes(other).length >= Math.max(1, scaledAxes(scene).length) ? other : scene;
+  const usualAxes = ({ axes }: Scene): number => [axes.left, axes.bottom].filter(Boolean).length;
+  return usualAxes(other) >= Math.max(1, usualAxes(scene)) ? other : scene;
 }

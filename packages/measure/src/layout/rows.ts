@@ -1,8 +1,9 @@
-import { cutLine, gapX, gapY, type Line, letterHeightOf, lineOf } from "@unchart/ocr";
-import { centreOf, heightOf, median, sum, unionOf, widthOf } from "@unchart/table";
-import { evenlySpaced, mergeSpans, type Span } from "./lattice.ts";
-import { joinLines, type Page, rowsOfText, sharesRow, without } from "./page.ts";
-import { placeOf, spanOf } from "./sides.ts";
+import { cutLine, gapX, gapY, type Line, letterHeightOf } from "@unchart/ocr";
+import { centreOf, encloses, heightOf, median, sum, unionOf, widthOf } from "@unchart/table";
+import { evenlySpaced, mergeSpans, type Span, unevenness } from "./lattice.ts";
+import { looksLikeText, type Page, rowsOfText, without } from "./page.ts";
+import { isSlanted, placeOf, spanOf } from "./sides.ts";
+import { turnedCells } from "./turned-labels.ts";
 
 /** The lines that make up each label of a level axis, from left to right. */
 export type Cells = Line[][];
@@ -35,10 +36,12 @@ function cutInto(lines: readonly Line[], spans: readonly Span[]): Cells {
 /** Parts level text into labels: at even steps if it can be, else as its spaces suggest. */
 function levelCells(lines: readonly Line[], height: number): Cells {
   const spans = lines.flatMap(({ glyphs }) => glyphs.map(({ box }) => spanOf(box, false)));
-  const natural = mergeSpans(
+  const phrases = mergeSpans(
     lines.map(({ box }) => spanOf(box, false)),
     0,
   );
+  const usualGap = median(phrases.slice(1).map(([from], i) => from - phrases[i]![1])) || 0;
+  const natural = mergeSpans(phrases, Math.min(1.3 * height, 0.45 * usualGap));
   const pieces = mergeSpans(spans, Math.max(2.5, 0.33 * height));
   return cutInto(lines, evenlySpaced(pieces, 1.5 + 0.2 * height, 1.4 * height) ?? natural);
 }
@@ -46,6 +49,12 @@ function levelCells(lines: readonly Line[], height: number): Cells {
 /** The rows of text under `row` that carry its labels on. An axis's title is further off, or lies across the labels. */
 function wrapsOf(row: readonly Line[], others: readonly Line[], height: number): Line[] {
   const block = [...row];
+  const places = levelCells(row, height).map((cell) => placeOf(cell, false));
+  const widest = Math.max(
+    ...places.slice(1).map((place, i) => (place - places[i]!) / 1.4),
+    ...row.map(({ box }) => widthOf(box) / 1.4),
+    places.length < 2 ? Infinity : 0,
+  );
   for (let wrap = 0; wrap < MOST_WRAPS; wrap++) {
     const isUnder = (line: Line, above: Line): boolean =>
       gapX(line.box, above.box) < 0 &&
@@ -55,6 +64,7 @@ function wrapsOf(row: readonly Line[], others: readonly Line[], height: number):
       (line) =>
         line.angle === 0 &&
         !block.includes(line) &&
+        widthOf(line.box) < 1.5 * widest &&
         letterHeightOf(line) < 1.35 * height &&
         block.some((above) => isUnder(line, above)),
     );
@@ -64,11 +74,12 @@ function wrapsOf(row: readonly Line[], others: readonly Line[], height: number):
     const isLoneAndFar =
       next.length === 1 &&
       block.every((above) => !isUnder(next[0]!, above) || gapY(next[0]!.box, above.box) > 0.75 * height);
-    const count = wrap === 0 ? Math.min(row.length, levelCells(row, height).length) : levelCells(block, height).length;
+    const before = levelCells(block, height).map((cell) => placeOf(cell, false));
+    const count = unevenness(before) < 0.25 * height ? before.length : 0.7 * Math.min(row.length, before.length);
     if (
       next.length === 0 ||
       isLoneAndFar ||
-      cells.length < 0.7 * count ||
+      cells.length < count ||
       cells.filter(isCentred).length < 0.85 * cells.length
     )
       break;
@@ -77,57 +88,71 @@ function wrapsOf(row: readonly Line[], others: readonly Line[], height: number):
   return block;
 }
 
-/** Turned labels are one to a line, but a long one may be in pieces, and a wrapped one is two lines side by side. */
-function turnedCells(row: readonly Line[], others: readonly Line[], angle: number, height: number): Cells {
-  const parallel = others
-    .filter((line) => line.angle === angle || line.glyphs.length <= 2)
-    .map((line) => lineOf(line.glyphs, angle));
-  const heads = rowsOfText(row.map((line) => (line.angle === angle ? line : lineOf(line.glyphs, angle))));
-  const rest = without(parallel, heads);
-  const lines = heads.map((head) => {
-    let whole = head;
-    for (const piece of rest
-      .filter((line) => sharesRow(line, head))
-      .sort((a, b) => gapX(a.extent, head.extent) - gapX(b.extent, head.extent))) {
-      if (
-        gapX(piece.extent, whole.extent) < 1.1 * height &&
-        heightOf(unionOf([piece.extent, whole.extent])) < 1.6 * height
-      )
-        whole = joinLines([whole, piece]);
-    }
-    return whole;
-  });
-  const spans = lines.map(({ extent }) => spanOf(extent, true));
-  const groups = evenlySpaced(spans, 1.5 + 0.3 * height, 0.5 * height) ?? spans;
-  const cells = groups.map(([from, to]) => lines.filter(({ extent }) => extent.top >= from && extent.bottom <= to));
-  return cells.filter((cell) => cell.length > 0).sort((a, b) => placeOf(a, false) - placeOf(b, false));
+/** A row of text that could label a level axis. */
+export interface LabelRow {
+  cells: Cells;
+  /** The cells with the lines that carry them on. */
+  wrapped(): Cells;
+}
+
+function turnedRow(page: Page, heads: readonly Line[], lines: readonly Line[]): LabelRow {
+  const angle = heads[heads.length >> 1]!.angle;
+  const height = median(heads.map(letterHeightOf));
+  const rough = unionOf(heads.map(({ box }) => box));
+  const parallel = lines.filter(
+    (line) => line.angle === angle && gapY(line.box, rough) < height && line.box.top > rough.top - height,
+  );
+  const band = unionOf([...heads, ...parallel].map(({ box }) => box));
+  const usualBottom = median(heads.map(({ box }) => box.bottom));
+  const isOther = (line: Line): boolean =>
+    line.angle !== angle &&
+    (line.box.top < rough.top - 0.5 * height ||
+      (line.glyphs.length >= 3 && widthOf(line.extent) > 2 * heightOf(line.extent) && line.box.top > usualBottom));
+  const strangers = new Set(
+    [
+      ...without(page.lines, lines).filter(
+        (line) => looksLikeText(page, line) && !isSlanted(line) && line.box.top < rough.top,
+      ),
+      ...lines.filter(isOther),
+    ].flatMap(({ glyphs }) => glyphs),
+  );
+  const reach = {
+    left: Math.min(...lines.map(({ box }) => box.left)) - height,
+    right: Math.max(...lines.map(({ box }) => box.right)) + height,
+    top: median(heads.map(({ box }) => box.top)) - 0.6 * height,
+    bottom: band.bottom + height,
+  };
+  const own = new Set(heads.flatMap(({ glyphs }) => glyphs));
+  const glyphs = page.glyphs.filter(
+    (glyph) =>
+      own.has(glyph) ||
+      (encloses(reach, glyph.box) && !strangers.has(glyph) && !(glyph.touchesRule && glyph.box.top < rough.top)),
+  );
+  const cells = turnedCells(page, glyphs, angle, height);
+  return { cells, wrapped: () => cells };
+}
+
+function levelRow(row: readonly Line[], lines: readonly Line[]): LabelRow {
+  const height = median(row.map(letterHeightOf));
+  return {
+    cells: row.length > 0 ? levelCells(row, height) : [],
+    wrapped: () => levelCells(wrapsOf(row, lines, height), height),
+  };
 }
 
 /** The rows of text that could label a level axis, from the top down. */
-export function labelRows(page: Page, lines: readonly Line[]): { cells: Cells; wrapped(): Cells }[] {
-  const { letterHeight } = page;
-  const rows = alignedGroups(lines, [({ box }) => box.top, ({ box }) => centreOf(box)[1]], 1 + 0.4 * letterHeight);
-  return rows
+export function labelRows(page: Page, lines: readonly Line[]): LabelRow[] {
+  const lengthOf = (some: readonly Line[]): number => sum(some.map(({ extent }) => widthOf(extent)));
+  return alignedGroups(lines, [({ box }) => box.top, ({ box }) => centreOf(box)[1]], 1 + 0.4 * page.letterHeight)
     .map((row) => {
-      const turnedLines = row.filter(({ angle }) => angle !== 0);
-      const glyphCount = (some: readonly Line[]): number => sum(some.map(({ extent }) => widthOf(extent)));
-      if (turnedLines.length >= 2 && glyphCount(turnedLines) > 0.4 * glyphCount(row)) {
-        const angle = turnedLines[turnedLines.length >> 1]!.angle;
-        const band = unionOf(turnedLines.map(({ box }) => box));
-        const all = lines.filter(
-          (line) =>
-            row.includes(line) ||
-            (line.angle === angle && line.box.top < band.top + 2 * letterHeight && gapY(line.box, band) < 0),
-        );
-        const cells = turnedCells(all, lines, angle, median(turnedLines.map(letterHeightOf)));
-        return { cells, wrapped: () => cells };
-      }
-      const level = row.filter(({ angle }) => angle === 0);
-      const height = median(level.map(letterHeightOf));
-      return {
-        cells: level.length > 0 ? levelCells(level, height) : [],
-        wrapped: () => levelCells(wrapsOf(level, lines, height), height),
-      };
+      const heads = row.filter(({ angle }) => angle !== 0);
+      const isTurned = heads.length >= 2 && lengthOf(heads) > 0.4 * lengthOf(row);
+      return isTurned
+        ? turnedRow(page, heads, lines)
+        : levelRow(
+            row.filter(({ angle }) => angle === 0),
+            lines,
+          );
     })
     .filter(({ cells }) => cells.length > 0)
     .sort((a, b) => topOf(a.cells) - topOf(b.cells));

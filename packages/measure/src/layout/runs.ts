@@ -1,17 +1,13 @@
 import { gapY, type Line } from "@unchart/ocr";
 import { centreOf, median, pixelOf, sum } from "@unchart/table";
 import type { Side } from "../scene.ts";
-import { categoryColumn, categoryRow } from "./category-runs.ts";
-import { mergeSpans, type Span } from "./lattice.ts";
+import { categoryColumn, rowUnder } from "./category-runs.ts";
+import { mergeSpans, overlapOf, type Span } from "./lattice.ts";
 import { looksLikeText, type Page, without } from "./page.ts";
 import { labelRows } from "./rows.ts";
 import type { Rule, Rules } from "./rules.ts";
 import { scaledColumns, scaledRows } from "./scaled-runs.ts";
 import { boxOfRun, heightOfRun, linesOfRun, type Run, type Runs, reachOf, spanOf } from "./sides.ts";
-
-function overlapOf(a: Span, b: Span): number {
-  return Math.min(a[1], b[1]) - Math.max(a[0], b[0]);
-}
 
 /** The value axes at the sides: the best column, and one across the plot from it that covers much the same height. */
 function sideRuns(page: Page, rules: Rules, [best, ...others]: Run[]): Runs {
@@ -55,20 +51,53 @@ export function spineOf(rules: Rules, run: Run, side: Side): Rule | undefined {
   return undefined;
 }
 
-/** The level axis's labels, given an upright axis: the first row below it, as numbers if they fit a scale. */
+/** The level axis's labels, given an upright axis: the first row below it, or else below its zero. */
 async function rowBelow(page: Page, rules: Rules, runs: Runs, lines: readonly Line[]): Promise<Run | undefined> {
   const side = runs.left ? "left" : "right";
   const column = runs[side]!;
   const [height, spine] = [heightOfRun(column), spineOf(rules, column, side)];
   const [top, lowest] = reachOf(column);
-  const floor = spine && spine.to < lowest + 0.6 * (lowest - top) ? Math.max(lowest, spine.to - 1.2 * height) : lowest;
-  const left = runs.left ? boxOfRun(runs.left).right : 0;
-  const right = runs.right ? boxOfRun(runs.right).left : page.raster.width;
-  const below = lines.filter(({ box }) => box.top > floor && box.right > left - height && box.left < right + height);
-  const run = await categoryRow(page, below, [left, right]);
-  if (!run || run.labels.length < 2) return run;
-  const [scaled] = await scaledRows(page, [run.labels.map((label) => label.lines)]);
-  return scaled && scaled.labels.length >= 0.7 * run.labels.length ? scaled : run;
+  const isCornered =
+    spine &&
+    rules.level.some(
+      ({ at, from, to }) =>
+        Math.abs(at - spine.to) < height && Math.min(Math.abs(from - spine.at), Math.abs(to - spine.at)) < height,
+    );
+  const floor =
+    spine && (isCornered || spine.to < lowest + 0.6 * (lowest - top))
+      ? Math.max(lowest, spine.to - 1.2 * height)
+      : lowest;
+  const between: Span = [
+    runs.left ? boxOfRun(runs.left).right : 0,
+    runs.right ? boxOfRun(runs.right).left : page.raster.width,
+  ];
+  const run = await rowUnder(page, lines, floor, between);
+  const zero = pixelOf(column.numbers!.scale, 0);
+  if (
+    (run && run.labels.length > 2 && boxOfRun(run).top < floor + 3 * height) ||
+    !(zero > top && zero < floor - height)
+  )
+    return run;
+  const crossing = await rowUnder(
+    page,
+    lines.filter(({ box }) => box.top < floor),
+    zero,
+    between,
+  );
+  return crossing && boxOfRun(crossing).top < zero + 2.5 * height && crossing.labels.length > (run?.labels.length ?? 1)
+    ? crossing
+    : run;
+}
+
+/** Printed values can fit a scale by chance. An axis that stands within the plot crosses at zero, or has a line of its own. */
+function isAmongMarks(rules: Rules, column: Run, row: Run | undefined): boolean {
+  if (!row?.numbers) return false;
+  const [[first, last], { left, right }] = [reachOf(row), boxOfRun(column)];
+  const isAtZero =
+    Math.abs(pixelOf(row.numbers.scale, 0) - right) < 2 * heightOfRun(column) && pixelOf(row.numbers.scale, 0) > left;
+  return (
+    left > first && right < last && !isAtZero && !spineOf(rules, column, "left") && !spineOf(rules, column, "right")
+  );
 }
 
 /** The names left of a level value axis. */
@@ -110,10 +139,16 @@ function topOrBottom(page: Page, rules: Rules, row: Run): Side {
 /** Finds the labels of each axis. Numbers that fit a scale are the surest sign of one, so the search starts from them. */
 export async function findRuns(page: Page, rules: Rules): Promise<Runs> {
   const lines = page.lines.filter((line) => looksLikeText(page, line));
-  const runs = sideRuns(page, rules, await scaledColumns(page, lines));
+  return runsFrom(page, rules, lines, await scaledColumns(page, lines));
+}
+
+async function runsFrom(page: Page, rules: Rules, lines: readonly Line[], columns: Run[]): Promise<Runs> {
+  const runs = sideRuns(page, rules, columns);
   const rest = without(lines, Object.values(runs).flatMap(linesOfRun));
   const column = runs.left ?? runs.right;
   const bottom = column && (await rowBelow(page, rules, runs, rest));
+  const standing = columns.filter((run) => !isAmongMarks(rules, run, bottom));
+  if (standing.length < columns.length) return runsFrom(page, rules, lines, standing);
   const isSure = column && column.numbers!.inliers.length >= 3;
   if (bottom && isSure && (bottom.numbers || bottom.labels.length >= 2)) return { ...runs, bottom };
   const [row] = await scaledRows(
@@ -121,6 +156,13 @@ export async function findRuns(page: Page, rules: Rules): Promise<Runs> {
     labelRows(page, isSure ? rest : lines).map(({ cells }) => cells),
   );
   if (!row || (row.numbers!.inliers.length < 3 && column)) return bottom ? { ...runs, bottom } : runs;
+  if (column && isAmongMarks(rules, column, row))
+    return runsFrom(
+      page,
+      rules,
+      lines,
+      columns.filter((run) => run !== column),
+    );
   const side = topOrBottom(page, rules, row);
   if (
     isSure ||

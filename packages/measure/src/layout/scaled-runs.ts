@@ -1,7 +1,9 @@
-import { type Line, letterHeightOf, lineOf } from "@unchart/ocr";
-import { centreOf, heightOf, median, parseNumber, widthOf } from "@unchart/table";
+import { gapY, type Line, letterHeightOf, linesAt } from "@unchart/ocr";
+import { centreOf, heightOf, median, parseNumber, quantile, unionOf, widthOf } from "@unchart/table";
+import { isYear } from "./dates.ts";
+import type { Anchor } from "./fit.ts";
 import { unevenness } from "./lattice.ts";
-import type { Page } from "./page.ts";
+import { isLegible, looksLikeText, type Page } from "./page.ts";
 import { alignedGroups, type Cells } from "./rows.ts";
 import { heightOfRun, isSlanted, placeOf, type Run, reachOf, readTickLabel, type TickLabel } from "./sides.ts";
 import { asNumberText, expectedValue, type Numbers, numbersOf } from "./tick-values.ts";
@@ -29,11 +31,21 @@ async function scaledRun(page: Page, cells: Cells, upright: boolean): Promise<Ru
   if (!numbers) return undefined;
   const { inliers } = numbers;
   const kept = trimStrays(labels, numbers, slack);
-  const isAgreed =
-    inliers.length >= 3
-      ? inliers.length >= 0.5 * kept.length
-      : labels.length === 2 && labels.every(({ confidence }) => confidence > 0.8);
+  const isRound = ({ value }: Anchor): boolean => Number(value.toPrecision(2)) === value || isYear(String(value));
+  const isPair =
+    labels.filter((label) => (upright ? /\d/.test(label.text) : isLegible(label))).length <= 2 &&
+    inliers.every(isRound);
+  const isAgreed = inliers.length >= 3 ? inliers.length >= 0.5 * kept.length && isStepped(numbers) : isPair;
   return isAgreed ? { upright, labels: kept, numbers } : undefined;
+}
+
+/** An axis counts in equal steps. Values that fit a scale by chance, or because they label marks, do not. */
+function isStepped({ inliers, scale, dateUnit }: Numbers): boolean {
+  if (scale.log || dateUnit) return true;
+  const steps = inliers.slice(1).map(({ value }, i) => Math.abs(value - inliers[i]!.value));
+  const step = quantile(steps, 0);
+  const isRegular = steps.filter((one) => Math.abs(one / median(steps) - 1) < 0.02).length >= 0.6 * steps.length;
+  return isRegular || steps.every((one) => one / step < 5.5 && Math.abs(one / step - Math.round(one / step)) < 0.02);
 }
 
 /** Drops text that merely lines up with the labels: what lies beyond the last good one, and off their steps. */
@@ -81,7 +93,9 @@ async function scaledRuns(page: Page, candidates: Cells[], upright: boolean): Pr
   );
   const runs: Run[] = [];
   for (const cells of worthTrying.sort((a, b) => merit(b) - merit(a)).slice(0, MOST_TRIES)) {
-    if (runs.length > 0 && cells.length < 3) continue;
+    const across = centreOf(cells[0]![0]!.box)[upright ? 0 : 1] / (upright ? page.raster.width : page.raster.height);
+    // Any two numbers fit a scale, so a pair counts only where an axis usually is.
+    if (cells.length < 3 && (runs.length > 0 || (upright ? across > 0.4 : across < 0.65))) continue;
     const run = await scaledRun(page, cells, upright);
     if (run && reachOf(run)[1] - reachOf(run)[0] >= shortest) runs.push(run);
   }
@@ -93,20 +107,44 @@ function strengthOf(run: Run): number {
   return Math.min(run.numbers!.inliers.length - 1.5, 4) * (to - from);
 }
 
+/** A column's glyphs taken as upright text. Short numbers are as tall as they are wide, so only reading tells. */
+function asUpright(page: Page, column: readonly Line[]): Cells {
+  const band = unionOf(column.map(({ box }) => box));
+  const [left, right] = [median(column.map(({ box }) => box.left)) - 2, median(column.map(({ box }) => box.right)) + 2];
+  if (right - left > 2 * page.letterHeight + 4) return [];
+  const glyphs = page.glyphs.filter(
+    ({ box }) => box.left >= left && box.right <= right && gapY(box, band) < page.letterHeight,
+  );
+  return linesAt(glyphs, 90, page.letterHeight)
+    .filter((line) => looksLikeText(page, line))
+    .map((line) => [line]);
+}
+
 /** Columns of numbers that fit a scale, the most convincing first. */
-export function scaledColumns(page: Page, lines: readonly Line[]): Promise<Run[]> {
+export async function scaledColumns(page: Page, lines: readonly Line[]): Promise<Run[]> {
   const short = lines.filter((line) => !isSlanted(line) && widthOf(line.extent) <= 12 * heightOf(line.extent));
   const edges = [({ box }: Line) => box.right, ({ box }: Line) => box.left, ({ box }: Line) => centreOf(box)[0]];
-  const columns = alignedGroups(short, edges, 1 + 0.3 * page.letterHeight).map((column) => {
-    const upright = column.filter(({ angle }) => angle === 90);
-    const isTurned = upright.length >= Math.max(2, 0.4 * column.length);
-    return isTurned ? column.map((line) => lineOf(line.glyphs, 90)) : column.filter(({ angle }) => angle === 0);
-  });
-  return scaledRuns(
+  const columns = alignedGroups(short, edges, 1 + 0.3 * page.letterHeight);
+  const levels = columns.map((column) => column.filter(({ angle }) => angle === 0).map((line) => [line]));
+  const runs = await scaledRuns(page, levels, true);
+  const isSettled = (column: Line[]): boolean =>
+    runs.some(
+      ({ numbers }) =>
+        numbers!.inliers.filter(({ label }) => column.includes(label.lines[0]!)).length >=
+        Math.max(3, 0.8 * column.length),
+    );
+  const isOuter = ([line]: Line[]): boolean => Math.abs(centreOf(line!.box)[0] / page.raster.width - 0.5) > 0.25;
+  const isWorthTurning = (column: Line[]): boolean =>
+    isOuter(column) &&
+    !isSettled(column) &&
+    !column.some((line) => line.angle === 0 && widthOf(line.box) > 1.8 * heightOf(line.box)) &&
+    (!columns.some(isSettled) || column.filter(({ angle }) => angle === 90).length >= 2);
+  const uprights = await scaledRuns(
     page,
-    columns.map((column) => column.map((line) => [line])),
+    columns.filter(isWorthTurning).map((column) => asUpright(page, column)),
     true,
   );
+  return [...runs, ...uprights].sort((a, b) => strengthOf(b) - strengthOf(a));
 }
 
 /** Rows of numbers or dates that fit a scale, the most convincing first. */

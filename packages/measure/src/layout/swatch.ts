@@ -1,22 +1,45 @@
 import { type Line, letterHeightOf } from "@unchart/ocr";
-import { type Box, type Colour, centreOf, grow, heightOf, median, type Raster, unionOf, widthOf } from "@unchart/table";
+import {
+  type Box,
+  type Colour,
+  centreOf,
+  grow,
+  heightOf,
+  quantile,
+  type Raster,
+  unionOf,
+  widthOf,
+} from "@unchart/table";
 import { coloursIn, distance, distanceAt, medianColour } from "../pixels/colour.ts";
 import type { LegendEntry } from "../scene.ts";
 import type { Span } from "./lattice.ts";
+import { baselineOf } from "./page.ts";
 
-export type Swatch = Omit<LegendEntry, "name">;
+export interface Swatch extends Omit<LegendEntry, "name"> {
+  /** True when the ink runs on above or below: swatches that touch each other, or a bar. */
+  isJoined: boolean;
+}
+
+/** The strip of the picture beside a name in which its swatch would lie. */
+interface Strip {
+  raster: Raster;
+  middle: number;
+  height: number;
+  ground: Colour;
+}
+
+type Column = [x: number, inked: Span];
 
 const FAINTEST = 22;
 
+function stripOf(raster: Raster, line: Line): Strip {
+  const height = Math.max(letterHeightOf(line), 0.75 * heightOf(line.box));
+  const middle = (line.box.top + baselineOf(line)) / 2 + 0.08 * height;
+  return { raster, middle, height, ground: line.glyphs[0]!.ground };
+}
+
 /** The rows between which a column has ink near the text's middle, or `undefined` if it has none. */
-function inkedSpan(
-  raster: Raster,
-  x: number,
-  middle: number,
-  height: number,
-  ground: Colour,
-  faintest: number,
-): Span | undefined {
+function inkedSpan({ raster, middle, height, ground }: Strip, x: number, faintest: number): Span | undefined {
   const isInk = (y: number): boolean =>
     y >= 0 && y < raster.height && distanceAt(raster, y * raster.width + x, ground) >= faintest;
   let [top, bottom] = [Infinity, -Infinity];
@@ -29,80 +52,82 @@ function inkedSpan(
   return [top, bottom];
 }
 
-function strongestColour(raster: Raster, box: Box, ground: Colour, share: number): Colour {
+/** The inked columns on the way from one x to another. JPEG rings round dark ink, so ink is judged by the strongest nearby. */
+function columnsOf(strip: Strip, from: number, to: number): Column[] {
+  const { raster, height, ground } = strip;
+  const xs = Array.from({ length: Math.abs(Math.round(to - from)) }, (_, i) => from + i * Math.sign(to - from)).filter(
+    (x) => x >= 0 && x < raster.width,
+  );
+  const inked = (faintest: number): Column[] =>
+    xs.flatMap((x): Column[] => {
+      const span = inkedSpan(strip, x, faintest);
+      return span ? [[x, span]] : [];
+    });
+  const nearest = inked(FAINTEST).slice(0, Math.ceil(3 * height));
+  const colours = nearest.flatMap((column) => coloursIn(raster, boxOf([column])));
+  return inked(Math.max(FAINTEST, 0.27 * Math.max(0, ...colours.map((colour) => distance(colour, ground)))));
+}
+
+function boxOf(columns: readonly Column[]): Box {
+  return unionOf(columns.map(([x, [top, bottom]]) => ({ left: x, right: x + 1, top, bottom })));
+}
+
+function depthOf([, [top, bottom]]: Column): number {
+  return bottom - top;
+}
+
+function strongestColour({ raster, ground }: Strip, box: Box, share: number): Colour {
   const colours = coloursIn(raster, box).sort((a, b) => distance(b, ground) - distance(a, ground));
   const inked = colours.filter((colour) => distance(colour, ground) >= 0.4 * distance(colours[0]!, ground));
   return medianColour(inked.slice(0, Math.ceil(share * inked.length)));
 }
 
-function describe(raster: Raster, swatch: Box, columns: readonly Span[], ground: Colour, height: number): Swatch {
-  const depths = columns.map(([top, bottom]) => bottom - top);
-  const full = depths.filter((depth) => depth >= heightOf(swatch) - 1 - 0.05 * heightOf(swatch)).length;
-  const isBlock = full >= 0.8 * widthOf(swatch) - 1 && heightOf(swatch) >= Math.max(4, 0.5 * height);
-  if (isBlock) {
+function describe(strip: Strip, found: readonly Column[]): Swatch | undefined {
+  const { raster, middle, height } = strip;
+  const isTall = (column: Column): boolean => depthOf(column) > 2.8 * height;
+  const clipped: Span = [Math.round(middle - 0.6 * height), Math.round(middle + 0.6 * height)];
+  const columns = found.map((column): Column => (isTall(column) ? [column[0], clipped] : column));
+  const swatch = boxOf(columns);
+  if (columns.length < Math.max(3, 0.3 * height) || Math.abs(centreOf(swatch)[1] - middle) > 0.6 * height)
+    return undefined;
+  const isJoined = found.filter(isTall).length > 0.5 * found.length;
+  const depth = quantile(columns.map(depthOf), 0.75);
+  const full = columns.filter((column) => depthOf(column) >= 0.95 * depth - (depth > 7 ? 1 : 0)).length;
+  if (full >= 0.8 * widthOf(swatch) - 1 && depth >= Math.max(4, 0.5 * height) && depth >= 0.75 * heightOf(swatch)) {
     const inner = grow(swatch, -Math.max(1, 0.25 * Math.min(widthOf(swatch), heightOf(swatch))));
-    return { swatch, shape: "patch", colour: medianColour(coloursIn(raster, inner)) };
+    return { swatch, shape: "patch", colour: medianColour(coloursIn(raster, inner)), isJoined };
   }
   const shape = widthOf(swatch) >= 1.6 * heightOf(swatch) ? "line" : "marker";
-  return { swatch, shape, colour: strongestColour(raster, swatch, ground, shape === "line" ? 0.4 : 0.6) };
+  return { swatch, shape, colour: strongestColour(strip, swatch, shape === "line" ? 0.4 : 0.6), isJoined };
 }
 
-/** The sample of ink that stands alone beside a name: to its left, or with `direction` 1 to its right. */
-export function swatchBeside(
-  raster: Raster,
-  line: Line,
-  direction: number,
-  faintest: number = FAINTEST,
-): Swatch | undefined {
-  const height = Math.max(letterHeightOf(line), 0.75 * heightOf(line.box));
-  const middle = (line.box.top + median(line.glyphs.map(({ box }) => box.bottom))) / 2 + 0.08 * height;
-  const { ground } = line.glyphs[0]!;
+/** The sample of ink that stands alone beside a name: to its left, or with `direction` 1 to its right, within `room`. */
+export function swatchBeside(raster: Raster, line: Line, direction: number, room: number): Swatch | undefined {
+  const strip = stripOf(raster, line);
+  const { height } = strip;
   const start = direction < 0 ? line.box.left - 2 : line.box.right + 1;
-  const spans = new Map<number, Span>();
-  for (let x = start; x >= 0 && x < raster.width && Math.abs(x - start) < 9 * height; x += direction) {
-    const span = inkedSpan(raster, x, middle, height, ground, faintest);
-    if (span) spans.set(x, span);
-  }
-  // JPEG rings round dark ink, so what counts as ink depends on the strongest nearby.
-  const nearest = [...spans].slice(0, Math.ceil(2 * height));
-  const peak = Math.max(
-    0,
-    ...nearest.flatMap(([x, [top, bottom]]) =>
-      coloursIn(raster, { left: x, right: x + 1, top, bottom }).map((colour) => distance(colour, ground)),
-    ),
-  );
-  if (faintest === FAINTEST && 0.27 * peak > FAINTEST) return swatchBeside(raster, line, direction, 0.27 * peak);
-  const kept: [number, Span][] = [];
-  for (const [x, span] of spans) {
+  const isThin = (column: Column): boolean => depthOf(column) <= 0.5 * height + 1;
+  const kept: Column[] = [];
+  for (const column of columnsOf(strip, start, start + direction * Math.max(0, Math.min(13 * height, room - 2)))) {
     const last = kept.at(-1);
-    const gap = Math.abs(x - (last?.[0] ?? start)) - 1;
-    const isThin = ([top, bottom]: Span): boolean => bottom - top <= 0.5 * height + 1;
-    const isTall = span[1] - span[0] > 3 * height;
-    if (gap > (last ? (isThin(span) ? 0.7 * height : isThin(last[1]) ? 0.4 * height : 0) : 3 * height)) break;
+    const gap = Math.abs(column[0] - (last?.[0] ?? start)) - 1;
+    if (gap > (last ? (isThin(column) ? 0.8 * height : isThin(last) ? 0.5 * height : 0) : 3 * height)) break;
     if (
       last &&
       gap > 0 &&
-      widthOf(boxOf(kept)) > 0.5 * height &&
-      kept.every(([, one]) => one[1] - one[0] > 0.5 * height)
+      kept.length > 0.55 * height &&
+      kept.filter(isThin).length < 0.3 * kept.length &&
+      !isThin(column)
     )
       break;
-    if (isTall && last && (gap > 0 || isThin(last[1]))) break;
-    kept.push([x, isTall ? [middle - 0.6 * height, middle + 0.6 * height] : span]);
+    if (last && depthOf(column) > 2.8 * height && (gap > 0 || isThin(last))) break;
+    kept.push(column);
   }
-  if (kept.length < Math.max(3, 0.3 * height)) return undefined;
-  const box = boxOf(kept);
-  const isCentred = Math.abs(centreOf(box)[1] - middle) <= 0.6 * height;
-  return isCentred && widthOf(box) <= 7.5 * height
-    ? describe(
-        raster,
-        box,
-        kept.map(([, span]) => span),
-        ground,
-        height,
-      )
-    : undefined;
+  return widthOf(boxOf(kept)) <= 10 * height ? describe(strip, kept) : undefined;
 }
 
-function boxOf(columns: readonly [number, Span][]): Box {
-  return unionOf(columns.map(([x, [top, bottom]]) => ({ left: x, right: x + 1, top, bottom })));
+/** The swatch of a name that lines up with another, whose swatch shows where to look. */
+export function swatchWithin(raster: Raster, line: Line, [left, right]: Span): Swatch | undefined {
+  const strip = stripOf(raster, line);
+  return describe(strip, columnsOf(strip, Math.round(left), Math.round(right)));
 }

@@ -22,8 +22,9 @@ const DATE_UNITS = ["day", "month", "quarter", "year"] as const;
 function tidy(text: string): string {
   return text
     .replace(/(?<=\d ?m)[3*"'?]$/, "³")
-    .replace(/[-_·:'.,]+$|^[_·:',]+/g, "")
+    .replace(/ ?[-+_·:'.,]+$|^[_·:',]+/g, "")
     .replace(/(?<=[\d.,-]) (?=[.,]|\d{1,2}(?!\d))|(?<=[.,-]) /g, "")
+
     .replace(/^S(?=\d)/, "$")
     .replace(/^\(([^()]+)$|^([^()]+)\)$/, "($1$2)")
     .trim();
@@ -84,6 +85,11 @@ function fitDates(labels: readonly TickLabel[], slack: number): Numbers | undefi
 export async function numbersOf(page: Page, labels: readonly TickLabel[], slack: number): Promise<Numbers | undefined> {
   const texts: (string | undefined)[] = [];
   for (const label of labels) texts.push(await asNumberText(page, label));
+  // A faint decimal point is easily lost, and a leading zero shows where it was.
+  if (texts.some((text) => /^-?0\.\d/.test(text ?? "")))
+    texts.forEach((text, i) => {
+      texts[i] = text?.replace(/^(-?0)(?=\d+$)/, "$1.");
+    });
   const written = texts.filter((text) => text !== undefined);
   const usual = decimalMarkOf(written) ?? ".";
   const [fit] = ([usual, usual === "." ? "," : "."] as const)
@@ -99,7 +105,7 @@ export async function numbersOf(page: Page, labels: readonly TickLabel[], slack:
   const dates = fitDates(labels, slack);
   if (!fit || (dates && dates.inliers.length > fit.inliers.length)) return dates;
   if (fit.inliers.length >= 0.5 * labels.length)
-    for (const { label } of fit.inliers) label.text = texts[labels.indexOf(label)]!;
+    for (const { label } of fit.inliers) if (!/^\d+\+$/.test(label.text)) label.text = texts[labels.indexOf(label)]!;
   const areYears = !fit.scale.log && fit.inliers.every(({ label }) => isYear(label.text));
   return { ...fit, dateUnit: areYears ? "year" : undefined, unit: unitOf(fit.inliers.map(({ label }) => label.text)) };
 }

@@ -1,0 +1,109 @@
+import { extentOf, type Glyph, glyphOf, isShape, type Line, lineOf, splitLine, turned } from "@unchart/ocr";
+import { centreOf, heightOf, sum } from "@unchart/table";
+import { evenlySpaced, mergeSpans, type Span } from "./lattice.ts";
+import { looksLikeText, type Page } from "./page.ts";
+import type { Cells } from "./rows.ts";
+import { placeOf, spanOf } from "./sides.ts";
+
+/** How many pixels of ink lie at each distance across text at this angle, from `origin` on. */
+function profileOf(glyphs: readonly Glyph[], angle: number): { origin: number; counts: Float32Array } {
+  const { top, bottom } = lineOf(glyphs, angle).extent;
+  const origin = Math.floor(top) - 1;
+  const counts = new Float32Array(Math.ceil(bottom) - origin + 2);
+  const [cos, sin] = turned([1, 0], angle);
+  for (const { xs, ys } of glyphs) {
+    for (let i = 0; i < xs.length; i++) {
+      const place = (xs[i]! + 0.5) * sin + (ys[i]! + 0.5) * cos - origin - 0.5;
+      counts[Math.floor(place)]! += 1 - (place % 1);
+      counts[Math.floor(place) + 1]! += place % 1;
+    }
+  }
+  return { origin, counts };
+}
+
+/** Parts a strip that is too thick for one line of text at its thinnest place, again and again. */
+function parted([from, to]: Span, counts: Float32Array, height: number): Span[] {
+  if (to - from < 1.75 * height) return [[from, to]];
+  let cut = Math.round(from + 0.75 * height);
+  for (let i = cut; i < to - 0.75 * height; i++) if (counts[i]! < counts[cut]!) cut = i;
+  return [...parted([from, cut], counts, height), ...parted([cut, to], counts, height)];
+}
+
+/** The bands, across the text, that each hold one line. */
+function stripsOf(glyphs: readonly Glyph[], angle: number, height: number): Span[] {
+  const { origin, counts } = profileOf(glyphs, angle);
+  const inked = [...counts.keys()].filter((i) => counts[i]! > 0.6).map((i): Span => [i, i + 1]);
+  return mergeSpans(inked, 0.5)
+    .flatMap((strip) => parted(strip, counts, height))
+    .filter(([from, to]) => to - from >= 0.5 * height)
+    .map(([from, to]) => [origin + from, origin + to]);
+}
+
+/** The glyphs of a strip. Where labels touch, a glyph that lies in two strips is cut between them. */
+function glyphsIn({ ink }: Page, glyphs: readonly Glyph[], angle: number, [from, to]: Span, height: number): Glyph[] {
+  return glyphs.flatMap((glyph) => {
+    const extent = extentOf(glyph, angle);
+    if (extent.bottom < from - 2 || extent.top > to + 2) return [];
+    const middle = centreOf(extent)[1];
+    if (heightOf(extent) < 1.35 * height) return middle >= from - 1 && middle < to + 1 ? glyph : [];
+    const within = [...glyph.xs.keys()].filter((i) => {
+      const place = turned([glyph.xs[i]! + 0.5, glyph.ys[i]! + 0.5], angle)[1];
+      return place >= from && place < to;
+    });
+    if (within.length > 0.9 * glyph.xs.length) return glyph;
+    return within.length < height
+      ? []
+      : glyphOf(
+          ink,
+          within.map((i) => glyph.xs[i]!),
+          within.map((i) => glyph.ys[i]!),
+          false,
+        );
+  });
+}
+
+/** Gathers the glyphs of a row of labels that are all turned by one angle into labels, from left to right. */
+export function turnedCells(page: Page, glyphs: readonly Glyph[], angle: number, height: number): Cells {
+  const lines = stripsOf(glyphs, angle, height).flatMap((strip) => {
+    const own = glyphsIn(page, glyphs, angle, strip, height);
+    const parts =
+      own.length > 0 ? splitLine(lineOf(own, angle), 1.3 * height).filter((part) => looksLikeText(page, part)) : [];
+    return parts.sort((a, b) => a.box.top - b.box.top).slice(0, 1);
+  });
+  const spans = lines.map(({ extent }) => spanOf(extent, true));
+  const groups = evenlySpaced(spans, 1.5 + 0.3 * height, 0.5 * height);
+  const cells = groups?.map(([from, to]) => lines.filter(({ extent }) => extent.top >= from && extent.bottom <= to));
+  return (cells ?? lines.map((line) => [line])).sort((a, b) => placeOf(a, false) - placeOf(b, false));
+}
+
+const USUAL_ANGLES = [90, 45, 30, 60, -45, -30, -60];
+
+/** The angle along which these glyphs fall most sharply into strips. */
+export function likeliestAngle(glyphs: readonly Glyph[], height: number): number {
+  const contrastAt = (angle: number): number => {
+    const { counts } = profileOf(glyphs, angle);
+    const reach = Math.ceil(height / 2);
+    const steps = [...counts].map((count, i) => (count - (counts[i + reach] ?? 0)) ** 2);
+    return sum(steps) / sum([...counts].map((count) => count ** 2));
+  };
+  return USUAL_ANGLES.map((angle) => [angle, contrastAt(angle)] as const).sort((a, b) => b[1] - a[1])[0]![0];
+}
+
+/** The glyphs from `top` down to the first blank stretch, between `left` and `right`. */
+export function bandOf(page: Page, top: number, [left, right]: Span, except: readonly Line[]): Glyph[] {
+  const taken = new Set(except.flatMap(({ glyphs }) => glyphs));
+  const below = page.glyphs.filter(
+    (glyph) =>
+      glyph.box.top >= top &&
+      glyph.box.right > left &&
+      glyph.box.left < right &&
+      !taken.has(glyph) &&
+      !(glyph.touchesRule && isShape(glyph, page.letterHeight)),
+  );
+  const bands = mergeSpans(
+    below.map(({ box }) => spanOf(box, true)),
+    0.5 * page.letterHeight,
+  );
+  const [, bottom] = bands.find(([from, to]) => to - from > 0.6 * page.letterHeight) ?? [top, top];
+  return below.filter(({ box }) => box.bottom <= bottom);
+}

@@ -1,0 +1,57 @@
+import { centreOf, heightOf, unionOf, widthOf } from "@unchart/table";
+import type { Character } from "./decode.ts";
+import { extentOf, type Glyph } from "./glyphs.ts";
+import { type Line, letterHeightOf, lineOf } from "./lines.ts";
+import { mainAxis } from "./shapes.ts";
+
+/** A mark above a letter. The recogniser knows few accented letters, so marks are told by shape and put back afterwards. */
+export interface Accent {
+  /** The combining character. */
+  mark: string;
+  glyphs: Glyph[];
+  /** The middle of its letter, along the line. */
+  at: number;
+}
+
+const [GRAVE, ACUTE, CIRCUMFLEX, TILDE, DIAERESIS] = ["\u0300", "\u0301", "\u0302", "\u0303", "\u0308"];
+
+function markOf(glyphs: Glyph[], angle: number, letterWidth: number): string | undefined {
+  if (glyphs.length === 2) return DIAERESIS;
+  const { extent } = lineOf(glyphs, angle);
+  const lean = ((mainAxis(glyphs).angle - angle + 450) % 180) - 90;
+  if (Math.max(widthOf(extent), heightOf(extent)) < 2) return undefined;
+  if (Math.abs(lean) > 20 && Math.abs(lean) < 80) return lean > 0 ? ACUTE : GRAVE;
+  if (widthOf(extent) < 0.5 * letterWidth) return undefined;
+  return heightOf(extent) === 1 ? DIAERESIS : widthOf(extent) > 2 * heightOf(extent) ? TILDE : CIRCUMFLEX;
+}
+
+/** The marks over round letters. The dot of an "i" is not one, as its letter is narrow. */
+export function accentsOf(line: Line): Accent[] {
+  const placed = line.glyphs.map((glyph) => ({ glyph, extent: extentOf(glyph, line.angle) }));
+  const height = letterHeightOf(line);
+  return placed.flatMap(({ glyph, extent: letter }) => {
+    const [width, tall] = [widthOf(letter), heightOf(letter)];
+    if (tall < Math.max(5, 0.55 * height) || width < 0.72 * tall || width > 1.3 * tall) return [];
+    if (glyph.xs.length < 2.2 * tall * Math.max(1, glyph.thickness - 1)) return [];
+    const above = placed.filter(
+      ({ extent }) =>
+        extent.bottom <= letter.top + 0.5 &&
+        heightOf(extent) <= 0.5 * tall &&
+        extent.left >= letter.left - 0.5 &&
+        extent.right <= letter.right + 1,
+    );
+    const isCentred =
+      Math.abs(centreOf(unionOf(above.map(({ extent }) => extent)))[0] - centreOf(letter)[0]) <= 0.22 * width;
+    const glyphs = above.map((one) => one.glyph);
+    const mark = isCentred && glyphs.length <= 2 ? markOf(glyphs, line.angle, width) : undefined;
+    return mark ? { mark, glyphs, at: centreOf(letter)[0] } : [];
+  });
+}
+
+/** Puts a mark on the character nearest to `at`, a share of the crop's width, if they make a letter together. */
+export function applyAccent(characters: Character[], mark: string, at: number): void {
+  const [nearest] = [...characters].sort((a, b) => Math.abs(a.at - at) - Math.abs(b.at - at));
+  if (!nearest) return;
+  const letter = `${nearest.text.replace(/^[06]$/, "o")}${mark}`.normalize();
+  if (/^[À-ÿćńśź]$/.test(letter)) nearest.text = letter;
+}
