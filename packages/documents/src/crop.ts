@@ -20,7 +20,6 @@ import {
   widthOf,
 } from "@unchart/table";
 import type { Figure } from "./document.ts";
-import { textLength } from "./find/labels.ts";
 import { type Cutting, extentOf, type Layout } from "./find/layout.ts";
 import type { Inset, Page } from "./page.ts";
 import { blankRaster, colourAt, encodePng, fillBox, paste } from "./raster.ts";
@@ -30,6 +29,9 @@ import { moveWord, type View } from "./view.ts";
 const DIGIT_HEIGHT = 16;
 const LONG_SIDE = { least: 800, most: 2400 };
 
+/** A font that does not say which characters it draws leaves its text to OCR. */
+const UNKNOWN = /[\p{Cc}\p{Co}\ufffd]/u;
+
 function insetUnder({ plot }: Layout, page: Page, { toSheet }: View): Inset | undefined {
   const box = transformBox(invert(toSheet), plot.box);
   const covering = page.insets.filter((inset) => areaOf(intersectionOf(inset.box, box)) > 0.8 * areaOf(box));
@@ -37,15 +39,11 @@ function insetUnder({ plot }: Layout, page: Page, { toSheet }: View): Inset | un
   return covering.sort((a, b) => b.scale - a.scale)[0];
 }
 
-/** True when the text layer has the chart's text, so that nothing is lost by not reading the pixels. */
+/** True when the chart's labels are text. A chart that is a picture has at most a title. */
 function hasTextLayer({ plot, box }: Layout, { sheet }: View): boolean {
-  const inMargin = sheet.labels.filter((label) => encloses(box, label.box) && !holds(plot.box, centreOf(label.box)));
   const written = sheet.labels.filter((label) => label.word && encloses(box, label.box));
-  const drawn = inMargin.filter((label) => !label.word && textLength(label) > 2 && label.size > 0.6 * plot.size);
-  const isLegible = plot.axes.every(
-    ({ rungs, ticked }) => !ticked || rungs.every(({ word }) => word && !/[\p{Cc}\p{Co}\ufffd]/u.test(word.text)),
-  );
-  return isLegible && written.length >= 2 && drawn.length <= 0.1 * written.length;
+  const ticks = plot.axes.flatMap(({ rungs }) => rungs).filter(({ word }) => word);
+  return (plot.axes.length > 0 ? ticks : written).length >= 2;
 }
 
 /** From the sheet to the figure. A picture keeps its own pixels: resampling would only blur them. */
@@ -106,7 +104,8 @@ export async function cropOf(layout: Layout, page: Page, view: View): Promise<Fi
     for (const stray of erased) fillBox(raster, wholePixels(transformBox(fromSheet, stray)), ground);
     const isKept = (item: Box): boolean =>
       holds(cutting.box, centreOf(item)) && !erased.some((stray) => holds(stray, centreOf(item)));
-    for (const { word } of view.sheet.labels) if (word && isKept(word.box)) words.push(moveWord(word, fromSheet));
+    for (const { word } of view.sheet.labels)
+      if (word && isKept(word.box) && !UNKNOWN.test(word.text)) words.push(moveWord(word, fromSheet));
     for (const path of page.paths()) {
       const bounds = transformBox(view.toSheet, boxAround(path.vertices));
       // A curve may run on far beyond the plot that clips it.

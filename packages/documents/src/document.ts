@@ -13,7 +13,7 @@ export interface Figure {
   wholeImage: boolean;
   caption?: string;
   raster: Raster;
-  /** The text layer, in the pixels of `raster`. Absent when the text has to be read from the pixels. */
+  /** The text layer, in the pixels of `raster`. Text that it lacks has to be read from the pixels. */
   words?: Word[];
   /** What was drawn, in order, in the pixels of `raster`. Absent for pictures and scans. */
   paths?: VectorPath[];

@@ -1,7 +1,7 @@
 import { type Position, widthOf } from "@unchart/table";
 import type { Scene } from "../scene.ts";
-import type { Drawn } from "./series.ts";
-import { isInPlot, isSquare, SAME, type Shape } from "./shapes.ts";
+import type { Drawn } from "./drawn.ts";
+import { isFilled, isInPlot, isSquare, SAME, type Shape } from "./shapes.ts";
 
 /** A fill between two edges, each from left to right. */
 export interface Band {
@@ -25,9 +25,9 @@ function bandOf(shape: Shape): Band {
   return { shape, upper, lower: isFloorBare ? upper.map(([x]) => [x, shape.box.bottom]) : edge(Math.max) };
 }
 
-export function bandsAmong(shapes: readonly Shape[], { plot }: Scene): Band[] {
+export function bandsAmong(shapes: readonly Shape[], scene: Scene): Band[] {
   return shapes
-    .filter((shape) => shape.fill && !isSquare(shape) && widthOf(shape.box) > 0.1 * widthOf(plot))
+    .filter((shape) => isFilled(shape, scene) && !isSquare(shape) && widthOf(shape.box) > 0.1 * widthOf(scene.plot))
     .map(bandOf);
 }
 

@@ -1,6 +1,6 @@
-import { boxAround, heightOf, widthOf } from "@unchart/table";
+import { boxAround, heightOf, sum, widthOf } from "@unchart/table";
 import type { Scene } from "../scene.ts";
-import type { Drawn } from "./series.ts";
+import type { Drawn } from "./drawn.ts";
 import { apart, groupBy, isInPlot, isSmall, isSquare, SAME, type Shape } from "./shapes.ts";
 
 /** Some programs draw a line one stretch at a time. */
@@ -29,16 +29,24 @@ function strandsOf(stretches: readonly Shape[]): Shape[][] {
   for (const stretch of stretches) {
     const strand = strands.at(-1);
     if (strand && stretch.box.left > strand.at(-1)!.box.right - SAME) strand.push(stretch);
+    else if (strand && stretch.box.right < strand[0]!.box.left + SAME) strand.unshift(stretch);
     else strands.push([stretch]);
   }
   return strands;
+}
+
+/** Not a cross, a few arrows of one colour, or the dashes between markers, whose ends are no points. */
+function isLine(strand: readonly Shape[], scene: Scene): boolean {
+  const covered = sum(strand.map(({ box }) => widthOf(box))) / (strand.at(-1)!.box.right - strand[0]!.box.left);
+  const isJoined = strand.length === 1 || (covered > 0.3 && strand.some(({ vertices }) => vertices.length > 2));
+  return isJoined && strand.some((shape) => !isSmall(shape, scene));
 }
 
 export function linesAmong(shapes: readonly Shape[], scene: Scene): Drawn[] {
   const strokes = shapes.filter(({ stroke, fill, closed }) => stroke && !fill && !closed);
   return groupBy(strokes, ({ stroke, pen }) => `${stroke} ${pen}`).flatMap((alike) =>
     strandsOf(joinedUp(alike).filter((shape) => !isRule(shape)))
-      .filter((strand) => !strand.every((shape) => isSmall(shape, scene)))
+      .filter((strand) => isLine(strand, scene))
       .map((strand): Drawn => {
         const points = strand.flatMap(({ vertices }) => vertices).filter((point) => isInPlot(point, scene));
         const distinct = points.filter((point, index) => index === 0 || apart(point, points[index - 1]!) > 1e-3);

@@ -1,8 +1,7 @@
 import { type Colour, centreOf, grow, heightOf, holds, mean, type Position, widthOf } from "@unchart/table";
-import { distance } from "../pixels/colour.ts";
 import type { Scene } from "../scene.ts";
-import type { Drawn } from "./series.ts";
-import { apart, groupBy, isInPlot, isSmall, SAME, type Shape } from "./shapes.ts";
+import type { Drawn } from "./drawn.ts";
+import { apart, groupBy, isFilled, isInPlot, isSmall, SAME, type Shape } from "./shapes.ts";
 
 /** More colours than this are a third variable, and no series. */
 const MOST_SERIES = 12;
@@ -41,8 +40,13 @@ export function markersAmong(shapes: readonly Shape[], scene: Scene): Marker[] {
     const isDot = first.vertices.length === 2 && apart(first.vertices[0]!, first.vertices[1]!) < SAME;
     const isCompact =
       Math.max(widthOf(first.box), heightOf(first.box)) < 2 * Math.min(widthOf(first.box), heightOf(first.box));
-    if (!isDot && !((first.closed || first.fill || first.curved) && isCompact) && outlines.length < 2) return [];
-    const fill = stack.find(({ fill }) => fill && distance(fill, scene.background) > 30)?.fill;
+    if (
+      !isDot &&
+      !(first.vertices.length > 2 && (first.closed || first.fill || first.curved) && isCompact) &&
+      outlines.length < 2
+    )
+      return [];
+    const fill = stack.find((shape) => shape.vertices.length > 2 && isFilled(shape, scene))?.fill;
     const colour = fill ?? stack.find(({ stroke }) => stroke)?.stroke;
     return colour ? [{ at: anchorOf(first), colour, outline: `${outlines.join(" ")}${fill ? "" : " hollow"}` }] : [];
   });

@@ -5,8 +5,8 @@ import { unit } from "../marks/lines/pens.ts";
 import type { Line } from "../marks/lines/series.ts";
 import { distance } from "../pixels/colour.ts";
 import type { LegendEntry, Scene } from "../scene.ts";
+import type { Drawn } from "./drawn.ts";
 import { markersAmong } from "./markers.ts";
-import type { Drawn } from "./series.ts";
 import { isSample, type Shape } from "./shapes.ts";
 
 /** As distances between colours. */

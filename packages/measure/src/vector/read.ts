@@ -1,57 +1,33 @@
-import { heightOf, type Position, widthOf } from "@unchart/table";
+import { encloses, grow, heightOf, type Position, widthOf } from "@unchart/table";
 import { valueAxesOf, xAxisOf } from "../axes.ts";
 import type { Choice } from "../choose.ts";
+import { orientBox } from "../marks/canvas.ts";
+import { distance } from "../pixels/colour.ts";
 import { inkOf } from "../pixels/ink.ts";
 import { emptyMask, fillBox, fillDisc, strokePath } from "../pixels/mask.ts";
 import type { Mark, Reading, Track } from "../reading.ts";
 import type { Scene } from "../scene.ts";
-import { bandsAmong, pileOf } from "./areas.ts";
-import { linesAmong } from "./lines.ts";
-import { markersAmong, scattersOf } from "./markers.ts";
+import type { Drawn } from "./drawn.ts";
 import { namesOf } from "./names.ts";
 import { stationsOf } from "./rows.ts";
 import { LEAST_ERROR } from "./scales.ts";
-import type { Drawn } from "./series.ts";
-import { isRectangle, isSample, isSmall, isSquare, SAME, type Shape } from "./shapes.ts";
+import { seriesAmong } from "./series.ts";
+import { groupBy, isFilled, isRectangle, isSample, isSmall, isSquare, SAME, type Shape } from "./shapes.ts";
 
 /** A table of more points than this is of no use to anyone, and the pixels give a summary. */
 const MOST_POINTS = 50_000;
+/** As a distance from the background's colour. */
+const PALE = 130;
 
-/** Asks whether a point is one of these, to within half a pixel. */
-function among(points: readonly Position[]): (point: Position) => boolean {
-  const cell = (x: number, y: number): string => `${Math.round(2 * x)} ${Math.round(2 * y)}`;
-  const offsets = [-0.25, 0.25];
-  const cells = new Set(points.flatMap(([x, y]) => offsets.flatMap((dx) => offsets.map((dy) => cell(x + dx, y + dy)))));
-  return ([x, y]) => cells.has(cell(x, y));
-}
-
-function liesOn(drawn: Drawn, isOn: (point: Position) => boolean): boolean {
-  return drawn.points.filter(isOn).length >= 0.9 * drawn.points.length;
-}
-
-/** Leaves out what only redraws another series: an area's edge, a line's markers or its shadow. */
-function seriesAmong(shapes: readonly Shape[], scene: Scene): Drawn[] {
-  const lines = linesAmong(shapes, scene);
-  const bands = bandsAmong(shapes, scene);
-  const pile = pileOf(bands, scene);
-  // Beside lines, a fill is shading. Alone, fills that make no pile are for the pixels to sort out.
-  if (lines.length === 0 && pile.length < bands.length) return [];
-  const areas = pile.length > 1 || lines.length === 0 ? pile : [];
-  const isOnArea = among(areas.flatMap(({ points }) => points));
-  const series = [...areas, ...lines.filter((line) => !liesOn(line, isOnArea))];
-  const tests = series.map(({ points }) => among(points));
-  for (const scatter of scattersOf(markersAmong(shapes, scene), scene)) {
-    const owners = series.filter((_, index) => tests[index] && liesOn(scatter, tests[index]));
-    const owner = owners.find(({ colour }) => `${colour}` === `${scatter.colour}`) ?? owners[0];
-    if (owner) owner.marker ??= scatter.marker;
-    else series.push(scatter);
-  }
-  return series;
-}
-
-/** An arrow, a guide or a lone highlighted point, unless the chart names it. */
+/** An arrow, a guide, a trend line or a lone highlighted point. */
 function isAnnotation({ kind, points }: Drawn, longest: number): boolean {
-  return points.length <= (kind === "scatter" ? 1 : 3) && longest > 2 * points.length;
+  if (kind === "scatter") return points.length === 1 && longest > 2;
+  const [[x, y], [endX, endY]] = [points[0]!, points.at(-1)!];
+  const length = Math.hypot(endX - x, endY - y);
+  const isStraight = points.every(
+    ([px, py]) => Math.abs((px - x) * (endY - y) - (py - y) * (endX - x)) < 2 * SAME * length,
+  );
+  return kind === "line" && (isStraight || (points.length <= 3 && longest > 6));
 }
 
 /** The ends of the upright stroke through a point, if there is one that is no grid line. */
@@ -81,7 +57,9 @@ function fitOf(
     const spansPlot = heightOf(shape.box) > 0.97 * heightOf(plot) || widthOf(shape.box) > 0.97 * widthOf(plot);
     const isGround = heightOf(shape.box) > 0.97 * heightOf(plot) && widthOf(shape.box) > 0.97 * widthOf(plot);
     const isShading = isSquare(shape) ? spansPlot && !isGround : !isSmall(shape, scene) && shape.vertices.length > 4;
-    if (shape.fill && isShading) fillBox(drawn, raster, shape.box);
+    // Flattening transparency cuts shading into scraps of any shape, but they stay pale.
+    const isPale = shape.fill && isFilled(shape, scene) && distance(shape.fill, scene.background) < PALE;
+    if (isPale || (isFilled(shape, scene) && isShading)) fillBox(drawn, raster, grow(shape.box, 1));
     if (!shape.fill && shape.vertices.length <= 3) strokePath(drawn, raster, shape.vertices, 0.4 * textHeight);
   }
   const ink = inkOf(scene);
@@ -93,15 +71,24 @@ function fitOf(
   return { drawn, fit: total === 0 ? 1 : explained / total };
 }
 
-/** Rectangles of one width that stop short of the plot's top, or of one height that stop short of its side. */
+/** Rectangles of one thickness on one base, and of several lengths. */
 function hasBars(shapes: readonly Shape[], scene: Scene): boolean {
-  const isBar = (shape: Shape): boolean =>
-    isRectangle(shape) &&
-    !isSmall(shape, scene) &&
-    Math.min(widthOf(shape.box), heightOf(shape.box)) > 1.5 &&
-    heightOf(shape.box) < 0.97 * heightOf(scene.plot) &&
-    widthOf(shape.box) < 0.97 * widthOf(scene.plot);
-  return shapes.filter(isBar).length >= 3;
+  const plot = grow(scene.plot, scene.textHeight);
+  const boxes = shapes
+    .filter((shape) => isRectangle(shape) && (shape.stroke || isFilled(shape, scene)) && encloses(plot, shape.box))
+    .map(({ box }) => box);
+  return [false, true].some((horizontal) => {
+    const thick = boxes.map((box) => orientBox(box, horizontal)).filter((box) => widthOf(box) > 2 && heightOf(box) > 2);
+    const sets = groupBy(
+      thick,
+      (box) => `${Math.round(widthOf(box))} ${Math.round(horizontal ? box.top : box.bottom)}`,
+    );
+    return sets.some(
+      (bars) =>
+        groupBy(bars, ({ left }) => left.toFixed()).length >= 3 &&
+        groupBy(bars, (bar) => heightOf(bar).toFixed()).length >= 3,
+    );
+  });
 }
 
 /** Reads lines, areas and scatter from their paths alone. Nothing for a chart of another kind. */
@@ -112,7 +99,8 @@ export function readPaths(scene: Scene, all: readonly Shape[]): Choice | undefin
   const found = seriesAmong(shapes, scene);
   const longest = found.reduce((most, { points }) => Math.max(most, points.length), 0);
   const isNamed = scene.legend.length > 0 ? namesOf(found, all, scene) : [];
-  const series = found.filter((drawn, index) => isNamed[index] || !isAnnotation(drawn, longest));
+  const meant = found.filter((drawn, index) => isNamed[index] || !isAnnotation(drawn, longest));
+  const series = meant.length > 0 ? meant : found;
   if (series.length === 0 || series.reduce((count, { points }) => count + points.length, 0) > MOST_POINTS)
     return undefined;
   const stations = stationsOf(series, axis);

@@ -2,7 +2,7 @@ import { median, valueAt } from "@unchart/table";
 import type { Reading } from "../reading.ts";
 import type { Axis } from "../scene.ts";
 import { gapsOf, labelFromScale, stationsAt } from "../stations.ts";
-import type { Drawn } from "./series.ts";
+import type { Drawn } from "./drawn.ts";
 import { SAME } from "./shapes.ts";
 
 /** With more points than this, rows are not worth a station each. */

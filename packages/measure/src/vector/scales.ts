@@ -9,7 +9,7 @@ import { isRectangle, SAME, type Shape, sidesOf } from "./shapes.ts";
 /** In pixels: how far a tick may miss the scale. Some writers round to a grid of 600 dpi. */
 const SLACKS = [0.1, 0.6];
 /** What coordinates of seven digits, or of two decimals, can promise. */
-export const LEAST_ERROR = 0.02;
+export const LEAST_ERROR = 0.05;
 
 /** Where along an axis the tick marks and grid lines that start from it lie. */
 function rulesFrom(side: Side, shapes: readonly Shape[], { plot, textHeight }: Scene): number[] {

@@ -1,13 +1,50 @@
-import type { Colour, MarkKind, Position } from "@unchart/table";
+import type { Position } from "@unchart/table";
+import type { Scene } from "../scene.ts";
+import { bandsAmong, pileOf } from "./areas.ts";
+import type { Drawn } from "./drawn.ts";
+import { linesAmong } from "./lines.ts";
+import { markersAmong, scattersOf } from "./markers.ts";
+import { isInked, type Shape } from "./shapes.ts";
 
-/** Points that were drawn alike. */
-export interface Drawn {
-  kind: MarkKind;
-  colour: Colour;
-  points: Position[];
-  /** For a stacked area: the height at which each point's segment starts. */
-  floors?: number[];
-  pen?: string;
-  /** The outline of its markers. */
-  marker?: string;
+/** In pixels: how closely a copy follows a series, and how closely markers keep to their line. */
+const COPY = 0.1;
+const MARKED = 1.5;
+
+/** Asks whether nearly all of another series' points lie on this one's, to within about `reach`. */
+function carrierTest({ points }: Drawn, reach: number): (other: Drawn) => boolean {
+  const cell = (x: number, y: number): string => `${Math.round(x / reach)} ${Math.round(y / reach)}`;
+  const offsets = [-reach / 2, reach / 2];
+  const around = ([x, y]: Position): string[] => offsets.flatMap((dx) => offsets.map((dy) => cell(x + dx, y + dy)));
+  const cells = new Set(points.flatMap(around));
+  return (other) => other.points.filter(([x, y]) => cells.has(cell(x, y))).length >= 0.9 * other.points.length;
+}
+
+/** An area's edge, a marker's outline and a picture laid over itself all draw a series a second time. */
+function withoutCopies(series: readonly Drawn[]): Drawn[] {
+  const tests: ((other: Drawn) => boolean)[] = [];
+  return series.filter((drawn) => {
+    const isCopy = tests.some((carries) => carries(drawn));
+    if (!isCopy) tests.push(carrierTest(drawn, COPY));
+    return !isCopy;
+  });
+}
+
+/** The areas, lines and sets of markers that can be seen, each once. */
+export function seriesAmong(shapes: readonly Shape[], scene: Scene): Drawn[] {
+  const isSeen = ({ points }: Drawn): boolean =>
+    points.filter((point) => isInked(point, scene)).length > 0.3 * points.length;
+  const lines = linesAmong(shapes, scene).filter(isSeen);
+  const bands = bandsAmong(shapes, scene);
+  const pile = pileOf(bands, scene);
+  // Beside lines, a fill is shading. Alone, fills that make no pile are for the pixels to sort out.
+  if (lines.length === 0 && pile.length < bands.length) return [];
+  const series = withoutCopies([...(pile.length > 1 || lines.length === 0 ? pile : []), ...lines]);
+  const tests = series.map((drawn) => carrierTest(drawn, MARKED));
+  const loose = scattersOf(markersAmong(shapes, scene), scene).filter((scatter) => {
+    const owners = series.filter((_, index) => tests[index]!(scatter));
+    const owner = owners.find(({ colour }) => `${colour}` === `${scatter.colour}`) ?? owners[0];
+    if (owner) owner.marker ??= scatter.marker;
+    return !owner;
+  });
+  return [...series, ...withoutCopies(loose)];
 }

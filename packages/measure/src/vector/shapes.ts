@@ -11,10 +11,13 @@ import {
   type VectorPath,
   widthOf,
 } from "@unchart/table";
+import { colourAt, distance } from "../pixels/colour.ts";
 import type { Scene } from "../scene.ts";
 
 /** In pixels: coordinates that differ by less are the same, but for the rounding of whatever wrote them. */
 export const SAME = 0.05;
+/** As a distance between colours. */
+const FAINTEST = 25;
 
 /** A path in the scene's pixels. */
 export interface Shape extends VectorPath {
@@ -69,9 +72,22 @@ export function isSample({ box }: Shape, swatch: Box, { textHeight }: Scene): bo
   );
 }
 
-/** Paths run on beyond the plot that clips them. */
-export function isInPlot(point: Position, { plot, textHeight }: Scene): boolean {
-  return holds(grow(plot, 0.25 * textHeight), point);
+/** True when there is ink at the point. A path may be clipped away or painted over. */
+export function isInked([x, y]: Position, { raster, background }: Scene): boolean {
+  return [-1, 0, 1].some((dx) =>
+    [-1, 0, 1].some((dy) => distance(colourAt(raster, x + dx, y + dy), background) > FAINTEST),
+  );
+}
+
+/** Paths run on beyond the plot that clips them. With no frame, its sides are only roughly known. */
+export function isInPlot(point: Position, scene: Scene): boolean {
+  const plot = grow(scene.plot, 0.25 * scene.textHeight);
+  const wider = { ...plot, left: plot.left - scene.textHeight, right: plot.right + scene.textHeight };
+  return holds(plot, point) || (holds(wider, point) && isInked(point, scene));
+}
+
+export function isFilled({ fill }: Shape, { background }: Scene): boolean {
+  return fill !== undefined && distance(fill, background) > FAINTEST;
 }
 
 /** Groups by a key, in the order of first appearance. */

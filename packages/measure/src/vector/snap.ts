@@ -42,7 +42,7 @@ function onRectangle(mark: Mark, rectangles: readonly Shape[], horizontal: boole
 /** Only a point that is alone within reach is surely the one that the pixels showed. */
 function onPoint(mark: Mark, points: readonly Position[]): Mark {
   const pointAt = (place: Position): Position | undefined => {
-    const near = points.filter((point) => apart(point, place) < REACH);
+    const near = points.filter((point) => apart(point, place) < REACH && Math.abs(point[0] - place[0]) < REACH / 2);
     return near.every((point) => apart(point, near[0]!) < 0.2) ? near[0] : undefined;
   };
   const at = pointAt(mark.at);
@@ -60,7 +60,9 @@ export function snapToPaths(reading: Reading, shapes: readonly Shape[], scene: S
     if (track.kind === "slice") return track;
     const snap = (mark: Mark): Mark =>
       track.kind === "bar" ? onRectangle(mark, rectangles, reading.horizontal) : onPoint(mark, points);
-    return { ...track, marks: track.marks.map(snap) };
+    const marks = track.marks.map(snap);
+    // Where few marks find a path, those few have found one by chance.
+    return marks.filter(({ exact }) => exact).length >= 0.7 * marks.length ? { ...track, marks } : track;
   });
   return { ...reading, tracks };
 }
