@@ -42,13 +42,21 @@ export function cellOf(track: Track, mark: Mark, horizontal: boolean, ruler: Rul
   return { track, mark, axis, value, error, doubt: mark.doubt ?? ruler.doubt };
 }
 
+/** The value axes, the first moved to where the marks show 0 to be. */
+export function rulersOf(scene: Scene, { horizontal, zero }: Pick<Reading, "horizontal" | "zero">): ScaledAxis[] {
+  return valueAxesOf(scene, horizontal).map((axis, index) =>
+    index > 0 || zero === undefined ? axis : { ...axis, scale: { ...axis.scale, offset: -axis.scale.slope * zero } },
+  );
+}
+
 /** Reads every mark against its axis. Empty when the chart has no value axis. */
-export function cellsOf(scene: Scene, { tracks, horizontal }: Reading): Cell[] {
+export function cellsOf(scene: Scene, reading: Reading): Cell[] {
+  const { tracks, horizontal } = reading;
   if (tracks[0]?.kind === "slice") {
     const percent = { scale: { log: false, offset: 0, slope: 1 }, error: 0 };
     return tracks.flatMap((track) => track.marks.map((mark) => cellOf(track, mark, horizontal, percent)));
   }
-  const axes = valueAxesOf(scene, horizontal);
+  const axes = rulersOf(scene, reading);
   if (axes.length === 0) return [];
   const evident = tracks.map((track) => evidentAxis(track, axes));
   return tracks.flatMap((track, index) => {

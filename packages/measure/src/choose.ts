@@ -1,35 +1,49 @@
-import { inkOf } from "./pixels/ink.ts";
-import { dilate } from "./pixels/mask.ts";
+import { widthOf } from "@unchart/table";
+import { valueAxesOf } from "./axes.ts";
+import { withStrokes } from "./combine.ts";
+import { type Choice, judge } from "./judge.ts";
 import { FILL_READERS, STROKE_READERS } from "./readers.ts";
 import type { Reader, Reading } from "./reading.ts";
 import type { Scene } from "./scene.ts";
 
-export interface Choice {
-  reading: Reading;
-  /** The share of the ink that the reading explains, less what it draws where there is none. */
-  fit: number;
+/** Fills that explain this much of the ink are the chart, though lines may lie over them. */
+const FILLED_FIT = 0.8;
+/** Between readings that explain the ink alike, the one with fewer marks is the likelier. */
+const COST_OF_A_MARK = 0.0001;
+
+function readingsOf(scene: Scene, readers: readonly Reader[]): Reading[] {
+  return readers.flatMap((read) => read(scene)).filter(({ tracks }) => tracks.some(({ marks }) => marks.length > 0));
 }
 
-/** The reading that explains the most ink. */
+function bestOf(choices: readonly Choice[]): Choice | undefined {
+  const merit = ({ reading, fit }: Choice): number =>
+    fit - COST_OF_A_MARK * Math.min(500, reading.tracks.flatMap(({ marks }) => marks).length);
+  return choices.toSorted((a, b) => merit(b) - merit(a))[0];
+}
+
+/** The reading, or the pair of a filled and a stroked one, that explains the most ink. */
 export function chooseReading(scene: Scene): Choice | undefined {
-  const ink = inkOf(scene);
-  const nearInk = dilate(ink, scene.raster, 1);
-  const propose = (readers: Reader[]): Choice[] =>
-    readers
-      .flatMap((read) => read(scene))
-      .filter(({ tracks }) => tracks.some(({ marks }) => marks.length > 0))
-      .map((reading) => ({ reading, fit: fitOf(scene, reading, nearInk) }));
-  return [...propose(FILL_READERS), ...propose(STROKE_READERS)].sort((a, b) => b.fit - a.fit)[0];
+  const filled = bestOf(readingsOf(scene, FILL_READERS).map((reading) => judge(scene, reading)));
+  if (filled && filled.fit >= FILLED_FIT) return addStrokes(scene, filled);
+  const best = bestOf([
+    ...(filled ? [filled] : []),
+    ...readingsOf(scene, STROKE_READERS).map((reading) => judge(scene, reading)),
+  ]);
+  return best && best === filled ? addStrokes(scene, best) : best;
 }
 
-function fitOf(scene: Scene, { drawn }: Reading, nearInk: Uint8Array): number {
-  const ink = inkOf(scene);
-  const nearDrawn = dilate(drawn, scene.raster, 1);
-  let [total, explained, invented] = [0, 0, 0];
-  for (let at = 0; at < ink.length; at++) {
-    total += ink[at]!;
-    explained += ink[at]! & nearDrawn[at]!;
-    invented += drawn[at]! & (nearInk[at]! ^ 1);
-  }
-  return explained / (total + invented / 2 || 1);
+function addStrokes(scene: Scene, filled: Choice): Choice {
+  const { tracks, horizontal } = filled.reading;
+  if (horizontal || tracks[0]!.kind === "slice") return filled;
+  const legend = scene.legend.filter(
+    ({ name, shape }) => shape !== "patch" && !tracks.some((track) => track.name === name && track.marks.length > 0),
+  );
+  const mayHaveStrokes =
+    legend.length > 0 ||
+    (scene.legend.length === 0 && (valueAxesOf(scene, false).length > 1 || filled.strayCount > widthOf(scene.plot)));
+  const [stroked] = mayHaveStrokes ? readingsOf({ ...scene, legend }, STROKE_READERS) : [];
+  const both = stroked && withStrokes(filled.reading, stroked);
+  if (!both) return filled;
+  const joint = judge(scene, both);
+  return filled.strayCount - joint.strayCount > (legend.length > 0 ? 0 : widthOf(scene.plot) / 4) ? joint : filled;
 }

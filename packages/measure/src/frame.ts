@@ -1,6 +1,6 @@
 import type { Frame, Scale } from "@unchart/table";
 import { valueAxesOf, xAxisOf } from "./axes.ts";
-import { placeOf } from "./cells.ts";
+import { placeOf, rulersOf } from "./cells.ts";
 import { orient, orientBox } from "./marks/canvas.ts";
 import { colourAt, distance } from "./pixels/colour.ts";
 import { ruleWidth } from "./pixels/ink.ts";
@@ -15,7 +15,9 @@ const LEAST_CONTRAST = 24;
 /** The calibrated axes, with the reading's stations or else the x axis's own. None without a value scale. */
 export function frameOf(scene: Scene, reading?: Reading, printedScale?: Scale): Frame | undefined {
   const horizontal = reading?.horizontal ?? valueAxesOf(scene, false).length === 0;
-  const valueScales = printedScale ? [printedScale] : valueAxesOf(scene, horizontal).map(({ scale }) => scale);
+  const valueScales = printedScale
+    ? [printedScale]
+    : rulersOf(scene, reading ?? { horizontal }).map(({ scale }) => scale);
   if (valueScales.length === 0 || reading?.tracks[0]?.kind === "slice") return undefined;
   const xAxis = xAxisOf(scene, horizontal);
   const { left, right } = orientBox(scene.plot, horizontal);

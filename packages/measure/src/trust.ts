@@ -1,7 +1,7 @@
 import { grow, holds } from "@unchart/table";
 import { xAxisOf } from "./axes.ts";
 import type { Cell } from "./cells.ts";
-import type { Choice } from "./choose.ts";
+import type { Choice } from "./judge.ts";
 import type { Scene } from "./scene.ts";
 
 const SURE_FIT = 0.9;

@@ -1,6 +1,7 @@
-import { type Colour, pixelOf } from "@unchart/table";
+import { type Colour, median, pixelOf } from "@unchart/table";
 import { valueAxesOf } from "../axes.ts";
-import { colourAt } from "../pixels/colour.ts";
+import { colourAt, distance } from "../pixels/colour.ts";
+import { middleOf, piecesOf, seamBetween } from "../pixels/profile.ts";
 import type { Scene } from "../scene.ts";
 import type { Canvas } from "./canvas.ts";
 
@@ -17,17 +18,49 @@ export interface Ground {
 /** Half the 90% interval of an edge, most of it because charts are drawn to whole pixels. */
 export const EDGE_ERROR = 0.45;
 
-/** Where marks may start from: the value 0 if it lies in the plot, else either end of the plot. */
-export function baselinesOf(scene: Scene, { horizontal, plot, rule }: Canvas): number[] {
+/** Where marks may start from. */
+export interface Baseline {
+  y: number;
+  /** False when the axis does not show 0. */
+  isZero: boolean;
+}
+
+const FEET_SAMPLED = 48;
+
+/** The value 0 if it lies in the plot, else either end of the plot. */
+export function baselinesOf(scene: Scene, canvas: Canvas): Baseline[] {
+  const { horizontal, plot, rule } = canvas;
   const scale = valueAxesOf(scene, horizontal)[0]?.scale;
   const zero = scale && !scale.log ? pixelOf(scale, 0) : Number.NaN;
-  return zero > plot.top - 2 * rule && zero < plot.bottom + 2 * rule ? [zero] : [plot.bottom, plot.top];
+  if (!(zero > plot.top - 2 * rule && zero < plot.bottom + 2 * rule))
+    return [plot.bottom, plot.top].map((y) => ({ y, isZero: false }));
+  return [{ y: feetNear(canvas, zero) ?? zero, isZero: true }];
+}
+
+/** Where the fills start, if that is clearly not where the axis puts 0: labels with no tick marks place it only roughly. */
+function feetNear({ raster, plot, rule, background }: Canvas, zero: number): number | undefined {
+  const top = Math.round(zero) - 2 * rule - 4;
+  const feet = Array.from(
+    { length: FEET_SAMPLED },
+    (_, n) => plot.left + ((n + 0.5) * (plot.right - plot.left)) / FEET_SAMPLED,
+  ).flatMap((x) => {
+    const profile = Array.from({ length: 4 * rule + 8 }, (_, step) => colourAt(raster, x, top + step));
+    const pieces = piecesOf(profile, rule + 1);
+    const [before, after] = pieces;
+    if (pieces.length !== 2 || !before || !after || distance(before.colour, after.colour) < 30) return [];
+    const inner = zero > (plot.top + plot.bottom) / 2 ? before : after;
+    return distance(inner.colour, background) > 30 ? [top + middleOf(seamBetween(profile, before, after))] : [];
+  });
+  const foot = median(feet);
+  const isAgreed =
+    feet.filter((each) => Math.abs(each - foot) < 0.4).length > Math.max(FEET_SAMPLED / 6, 0.7 * feet.length);
+  return isAgreed && Math.abs(foot - zero) > 1 && Math.abs(foot - zero) <= rule + 1 ? foot : undefined;
 }
 
 /** The sides of a baseline that have room for marks. */
-export function groundsOf(canvas: Canvas, baseline: number): Ground[] {
+export function groundsOf(canvas: Canvas, baseline: Baseline): Ground[] {
   const { plot, rule } = canvas;
-  const origin = Math.round(baseline);
+  const origin = Math.round(baseline.y);
   const grounds: Ground[] = [
     { canvas, origin, direction: -1, levels: origin - plot.top },
     { canvas, origin, direction: 1, levels: plot.bottom - origin },

@@ -43,7 +43,7 @@ export interface Seam {
  * `slivers` are the colours of fills that may lie between the two, too thin to show as pieces.
  */
 export function seamBetween(profile: Profile, before: Piece, after: Piece, slivers: readonly Colour[] = []): Seam {
-  const [from, to] = narrow(profile, before, after);
+  const [from, to] = narrow(profile, before, after, slivers);
   const pixels = profile.slice(from, to);
   const fills = [before.colour, ...slivers, after.colour];
   const stray = pixels.map((pixel) => unmix(pixel, fills).misfit);
@@ -65,11 +65,14 @@ export function middleOf({ start, stroke }: Seam): number {
 }
 
 /** Steps over grid lines near the seam, and takes in one more pixel on each side for the faintest blends. */
-function narrow(profile: Profile, before: Piece, after: Piece): [from: number, to: number] {
+function narrow(profile: Profile, before: Piece, after: Piece, slivers: readonly Colour[]): [from: number, to: number] {
   let [from, to] = [before.to, after.from];
+  const isSliver = (step: number): boolean => slivers.some((colour) => distance(profile[step]!, colour) < 3 * STEP);
   if (distance(before.colour, after.colour) >= 2 * STEP) {
-    for (let step = from; step < to; step++) if (distance(profile[step]!, before.colour) < STEP) from = step + 1;
-    for (let step = to - 1; step >= from; step--) if (distance(profile[step]!, after.colour) < STEP) to = step;
+    for (let step = from; step < to && !isSliver(step); step++)
+      if (distance(profile[step]!, before.colour) < STEP) from = step + 1;
+    for (let step = to - 1; step >= from && !isSliver(step); step--)
+      if (distance(profile[step]!, after.colour) < STEP) to = step;
   }
   return [Math.max(before.from, from - 1), Math.min(after.to, to + 1)];
 }

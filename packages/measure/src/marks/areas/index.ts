@@ -27,7 +27,8 @@ export function readAreas(scene: Scene): Reading[] {
   const axis = xAxisOf(scene, false);
   if (!axis || valueAxesOf(scene, false).length === 0) return [];
   const canvas = canvasOf(scene, false);
-  const samples = groundsOf(canvas, baselinesOf(scene, canvas)[0]!).map((ground) => ({
+  const baseline = baselinesOf(scene, canvas)[0]!;
+  const samples = groundsOf(canvas, baseline).map((ground) => ({
     ground,
     columns: sampleFills(ground),
   }));
@@ -68,6 +69,7 @@ export function readAreas(scene: Scene): Reading[] {
       rows: axis.scale ? "steps" : "marks",
       stations,
       tracks,
+      zero: baseline.isZero ? baseline.y : undefined,
       drawn: drawAreas(sides, pixels),
     },
   ];

@@ -7,7 +7,7 @@ import type { Mark, Reading, Track } from "../../reading.ts";
 import type { Scene } from "../../scene.ts";
 import { gapsOf, stationsAt } from "../../stations.ts";
 import { type Canvas, canvasOf, orient, orientBox } from "../canvas.ts";
-import { baselinesOf, EDGE_ERROR, groundsOf, yAt } from "../ground.ts";
+import { type Baseline, baselinesOf, EDGE_ERROR, groundsOf, yAt } from "../ground.ts";
 import { keysOf, SAME_SERIES } from "../keys.ts";
 import { type Bar, barOf, boxOf } from "./bar.ts";
 import { groupBars } from "./groups.ts";
@@ -38,18 +38,19 @@ export function readBars(scene: Scene): Reading[] {
 function isArea(bars: readonly Bar[], ticks: readonly number[]): boolean {
   const width = median(bars.map(widthOfLane));
   if (width > 1.5 * median(gapsOf(ticks))) return true;
-  const steps = bars.slice(1).flatMap((bar, index) => {
+  const flush = bars.slice(1).flatMap((bar, index) => {
     const before = bars[index]!;
-    const isFlush =
-      bar.ground === before.ground &&
-      bar.left - before.right < 0.5 &&
-      lookDistance(bar.look, before.look) < SAME_SERIES;
-    return isFlush ? [Math.abs(bar.height - before.height)] : [];
+    const isAlike = lookDistance(bar.look, before.look) < SAME_SERIES;
+    return bar.ground === before.ground && bar.left - before.right < Math.min(2, width / 4)
+      ? [{ isAlike, step: Math.abs(bar.height - before.height) }]
+      : [];
   });
-  return steps.length > bars.length / 2 && (width < 5 || median(steps) <= 3);
+  const isUnbroken =
+    flush.length > 0.9 * bars.length || flush.filter(({ isAlike }) => isAlike).length > bars.length / 2;
+  return isUnbroken && (width < 5 || median(flush.map(({ step }) => step)) <= 3);
 }
 
-function readFrom(scene: Scene, canvas: Canvas, baseline: number): Reading[] {
+function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
   const lanes = findLanes(groundsOf(canvas, baseline));
   if (lanes.length === 0 || lanes.length > MOST_BARS) return [];
   const bars = lanes.map(barOf);
@@ -57,8 +58,9 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: number): Reading[] {
   const ticks = axis?.ticks.map(({ pixel }) => pixel) ?? [];
   if (isArea(bars, ticks)) return [];
   const keys = keysOf(scene);
-  const grouping = groupBars(bars, ticks, keys);
+
   const isPiled = bars.filter(({ bodies }) => bodies.length > 1).length > bars.length / 3;
+  const grouping = isPiled && bars.length < 1.4 * ticks.length ? undefined : groupBars(bars, ticks, keys);
   const series = grouping
     ? groupedSeries(grouping, keys)
     : isPiled || keys.length > 1
@@ -80,6 +82,7 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: number): Reading[] {
       rows: "marks",
       stations: stationsAt(axis, places),
       tracks: series.map(trackOf),
+      zero: baseline.isZero ? baseline.y : undefined,
       drawn: drawBars(scene, segments),
     },
   ];

@@ -3,7 +3,7 @@ import { distance, distanceAt } from "../../pixels/colour.ts";
 import { colourOn, type Ground, yAt } from "../ground.ts";
 
 const LEAST_CONTRAST = 24;
-const OUTLINE_CONTRAST = 70;
+const OUTLINE_CONTRAST = 85;
 const [FAINT, STRONG] = [1, 2];
 
 /** For each x, how high the filled or outlined shapes that stand on the baseline reach. */
@@ -20,31 +20,29 @@ export function skylineOf(ground: Ground): Int32Array {
 }
 
 function inkLevels(ground: Ground): Uint8Array[] {
-  const { plot, raster, background } = ground.canvas;
-  return Array.from({ length: ground.levels }, (_, level) => {
+  const { plot, raster, background, rule } = ground.canvas;
+  const rowStart = (level: number): number => Math.floor(yAt(ground, level + 0.5)) * raster.width;
+  const inkAgainst = (level: number, behind: Colour): Uint8Array => {
     const ink = new Uint8Array(raster.width);
-    const start = Math.floor(yAt(ground, level + 0.5)) * raster.width;
-    const band = bandAt(ground, level);
-    for (let x = plot.left; x < plot.right; x++) {
-      const contrast = distanceAt(raster, start + x, background);
-      if (contrast < LEAST_CONTRAST || (band && distanceAt(raster, start + x, band) < LEAST_CONTRAST)) continue;
-      ink[x] = contrast < OUTLINE_CONTRAST ? FAINT : STRONG;
+    for (let x = plot.left, start = rowStart(level); x < plot.right; x++) {
+      const contrast = distanceAt(raster, start + x, behind);
+      if (contrast >= LEAST_CONTRAST) ink[x] = contrast < OUTLINE_CONTRAST ? FAINT : STRONG;
     }
     return ink;
-  });
-}
-
-/** The colour of a stripe or a gradient that runs behind the bars, seen at both sides of the plot. */
-function bandAt(ground: Ground, level: number): Colour | undefined {
-  const { plot, rule } = ground.canvas;
+  };
+  const levels = Array.from({ length: ground.levels }, (_, level) => inkAgainst(level, background));
+  // Levels with no background at all, and one colour at both sides, are a stripe or a gradient behind the bars.
   const [left, right] = [plot.left + rule + 1, plot.right - rule - 2];
-  const colour = colourOn(ground, left, level);
-  const isAt = (x: number, step: number): boolean =>
-    distance(colourOn(ground, x, level + step), colour) < LEAST_CONTRAST / 2;
-  const isBehind = isAt(right, 0) && [left - 2, right + 2].every((x) => isAt(x, 0));
-  return isBehind && (isAt(left, 2) || isAt(left, -2) || (isAt(left, 1) && isAt(left, -1))) && level > rule
-    ? colour
-    : undefined;
+  const isStriped = levels.map(
+    (ink, level) =>
+      !ink.subarray(left, right).includes(0) &&
+      distance(colourOn(ground, left, level), colourOn(ground, right, level)) < LEAST_CONTRAST,
+  );
+  const isBroad = (level: number): boolean =>
+    [-2, -1, 0].some((step) => [0, 1, 2].every((n) => isStriped[level + step + n]));
+  return levels.map((ink, level) =>
+    level > rule && isStriped[level] && isBroad(level) ? inkAgainst(level, colourOn(ground, left, level)) : ink,
+  );
 }
 
 /** Levels where a grid line or the frame runs from one side of the plot to the other. */
