@@ -20,7 +20,8 @@ import {
   widthOf,
 } from "@unchart/table";
 import type { Figure } from "./document.ts";
-import { type Cutting, extentOf, type Layout } from "./find/layout.ts";
+import { extentOf, type Layout } from "./find/layout.ts";
+import type { Cutting } from "./find/sharing.ts";
 import type { Inset, Page } from "./page.ts";
 import { blankRaster, colourAt, encodePng, fillBox, paste } from "./raster.ts";
 import { moveWord, type View } from "./view.ts";

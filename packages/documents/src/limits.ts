@@ -5,6 +5,8 @@ const MIB = 2 ** 20;
 export const LIMITS = {
   /** Of one document. A zip may be any size. */
   bytes: 2048 * MIB,
+  /** An SVG is parsed whole, in memory. */
+  svgBytes: 64 * MIB,
   pages: 20_000,
   /** Of one picture or page. An A0 sheet scanned at 300 dpi has 140 million. */
   pixels: 250_000_000,

@@ -7,6 +7,7 @@ import { LIMITS, refusePast } from "./limits.ts";
 import { hasParagraphs } from "./paragraphs.ts";
 import { encodePng, rasterOf } from "./raster.ts";
 import { scannedPage } from "./scan.ts";
+import { loadSvg } from "./svg.ts";
 
 // The cache keeps files open and knows them by name, so it would serve an old picture for a reused name.
 sharp.cache(false);
@@ -20,13 +21,13 @@ async function isPlain(image: Sharp, metadata: Metadata): Promise<boolean> {
 }
 
 export async function openPicture(path: string, format: string): Promise<Document> {
-  // An SVG that has no path cannot refer to the files beside it.
-  const input = format === "SVG" ? await readFile(path) : path;
-  const load = (page: number): Sharp =>
-    sharp(input, { page: page - 1, autoOrient: true, failOn: "error", limitInputPixels: false });
   const corrupt = (error: unknown): never => {
     throw asCorrupt(`The ${format}`, error);
   };
+  const { input, density } =
+    format === "SVG" ? await loadSvg(path).catch(corrupt) : { input: path, density: undefined };
+  const load = (page: number): Sharp =>
+    sharp(input, { page: page - 1, autoOrient: true, failOn: "error", limitInputPixels: false, density });
   const first = await load(1).metadata().catch(corrupt);
   const pages = format === "TIFF" ? (first.pages ?? 1) : 1;
   refusePast(LIMITS.pages, pages, `The ${format}`, "pages");

@@ -58,3 +58,8 @@ export function labelsOf(glyphs: readonly Boxed[]): Label[] {
     ...columns.filter(isTurned).map((column) => asLabel(column, "down")),
   ];
 }
+
+/** A tick mark that stands apart from its axis, or else a 1. */
+export function isStroke(box: Box): boolean {
+  return Math.min(widthOf(box), heightOf(box)) <= 4;
+}

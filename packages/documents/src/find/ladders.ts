@@ -1,6 +1,6 @@
 import { type Box, median, parseNumber } from "@unchart/table";
 import { boxOfAll } from "./groups.ts";
-import { type Label, textLength } from "./labels.ts";
+import { isStroke, type Label, textLength } from "./labels.ts";
 import { DIRECTIONS, type Direction, middleOf, other, overlapOf, spanOf } from "./spans.ts";
 
 /** Labels in a row or a column at even steps, as along an axis. */
@@ -84,7 +84,7 @@ function laddersAlong(labels: readonly Label[], direction: Direction): Ladder[] 
     if (passed.has(first)) continue;
     const rungs = [first];
     for (let rung = next.get(first); rung && keepsStep(rungs, rung, direction); rung = next.get(rung)) rungs.push(rung);
-    if (rungs.length < 2) continue;
+    if (rungs.length < 2 || rungs.every(({ box, word }) => !word && isStroke(box))) continue;
     // The last rung may also be the first of another ladder.
     for (const rung of rungs.slice(0, -1)) passed.add(rung);
     ladders.push(ladderOf(rungs, direction));

@@ -6,12 +6,15 @@ import type { Plot } from "./plots.ts";
 import type { Sheet } from "./sheet.ts";
 import { areTwins, type Direction, lengthOf, middleOf, other, overlapOf, spanOf, withSpan } from "./spans.ts";
 
+/** In digit heights: between the plots of panels that share an axis. */
+export const WIDEST_GUTTER = 7;
+
 /** Panels with no labels of their own, known by their likeness to a neighbour that has them. */
 export function twinsOf(plots: readonly Plot[], sheet: Sheet): Plot[] {
   const known = [...plots];
   for (const { box, size } of known) {
     for (const graphic of sheet.graphics) {
-      const isNext = areTwins(box, graphic, size) && gapBetween(box, graphic) < 4 * size;
+      const isNext = areTwins(box, graphic, size) && gapBetween(box, graphic) < WIDEST_GUTTER * size;
       if (isNext && known.every((plot) => gapBetween(plot.box, graphic) > -size) && holdsMarks(graphic, sheet)) {
         known.push({ box: graphic, axes: [], size });
       }

@@ -65,9 +65,11 @@ function merged(plots: readonly Plot[]): Plot {
   return { box: boxOfAll(plots), axes, size: best?.size ?? median(plots.map(({ size }) => size)) };
 }
 
-/** Rows of marks, of printed values and of a legend's names lie inside the plot, and are no axes. */
+/** Rows of marks, of printed values and of a legend's names lie inside the plot, and are no axes. Nor are mere pixels, where there is text. */
 function withOuterAxes(plot: Plot): Plot {
-  const axes = plot.axes.filter((axis) => !encloses(grow(plot.box, -2 * axis.size), axis.box));
+  const outer = plot.axes.filter((axis) => !encloses(grow(plot.box, -2 * axis.size), axis.box));
+  const isWritten = outer.some(({ kind }) => kind === "numbers");
+  const axes = outer.filter(({ rungs }) => !isWritten || rungs[0]!.word);
   return merged([{ ...plot, axes }]);
 }
 
@@ -83,7 +85,9 @@ function plotsWithAxes(ladders: readonly Ladder[], sheet: Sheet): Plot[] {
     const fits = (group: Plot[]): boolean => encloses(grow(boxOfAll(group), 2 * axis.size), seed.box);
     const ties = met.filter((group) => weightOf(group[0]!.axes[0]!) >= 2).length > 1;
     const isWelcome = isSure || (!ties && weightOf(axis) > 0.5) || (met.length === 1 && fits(met[0]!));
-    if (isWelcome) groups = [...groups.filter((group) => !met.includes(group)), [...met.flat(), seed]];
+    // A frame around a whole chart holds the labels of its best axis.
+    const isFrame = met.some((group) => !fits(group) && encloses(seed.box, group[0]!.axes[0]!.box));
+    if (isWelcome && !isFrame) groups = [...groups.filter((group) => !met.includes(group)), [...met.flat(), seed]];
   }
   return groups.map((group) => withOuterAxes(merged(group))).filter((plot) => isChart(plot, sheet));
 }

@@ -10,6 +10,7 @@ export interface Marker {
   at: Position;
   colour: Colour;
   outline: string;
+  width: number;
 }
 
 /** A regular polygon stands on the mean of its corners; a triangle in a square, on the square's centre. */
@@ -48,8 +49,24 @@ export function markersAmong(shapes: readonly Shape[], scene: Scene): Marker[] {
       return [];
     const fill = stack.find((shape) => shape.vertices.length > 2 && isFilled(shape, scene))?.fill;
     const colour = fill ?? stack.find(({ stroke }) => stroke)?.stroke;
-    return colour ? [{ at: anchorOf(first), colour, outline: `${outlines.join(" ")}${fill ? "" : " hollow"}` }] : [];
+    return colour
+      ? [
+          {
+            at: anchorOf(first),
+            colour,
+            width: widthOf(first.box),
+            outline: `${outlines.join(" ")}${fill ? "" : " hollow"}`,
+          },
+        ]
+      : [];
   });
+}
+
+/** Bubbles come in any size. Other markers have one, unlike the scraps that flattened shading is cut into. */
+function areStamped(alike: readonly Marker[], { textHeight }: Scene): boolean {
+  const { outline, width } = alike[0]!;
+  const isOneSize = alike.every((marker) => Math.abs(marker.width - width) < 0.5);
+  return outline.startsWith("round") || width < SAME || (isOneSize && width > 0.2 * textHeight);
 }
 
 export function scattersOf(markers: readonly Marker[], scene: Scene): Drawn[] {
@@ -57,7 +74,7 @@ export function scattersOf(markers: readonly Marker[], scene: Scene): Drawn[] {
   const isCovered = ({ at }: Marker): boolean => scene.covered.some((box) => holds(grow(box, 1), at));
   const inPlot = markers.filter(({ at }) => isInPlot(at, scene));
   const groups = groupBy(inPlot, ({ colour, outline }) => `${colour} ${outline}`).filter(
-    (alike) => alike.filter(isCovered).length <= alike.length / 2,
+    (alike) => alike.filter(isCovered).length <= alike.length / 2 && areStamped(alike, scene),
   );
   const series = groups.length > MOST_SERIES ? groupBy(groups.flat(), ({ outline }) => outline) : groups;
   return series.map((alike) => ({

@@ -21,7 +21,7 @@ const PALE = 130;
 
 /** An arrow, a guide, a trend line or a lone highlighted point. */
 function isAnnotation({ kind, points }: Drawn, longest: number): boolean {
-  if (kind === "scatter") return points.length === 1 && longest > 2;
+  if (kind === "scatter") return points.length <= 2 && longest > 3 * points.length;
   const [[x, y], [endX, endY]] = [points[0]!, points.at(-1)!];
   const length = Math.hypot(endX - x, endY - y);
   const isStraight = points.every(

@@ -1,10 +1,10 @@
-import type { Position } from "@unchart/table";
+import { boxAround, centreOf, type Position } from "@unchart/table";
 import type { Scene } from "../scene.ts";
 import { bandsAmong, pileOf } from "./areas.ts";
 import type { Drawn } from "./drawn.ts";
 import { linesAmong } from "./lines.ts";
 import { markersAmong, scattersOf } from "./markers.ts";
-import { isInked, type Shape } from "./shapes.ts";
+import { type Shape, shows } from "./shapes.ts";
 
 /** In pixels: how closely a copy follows a series, and how closely markers keep to their line. */
 const COPY = 0.1;
@@ -29,11 +29,18 @@ function withoutCopies(series: readonly Drawn[]): Drawn[] {
   });
 }
 
+/** A line is looked for between its points, which its markers may hide. */
+function isSeen({ kind, points, colour, marker }: Drawn, scene: Scene): boolean {
+  const places =
+    kind === "line" ? points.slice(1).map((point, index) => centreOf(boxAround([point, points[index]!]))) : points;
+  return (
+    marker?.endsWith("hollow") || places.filter((place) => shows(colour, place, scene)).length > 0.3 * places.length
+  );
+}
+
 /** The areas, lines and sets of markers that can be seen, each once. */
 export function seriesAmong(shapes: readonly Shape[], scene: Scene): Drawn[] {
-  const isSeen = ({ points }: Drawn): boolean =>
-    points.filter((point) => isInked(point, scene)).length > 0.3 * points.length;
-  const lines = linesAmong(shapes, scene).filter(isSeen);
+  const lines = linesAmong(shapes, scene).filter((line) => isSeen(line, scene));
   const bands = bandsAmong(shapes, scene);
   const pile = pileOf(bands, scene);
   // Beside lines, a fill is shading. Alone, fills that make no pile are for the pixels to sort out.
@@ -44,7 +51,7 @@ export function seriesAmong(shapes: readonly Shape[], scene: Scene): Drawn[] {
     const owners = series.filter((_, index) => tests[index]!(scatter));
     const owner = owners.find(({ colour }) => `${colour}` === `${scatter.colour}`) ?? owners[0];
     if (owner) owner.marker ??= scatter.marker;
-    return !owner;
+    return !owner && isSeen(scatter, scene);
   });
   return [...series, ...withoutCopies(loose)];
 }

@@ -2,6 +2,7 @@ import {
   applyTransform,
   type Box,
   boxAround,
+  type Colour,
   centreOf,
   grow,
   heightOf,
@@ -11,7 +12,7 @@ import {
   type VectorPath,
   widthOf,
 } from "@unchart/table";
-import { colourAt, distance } from "../pixels/colour.ts";
+import { colourAt, coverage, distance, distanceFromBlend } from "../pixels/colour.ts";
 import type { Scene } from "../scene.ts";
 
 /** In pixels: coordinates that differ by less are the same, but for the rounding of whatever wrote them. */
@@ -72,10 +73,15 @@ export function isSample({ box }: Shape, swatch: Box, { textHeight }: Scene): bo
   );
 }
 
-/** True when there is ink at the point. A path may be clipped away or painted over. */
-export function isInked([x, y]: Position, { raster, background }: Scene): boolean {
-  return [-1, 0, 1].some((dx) =>
-    [-1, 0, 1].some((dy) => distance(colourAt(raster, x + dx, y + dy), background) > FAINTEST),
+function coloursAround([x, y]: Position, { raster }: Scene): Colour[] {
+  return [-1, 0, 1].flatMap((dx) => [-1, 0, 1].map((dy) => colourAt(raster, x + dx, y + dy)));
+}
+
+/** True when a stroke of this colour shows at the point. A path may be clipped away or painted over. */
+export function shows(colour: Colour, point: Position, scene: Scene): boolean {
+  const { background } = scene;
+  return coloursAround(point, scene).some(
+    (pixel) => coverage(pixel, background, colour) > 0.2 && distanceFromBlend(pixel, background, colour) < 2 * FAINTEST,
   );
 }
 
@@ -83,7 +89,8 @@ export function isInked([x, y]: Position, { raster, background }: Scene): boolea
 export function isInPlot(point: Position, scene: Scene): boolean {
   const plot = grow(scene.plot, 0.25 * scene.textHeight);
   const wider = { ...plot, left: plot.left - scene.textHeight, right: plot.right + scene.textHeight };
-  return holds(plot, point) || (holds(wider, point) && isInked(point, scene));
+  const isInk = (pixel: Colour): boolean => distance(pixel, scene.background) > FAINTEST;
+  return holds(plot, point) || (holds(wider, point) && coloursAround(point, scene).some(isInk));
 }
 
 export function isFilled({ fill }: Shape, { background }: Scene): boolean {
