@@ -40,9 +40,10 @@ async function stepsOf(
 }
 
 async function readPlain(networks: Networks, ink: Ink, line: Line, options: ReadOptions): Promise<Text> {
-  const height = heightOf(line.extent);
+  const [height, letterHeight] = [heightOf(line.extent), letterHeightOf(line)];
   if (widthOf(line.extent) > LONGEST * height) return { text: "", confidence: 0 };
-  const window = padded(line.extent, (MARGIN + 0.08) * height + 0.5, MARGIN * height + 0.5);
+  // A wider margin shrinks the text in the crop, which saves time where the text is large enough to bear it.
+  const window = padded(line.extent, MARGIN * height + 0.5, (letterHeight > 8 ? 1.5 : 1) * MARGIN * height + 0.5);
   const shareOf = (place: number): number => (place - window.left) / widthOf(window);
   const accents = accentsOf(line);
   const steps = await stepsOf(
@@ -55,9 +56,8 @@ async function readPlain(networks: Networks, ink: Ink, line: Line, options: Read
   );
   const characters = decode(steps, options.alphabet);
   if (!options.alphabet) for (const { mark, at } of accents) applyAccent(characters, mark, shareOf(at));
-  const letterHeight = letterHeightOf(line);
   const gaps = gapsOf(line).map(([from, to]) => ({ at: shareOf((from + to) / 2), size: (to - from) / letterHeight }));
-  return spell(characters, gaps);
+  return spell(characters, gaps, 1 / letterHeight);
 }
 
 /** The recogniser drops a leading minus and is sure of itself, so the dash is found by its shape. */

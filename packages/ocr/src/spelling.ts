@@ -16,14 +16,20 @@ export interface Gap {
 const NARROW = /[1iljI.,:;'()[\]|!]/;
 
 /** Whether a gap between two characters is a space, going by its size and by the recogniser's suspicion. */
-function isSpace(before: Character, after: Character, size: number, usual: number): boolean {
+function isSpace(before: Character, after: Character, size: number, usual: number, grain: number): boolean {
   if (/\p{Lo}/u.test(before.text + after.text)) return size > 0.7;
+  if (
+    /[,.)]/.test(after.text) ||
+    before.text === "(" ||
+    ((before.text === "/" || after.text === "/") && after.space < 0.5)
+  )
+    return false;
   const isInNumber = /[\d.,]/.test(before.text) && /[\d.,%]/.test(after.text);
-  if (isInNumber && /[.,%]/.test(after.text)) return false;
+  if (isInNumber && after.text === "%") return false;
   const bearings = 0.07 * [before, after].filter(({ text }) => NARROW.test(text)).length;
   const excess = size - usual - bearings * (usual > 0.17 || isInNumber ? 2 : 0.5);
   if (isInNumber) return excess > (after.space > 0.3 ? 0.15 : 0.26);
-  return excess > (after.space > 0.5 ? 0.02 : after.space > 0.02 ? 0.13 : 0.24);
+  return excess > (after.space > 0.5 ? 0.02 : after.space > 0.02 ? 0.1 + 0.6 * grain : 0.16 + 1.3 * grain);
 }
 
 /** Mends the swaps of like shapes that the neighbouring characters give away. */
@@ -35,11 +41,15 @@ function mended(text: string): string {
     .replace(/(?<=\p{Ll}{2}|\bA)II?(?!\p{L})/gu, (run, at) =>
       run === "I" && text[at - 1] === "A" ? run : "l".repeat(run.length),
     )
+    .replace(/\bEI(?= \p{Lu}\p{Ll})/u, "El")
     .replace(/^l(?=e[-+]?\d)/, "1");
 }
 
-/** Writes characters out, with spaces where the ink has `gaps`. Without gaps, the recogniser's own spaces stand. */
-export function spell(characters: readonly Character[], gaps?: readonly Gap[]): Text {
+/**
+ * Writes characters out, with spaces where the ink has `gaps`, whose sizes are exact to `grain`.
+ * Without gaps, the recogniser's own spaces stand.
+ */
+export function spell(characters: readonly Character[], gaps?: readonly Gap[], grain: number = 0): Text {
   if (characters.length === 0) return { text: "", confidence: 0 };
   const sizes = characters.map((character, i) => {
     const between = gaps?.filter(({ at }) => at > (characters[i - 1]?.at ?? 1) && at <= character.at) ?? [];
@@ -48,7 +58,7 @@ export function spell(characters: readonly Character[], gaps?: readonly Gap[]): 
   const usual = sizes.length > 3 ? Math.min(median(sizes.slice(1)), 0.3) : 0.15;
   const parts = characters.map((character, i) => {
     const before = characters[i - 1];
-    const isSpaced = before && (gaps ? isSpace(before, character, sizes[i]!, usual) : character.space > 0.3);
+    const isSpaced = before && (gaps ? isSpace(before, character, sizes[i]!, usual, grain) : character.space > 0.3);
     return isSpaced ? ` ${character.text}` : character.text;
   });
   return { text: mended(parts.join("")), confidence: mean(characters.map(({ probability }) => probability)) };

@@ -1,7 +1,7 @@
-import { type Box, mean, parseNumber, pixelOf, type Scale } from "@unchart/table";
+import { type Box, mean, parseNumber, pixelOf, type Scale, widthOf } from "@unchart/table";
 import type { Axis, Side } from "../scene.ts";
 import { isYear, parseDate } from "./dates.ts";
-import { type Fit, fitScale, leastSquares } from "./fit.ts";
+import { type Fit, fitScale, leastSquares, missOf } from "./fit.ts";
 import { middleOf, unevenness } from "./lattice.ts";
 import { colourOfText, type Page } from "./page.ts";
 import type { Rules } from "./rules.ts";
@@ -53,12 +53,15 @@ function placeLabels(run: Run, marks: Marks, plot: Box): { pixels: number[]; sna
 }
 
 /** Labels that miss the scale but are sure and in order were printed so: uneven steps, or a break in the axis. */
-function strays({ labels, numbers }: Run): TickLabel[] {
+function strays({ labels, numbers, upright }: Run): TickLabel[] {
   const { inliers, scale } = numbers!;
   return labels.filter((label) => {
     const value = numbers!.dateUnit && !isYear(label.text) ? parseDate(label.text)?.value : parseNumber(label.text);
     if (value === undefined || label.confidence < 0.85 || inliers.some((inlier) => inlier.label === label))
       return false;
+    // The outer labels of a level axis may be nudged inward to fit the picture.
+    const isOuter = !upright && (label === labels[0] || label === labels.at(-1));
+    if (isOuter && missOf(scale, { pixel: label.pixel, value }) <= 0.6 * widthOf(label.box) + 2) return false;
     return inliers.every((inlier) => (value - inlier.value) * (label.pixel - inlier.pixel) * scale.slope > 0);
   });
 }
@@ -119,6 +122,16 @@ export function buildAxis(page: Page, rules: Rules, run: Run, side: Side, plot: 
   run.labels.forEach((label, i) => {
     if (numbers.inliers.some((inlier) => inlier.label === label) || (numbers.dateUnit ?? "year") !== "year") return;
     if (label.confidence > 0.9 && /\p{L}{3}|^[<>≤≥]/u.test(label.text)) return;
+    const printed = parseNumber(label.text);
+    if (
+      printed !== undefined &&
+      !odd.includes(label) &&
+      missOf(scale, { pixel: label.pixel, value: printed }) <= widthOf(label.box) &&
+      !run.upright
+    ) {
+      ticks[i]!.pixel = pixelOf(scale, printed);
+      return;
+    }
     const value = expectedValue({ ...numbers, scale }, pixels[i]!, slackOf(height));
     if (value !== undefined && !(odd.length > 1 && odd.includes(label))) ticks[i]!.label = String(value);
   });

@@ -52,7 +52,9 @@ async function readCaption(
   first: Line | undefined,
   lines: readonly Line[],
 ): Promise<TickLabel | undefined> {
-  const label = first && (await readTickLabel(page, paragraphOf(first, lines), false));
+  // Titles are the longest text on a chart, and at a fair size they read as well squeezed.
+  const stretch = first && letterHeightOf(first) > 8 ? 0.85 : 1;
+  const label = first && (await readTickLabel(page, paragraphOf(first, lines), false, { stretch }));
   return label && isLegible(label) ? label : undefined;
 }
 

@@ -2,7 +2,7 @@ import { gapX, type Line, letterHeightOf } from "@unchart/ocr";
 import { mean, median, quantile, sum, unionOf, widthOf } from "@unchart/table";
 import { evenlySpaced, mergeSpans, middleOf, type Span, unevenness } from "./lattice.ts";
 import { baselineOf, isLegible, looksLikeText, type Page, rowsOfText, sharesRow, without } from "./page.ts";
-import { alignedGroups, type Cells, type LabelRow, labelRows } from "./rows.ts";
+import { alignedGroups, type Cells, type LabelRow, labelRows, topOf } from "./rows.ts";
 import { scaledRows } from "./scaled-runs.ts";
 import { boxOfRun, placeOf, type Run, readTickLabel, spanOf, type TickLabel } from "./sides.ts";
 import { bandOf, likeliestAngle, turnedCells } from "./turned-labels.ts";
@@ -43,7 +43,11 @@ export async function rowUnder(
   let run: Run | undefined;
   for (const row of rows.slice(0, 6)) {
     const [from, to] = spanOf(unionOf(row.cells.flat().map(({ box }) => box)), false);
-    if (row.cells.length >= 2 && to - from >= 0.3 * (right - left)) run ??= await readRow(page, row);
+    const isSettled =
+      run && (run.numbers || confidenceOf(run) > 0.85 || topOf(row.cells) > boxOfRun(run).bottom + 3 * height);
+    if (isSettled || row.cells.length < 2 || to - from < 0.3 * (right - left)) continue;
+    const next = await readRow(page, row);
+    if (!run || (next?.numbers && next.labels.length > 2)) run = next;
   }
   if (
     run &&

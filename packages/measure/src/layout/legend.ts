@@ -1,11 +1,13 @@
 import { gapX, isShape, type Line } from "@unchart/ocr";
 import {
+  areaOf,
   type Box,
   centreOf,
   gapBetween,
   grow,
   heightOf,
   holds,
+  intersectionOf,
   median,
   type Raster,
   sum,
@@ -41,6 +43,17 @@ async function named(page: Page, entries: readonly Entry[]): Promise<Named[]> {
     all.push({ ...entry, name: text.replace(/^[-—_·.'`]+ ?(?=\p{L})/u, ""), confidence });
   }
   return all.filter(({ name, confidence }) => isLegible({ text: name, confidence: confidence + 0.1 }));
+}
+
+/** Of entries that claim the same swatch, the one with the longest name. */
+function withoutRivals(entries: readonly Named[]): Named[] {
+  const kept: Named[] = [];
+  for (const entry of [...entries].sort((a, b) => b.name.length - a.name.length)) {
+    const isRival = ({ swatch }: Named): boolean =>
+      areaOf(intersectionOf(swatch, entry.swatch)) > 0.5 * areaOf(entry.swatch);
+    if (!kept.some(isRival)) kept.push(entry);
+  }
+  return kept;
 }
 
 /** Whether all entries are set alike: the same distance to the name from the swatch's middle, or from its end. */
@@ -85,6 +98,7 @@ function meritOf(group: readonly Named[], plot: Box, hasAxes: boolean, height: n
   )
     return 0;
   if (!hasAxes && share(({ swatch }) => heightOf(swatch) < 0.6 * height) > 0.5) return 0;
+  if (areNumbers && share(({ isJoined }) => isJoined) > 0.3) return 0;
   if (group.length === 1) {
     const isClear =
       !first.isJoined && (!isInside || first.shape === "patch" || widthOf(first.swatch) > 3 * heightOf(first.swatch));
@@ -168,7 +182,7 @@ async function legendGroups(
       group.some((entry) => rough.some(({ swatch }) => gapBetween(boxOfEntry(entry), swatch) < 0)),
     );
     if (isKnown || (found.some(({ merit }) => merit >= 2) && lengthOf(rough) < 5)) continue;
-    const group = await named(page, completed(page, await named(page, rough), glyphs));
+    const group = withoutRivals(await named(page, completed(page, await named(page, rough), glyphs)));
     const merit = meritOf(group, plot, hasAxes, height);
     if (merit > 0) found.push({ group, merit });
   }
@@ -180,7 +194,9 @@ async function legendGroups(
   const belongs = ({ group, merit }: (typeof found)[number]): boolean =>
     (merit >= Math.max(2, group.length) || isNear(group)) &&
     Math.abs(size(group) - size(best.group)) <= 0.25 * size(best.group) + 1;
-  return [best, ...others.filter(belongs)].map(({ group }) => group);
+  const groups = [best, ...others.filter(belongs)].map(({ group }) => group);
+  const kept = withoutRivals(groups.flat());
+  return groups.map((group) => group.filter((entry) => kept.includes(entry))).filter((group) => group.length > 0);
 }
 
 function inReadingOrder(entries: Named[], height: number): Named[] {

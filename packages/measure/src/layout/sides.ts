@@ -1,4 +1,4 @@
-import { type Line, letterHeightOf, type Text, turned } from "@unchart/ocr";
+import { type Line, letterHeightOf, type ReadOptions, type Text, turned } from "@unchart/ocr";
 import { type Box, centreOf, heightOf, mean, median, unionOf } from "@unchart/table";
 import type { Side } from "../scene.ts";
 import { middleOf, type Span } from "./lattice.ts";
@@ -71,9 +71,14 @@ export function placeOf(lines: readonly Line[], upright: boolean): number {
   return median(tall.map(({ box }) => centreOf(box)[1]));
 }
 
-export async function readTickLabel(page: Page, lines: Line[], upright: boolean): Promise<TickLabel> {
+export async function readTickLabel(
+  page: Page,
+  lines: Line[],
+  upright: boolean,
+  options?: ReadOptions,
+): Promise<TickLabel> {
   const labels: Label[] = [];
-  for (const line of lines) labels.push(await page.read(line));
+  for (const line of lines) labels.push(await page.read(line, options));
   return {
     text: joinWrapped(labels.map(({ text }) => text)),
     confidence: mean(labels.map(({ confidence }) => confidence)),

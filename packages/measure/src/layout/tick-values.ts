@@ -81,31 +81,41 @@ function fitDates(labels: readonly TickLabel[], slack: number): Numbers | undefi
   return fit && !fit.scale.log ? { ...fit, dateUnit } : undefined;
 }
 
-/** The scale that the labels fit as numbers or as dates. Labels that fit as numbers get their tidied text. */
-export async function numbersOf(page: Page, labels: readonly TickLabel[], slack: number): Promise<Numbers | undefined> {
-  const texts: (string | undefined)[] = [];
-  for (const label of labels) texts.push(await asNumberText(page, label));
+/** Other ways to take the labels, for faults that run through a whole axis. */
+function variantsOf(texts: readonly (string | undefined)[]): (string | undefined)[][] {
+  const variants = [[...texts]];
   // A faint decimal point is easily lost, and a leading zero shows where it was.
   if (texts.some((text) => /^-?0\.\d/.test(text ?? "")))
-    texts.forEach((text, i) => {
-      texts[i] = text?.replace(/^(-?0)(?=\d+$)/, "$1.");
-    });
-  const written = texts.filter((text) => text !== undefined);
-  const usual = decimalMarkOf(written) ?? ".";
-  const [fit] = ([usual, usual === "." ? "," : "."] as const)
-    .flatMap(
-      (mark) =>
-        fitValues(
+    variants.push(texts.map((text) => text?.replace(/^(-?0)(?=\d+$)/, "$1.")));
+  // A small sign after the number passes for a digit.
+  const sign = texts.map((text) => /[%\p{Sc}]$/u.exec(text ?? "")?.[0]).find(Boolean);
+  if (sign) variants.push(texts.map((text) => text?.replace(/(?<=\d)[\dS]$/, sign)));
+  return variants;
+}
+
+/** The scale that the labels fit as numbers or as dates. Labels that fit as numbers get their tidied text. */
+export async function numbersOf(page: Page, labels: readonly TickLabel[], slack: number): Promise<Numbers | undefined> {
+  const read: (string | undefined)[] = [];
+  for (const label of labels) read.push(await asNumberText(page, label));
+  const usual = decimalMarkOf(read.filter((text) => text !== undefined)) ?? ".";
+  const [best] = variantsOf(read)
+    .flatMap((texts) =>
+      ([usual, usual === "." ? "," : "."] as const).flatMap((mark) => {
+        const fit = fitValues(
           labels,
           texts.map((text) => (text === undefined ? text : parseNumber(text, mark))),
           slack,
-        ) ?? [],
+        );
+        return fit ? { fit, texts } : [];
+      }),
     )
-    .sort((a, b) => b.inliers.length - a.inliers.length);
+    .sort((a, b) => b.fit.inliers.length - a.fit.inliers.length);
   const dates = fitDates(labels, slack);
-  if (!fit || (dates && dates.inliers.length > fit.inliers.length)) return dates;
-  if (fit.inliers.length >= 0.5 * labels.length)
-    for (const { label } of fit.inliers) if (!/^\d+\+$/.test(label.text)) label.text = texts[labels.indexOf(label)]!;
+  if (!best || (dates && dates.inliers.length > best.fit.inliers.length)) return dates;
+  const { fit, texts } = best;
+  for (const { label } of fit.inliers.length >= 0.5 * labels.length ? fit.inliers : []) {
+    if (!/^\d+\+$/.test(label.text)) label.text = texts[labels.indexOf(label)]!;
+  }
   const areYears = !fit.scale.log && fit.inliers.every(({ label }) => isYear(label.text));
   return { ...fit, dateUnit: areYears ? "year" : undefined, unit: unitOf(fit.inliers.map(({ label }) => label.text)) };
 }
