@@ -2,6 +2,7 @@
 export function assign(costs: readonly (readonly number[])[], limit: number): number[] {
   const pairs = costs.flatMap((row, r) => row.map((cost, c) => ({ cost, r, c }))).filter(({ cost }) => cost < limit);
   const chosen = costs.map(() => -1);
+  if (pairs.length === 0) return chosen;
   const taken = new Set<number>();
   for (const { r, c } of pairs.sort((a, b) => a.cost - b.cost)) {
     if (chosen[r]! >= 0 || taken.has(c)) continue;

@@ -1,10 +1,12 @@
 import { widthOf } from "@unchart/table";
 import { valueAxesOf } from "./axes.ts";
 import { withStrokes } from "./combine.ts";
-import { type Choice, judge } from "./judge.ts";
+import { type Choice, type Judgement, judge } from "./judge.ts";
 import { FILL_READERS, STROKE_READERS } from "./readers.ts";
 import type { Reader, Reading } from "./reading.ts";
 import type { Scene } from "./scene.ts";
+
+export type { Choice };
 
 /** Fills that explain this much of the ink are the chart, though lines may lie over them. */
 const FILLED_FIT = 0.8;
@@ -15,7 +17,7 @@ function readingsOf(scene: Scene, readers: readonly Reader[]): Reading[] {
   return readers.flatMap((read) => read(scene)).filter(({ tracks }) => tracks.some(({ marks }) => marks.length > 0));
 }
 
-function bestOf(choices: readonly Choice[]): Choice | undefined {
+function bestOf(choices: readonly Judgement[]): Judgement | undefined {
   const merit = ({ reading, fit }: Choice): number =>
     fit - COST_OF_A_MARK * Math.min(500, reading.tracks.flatMap(({ marks }) => marks).length);
   return choices.toSorted((a, b) => merit(b) - merit(a))[0];
@@ -32,7 +34,7 @@ export function chooseReading(scene: Scene): Choice | undefined {
   return best && best === filled ? addStrokes(scene, best) : best;
 }
 
-function addStrokes(scene: Scene, filled: Choice): Choice {
+function addStrokes(scene: Scene, filled: Judgement): Choice {
   const { tracks, horizontal } = filled.reading;
   if (horizontal || tracks[0]!.kind === "slice") return filled;
   const legend = scene.legend.filter(

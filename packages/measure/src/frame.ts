@@ -2,10 +2,10 @@ import type { Frame, Scale } from "@unchart/table";
 import { valueAxesOf, xAxisOf } from "./axes.ts";
 import { placeOf, rulersOf } from "./cells.ts";
 import { orient, orientBox } from "./marks/canvas.ts";
-import { colourAt, distance } from "./pixels/colour.ts";
+import { distance } from "./pixels/colour.ts";
 import { ruleWidth } from "./pixels/ink.ts";
 import { wholePixels } from "./pixels/mask.ts";
-import { middleOf, piecesOf, seamBetween } from "./pixels/profile.ts";
+import { middleOf, piecesOf, seamBetween, walk } from "./pixels/profile.ts";
 import type { Reading } from "./reading.ts";
 import type { Scene } from "./scene.ts";
 import { stepsOf } from "./stations.ts";
@@ -36,9 +36,7 @@ export function frameOf(scene: Scene, reading?: Reading, printedScale?: Scale): 
 /** Where a walk along the value axis crosses an edge or a stroke that is no grid line. */
 function crossingsAt(scene: Scene, horizontal: boolean, pixel: number): number[] {
   const { top, bottom } = orientBox(wholePixels(scene.raster, scene.plot), horizontal);
-  const profile = Array.from({ length: Math.max(0, bottom - top) }, (_, step) =>
-    colourAt(scene.raster, ...orient([pixel, top + step], horizontal)),
-  );
+  const profile = walk(scene.raster, orient([pixel, top], horizontal), orient([0, 1], horizontal), bottom - top);
   const grid = valueAxesOf(scene, horizontal).flatMap(({ ticks }) => ticks.map((tick) => tick.pixel));
   const pieces = piecesOf(profile, 2 * ruleWidth(scene) + 2);
   return pieces.slice(1).flatMap((after, index) => {

@@ -8,12 +8,13 @@ export interface Choice {
   reading: Reading;
   /** The share of the ink that the reading explains, less what it draws where there is none. */
   fit: number;
-  /** A mask of the ink that it does not explain. */
-  stray: Uint8Array;
-  strayCount: number;
+  /** A mask of the ink that it does not explain. Absent for a reading that was not made from pixels. */
+  stray?: Uint8Array;
 }
 
-export function judge(scene: Scene, reading: Reading): Choice {
+export type Judgement = Required<Choice> & { strayCount: number };
+
+export function judge(scene: Scene, reading: Reading): Judgement {
   const { width } = scene.raster;
   const { left, top, right, bottom } = wholePixels(scene.raster, scene.plot);
   const { drawn } = reading;

@@ -1,4 +1,3 @@
-import { chooseExactly } from "./vector/index.ts";
 import type { Ocr } from "@unchart/ocr";
 import type { Measurement, Raster, VectorPath, Word } from "@unchart/table";
 import { valueAxesOf, xAxisOf } from "./axes.ts";
@@ -12,6 +11,7 @@ import type { Scene } from "./scene.ts";
 import { tabulate } from "./tabulate.ts";
 import { withDoubts } from "./trust.ts";
 import { unveil } from "./unveil.ts";
+import { chooseExactly } from "./vector/index.ts";
 
 /** A reading that explains less of the ink than this has misunderstood the chart. */
 const LEAST_FIT = 0.4;

@@ -1,4 +1,4 @@
-import { type Box, type Colour, grow, type Position, type Raster, unionOf } from "@unchart/table";
+import { type Box, type Colour, gapBetween, grow, type Position, type Raster, unionOf } from "@unchart/table";
 
 import { copyOf, erase } from "../pixels/erase.ts";
 import { ruleWidth } from "../pixels/ink.ts";
@@ -24,7 +24,8 @@ export function fillsOf(scene: Scene): Raster {
   let raster = fillsByScene.get(scene);
   if (!raster) {
     raster = copyOf(scene.raster);
-    for (const box of scene.covered) erase(raster, grow(box, 1));
+    for (const box of scene.covered.filter((each) => gapBetween(each, scene.plot) < 2 * ruleWidth(scene)))
+      erase(raster, grow(box, 1));
     fillsByScene.set(scene, raster);
   }
   return raster;

@@ -1,7 +1,7 @@
 import { type Colour, median, pixelOf } from "@unchart/table";
 import { valueAxesOf } from "../axes.ts";
 import { colourAt, distance } from "../pixels/colour.ts";
-import { middleOf, piecesOf, seamBetween } from "../pixels/profile.ts";
+import { middleOf, piecesOf, seamBetween, walk } from "../pixels/profile.ts";
 import type { Scene } from "../scene.ts";
 import type { Canvas } from "./canvas.ts";
 
@@ -44,7 +44,7 @@ function feetNear({ raster, plot, rule, background }: Canvas, zero: number): num
     { length: FEET_SAMPLED },
     (_, n) => plot.left + ((n + 0.5) * (plot.right - plot.left)) / FEET_SAMPLED,
   ).flatMap((x) => {
-    const profile = Array.from({ length: 4 * rule + 8 }, (_, step) => colourAt(raster, x, top + step));
+    const profile = walk(raster, [x, top], [0, 1], 4 * rule + 8);
     const pieces = piecesOf(profile, rule + 1);
     const [before, after] = pieces;
     if (pieces.length !== 2 || !before || !after || distance(before.colour, after.colour) < 30) return [];
@@ -78,4 +78,9 @@ export function heightAt({ origin, direction }: Ground, y: number): number {
 
 export function colourOn(ground: Ground, x: number, level: number): Colour {
   return colourAt(ground.canvas.raster, x, yAt(ground, level + 0.5));
+}
+
+/** The colours met on the way out from the baseline. */
+export function columnOn(ground: Ground, x: number, levels: number): Colour[] {
+  return walk(ground.canvas.raster, [x, yAt(ground, 0.5)], [0, ground.direction], levels);
 }

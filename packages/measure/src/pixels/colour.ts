@@ -1,4 +1,4 @@
-import { type Box, type Colour, median, type Raster } from "@unchart/table";
+import type { Box, Colour, Raster } from "@unchart/table";
 
 /** The colour of the pixel that holds this place, or of the nearest one inside the picture. */
 export function colourAt({ width, height, rgb }: Raster, x: number, y: number): Colour {
@@ -8,15 +8,19 @@ export function colourAt({ width, height, rgb }: Raster, x: number, y: number): 
   return [rgb[at]!, rgb[at + 1]!, rgb[at + 2]!];
 }
 
+function length(red: number, green: number, blue: number): number {
+  return Math.sqrt(red * red + green * green + blue * blue);
+}
+
 /** From 0 to 442. JPEG noise stays under about 20, and a reader tells colours apart from about 30. */
 export function distance(a: Colour, b: Colour): number {
-  return Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
+  return length(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
 }
 
 /** `distance` for pixel number `index`, with no allocation. */
 export function distanceAt({ rgb }: Raster, index: number, colour: Colour): number {
   const at = 3 * index;
-  return Math.sqrt((rgb[at]! - colour[0]) ** 2 + (rgb[at + 1]! - colour[1]) ** 2 + (rgb[at + 2]! - colour[2]) ** 2);
+  return length(rgb[at]! - colour[0], rgb[at + 1]! - colour[1], rgb[at + 2]! - colour[2]);
 }
 
 /** `ink` laid over `ground` with this opacity. */
@@ -45,12 +49,26 @@ export function chroma([red, green, blue]: Colour): number {
   return Math.max(red, green, blue) - Math.min(red, green, blue);
 }
 
+const MOST_SORTED = 63;
+const sorted = new Float64Array(MOST_SORTED);
+
+/** Of many colours, an even sample stands in for all. This is called for every row of every bar, so it sorts in place. */
 export function medianColour(colours: readonly Colour[]): Colour {
-  const channel = (index: number): number => median(colours.map((colour) => colour[index]!));
-  return [channel(0), channel(1), channel(2)];
+  const count = Math.min(MOST_SORTED, colours.length);
+  const middle: Colour = [Number.NaN, Number.NaN, Number.NaN];
+  for (let channel = 0; channel < 3 && count > 0; channel++) {
+    for (let taken = 0; taken < count; taken++) {
+      const value = colours[Math.floor(((taken + 0.5) * colours.length) / count)]![channel]!;
+      let place = taken;
+      for (; place > 0 && sorted[place - 1]! > value; place--) sorted[place] = sorted[place - 1]!;
+      sorted[place] = value;
+    }
+    middle[channel] = (sorted[(count - 1) >> 1]! + sorted[count >> 1]!) / 2;
+  }
+  return middle;
 }
 
-const MOST_SAMPLES_A_SIDE = 24;
+const MOST_SAMPLES_A_SIDE = 17;
 
 /** The pixels of a box, thinned out evenly when it is large. Never empty. */
 export function coloursIn(raster: Raster, { left, top, right, bottom }: Box): Colour[] {

@@ -1,4 +1,4 @@
-import { grow } from "@unchart/table";
+import { type Box, type Colour, grow, type Raster } from "@unchart/table";
 import type { Scene, Side } from "../scene.ts";
 import { distanceAt } from "./colour.ts";
 import { emptyMask, fillBox, wholePixels } from "./mask.ts";
@@ -21,28 +21,46 @@ export function ruleWidth({ textHeight }: Scene): number {
   return Math.max(2, Math.round(textHeight / 4));
 }
 
+/** For each pixel in the box, its distance from a colour, up to 255. */
+export function contrastOf(raster: Raster, colour: Colour, box: Box): Uint8Array {
+  const { width, rgb } = raster;
+  const { left, top, right, bottom } = wholePixels(raster, box);
+  const contrast = emptyMask(raster);
+  let [known, knownContrast] = [-1, 0];
+  for (let y = top; y < bottom; y++) {
+    for (let at = y * width + left, end = y * width + right; at < end; at++) {
+      const packed = (rgb[3 * at]! << 16) | (rgb[3 * at + 1]! << 8) | rgb[3 * at + 2]!;
+      if (packed !== known) knownContrast = Math.min(255, distanceAt(raster, at, colour)) | 0;
+      known = packed;
+      contrast[at] = knownContrast;
+    }
+  }
+  return contrast;
+}
+
+function isBroad(contrast: Uint8Array, at: number, offset: number): boolean {
+  return (
+    (at >= offset && contrast[at - offset]! >= FILL_CONTRAST) ||
+    (at + offset < contrast.length && contrast[at + offset]! >= FILL_CONTRAST)
+  );
+}
+
 function findInk(scene: Scene): Uint8Array {
   const { raster } = scene;
   const { width } = raster;
   const { left, top, right, bottom } = wholePixels(raster, scene.plot);
-  const contrast = new Uint8Array(width * raster.height);
-  for (let y = top; y < bottom; y++) {
-    for (let at = y * width + left; at < y * width + right; at++) {
-      contrast[at] = Math.min(255, distanceAt(raster, at, scene.background));
-    }
-  }
+  const contrast = contrastOf(raster, scene.background, scene.plot);
   const reach = ruleWidth(scene);
-  const isTinted = (at: number): boolean => (contrast[at] ?? 0) >= FILL_CONTRAST;
-  const isBroad = (at: number, stride: number): boolean =>
-    isTinted(at - reach * stride) || isTinted(at + reach * stride);
+  const [falling, rising] = [reach * (width + 1), reach * (width - 1)];
   const ruledRows = ruled(scene, ["left", "right"], [top, bottom], raster.height);
   const ruledColumns = ruled(scene, ["top", "bottom"], [left, right], width);
   const ink = emptyMask(raster);
   for (let y = top; y < bottom; y++) {
     for (let x = left, at = y * width + left; x < right; x++, at++) {
-      if (contrast[at]! < FILL_CONTRAST) continue;
-      const isStroke = contrast[at]! >= STROKE_CONTRAST && !ruledRows[y] && !ruledColumns[x];
-      if (isStroke || (isBroad(at, width + 1) && isBroad(at, width - 1))) ink[at] = 1;
+      const own = contrast[at]!;
+      if (own < FILL_CONTRAST) continue;
+      const isStroke = own >= STROKE_CONTRAST && !ruledRows[y] && !ruledColumns[x];
+      if (isStroke || (isBroad(contrast, at, falling) && isBroad(contrast, at, rising))) ink[at] = 1;
     }
   }
   for (const box of scene.covered) fillBox(ink, raster, grow(box, 1), 0);

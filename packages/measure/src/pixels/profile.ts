@@ -1,5 +1,5 @@
-import { type Colour, sum } from "@unchart/table";
-import { blend, coverage, distance, distanceFromBlend, medianColour } from "./colour.ts";
+import { type Colour, type Position, type Raster, sum } from "@unchart/table";
+import { blend, colourAt, coverage, distance, distanceAt, distanceFromBlend, medianColour } from "./colour.ts";
 
 /** The colours met along a path, one a pixel. Step `i` covers the stretch from `i` to `i + 1`. */
 export type Profile = readonly Colour[];
@@ -14,11 +14,25 @@ export interface Piece {
 /** A smaller step between neighbouring pixels is noise or shading. */
 const STEP = 12;
 
+/** Walks from a place in steps of one pixel. Equal neighbours share one colour, which keeps long walks cheap. */
+export function walk(raster: Raster, [x, y]: Position, [dx, dy]: Position, steps: number): Colour[] {
+  const { width, height } = raster;
+  const profile: Colour[] = [];
+  let colour = colourAt(raster, x, y);
+  for (let step = 0, column = Math.floor(x), row = Math.floor(y); step < steps; step++, column += dx, row += dy) {
+    const isInside = column >= 0 && column < width && row >= 0 && row < height;
+    if (isInside && distanceAt(raster, row * width + column, colour) > 0) colour = colourAt(raster, column, row);
+    profile.push(colour);
+  }
+  return profile;
+}
+
 export function piecesOf(profile: Profile, leastLength: number): Piece[] {
   const pieces: Piece[] = [];
   let from = 0;
   for (let to = 1; to <= profile.length; to++) {
     const next = profile[to];
+    if (next && next === profile[to - 1]) continue;
     const isSmooth =
       next && distance(next, profile[to - 1]!) < STEP && distance(next, profile[Math.max(from, to - 3)]!) < 1.5 * STEP;
     if (isSmooth) continue;

@@ -25,6 +25,7 @@ export function applyPrint(scene: Scene, reading: Reading, cells: Cell[]): Print
   const marks = tracks.flatMap((track) => track.marks);
   const isPie = tracks[0]?.kind === "slice";
   const numerals = isPie ? marks.flatMap(ownNumeral) : numeralsIn(scene.words);
+  if (numerals.length === 0) return { cells };
   const near = (mark: Mark, numeral: Numeral): number =>
     isPie ? (numeral.box.left === mark.station ? 0 : Number.POSITIVE_INFINITY) : remoteness(mark, numeral, horizontal);
   const onAxis = match(cells, numerals, near);

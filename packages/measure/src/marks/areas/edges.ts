@@ -1,13 +1,13 @@
 import { sum } from "@unchart/table";
 import { distance } from "../../pixels/colour.ts";
 import { middleOf, type Piece, type Profile, piecesOf, seamBetween } from "../../pixels/profile.ts";
-import { colourOn, type Ground } from "../ground.ts";
+import { columnOn, type Ground } from "../ground.ts";
 import type { Shade, Shading } from "./shades.ts";
 
 const TOLERANCE = 22;
 
 export function columnOf(ground: Ground, x: number): Profile {
-  return Array.from({ length: ground.levels + ground.canvas.rule }, (_, level) => colourOn(ground, x, level));
+  return columnOn(ground, x, ground.levels + ground.canvas.rule);
 }
 
 interface Step {

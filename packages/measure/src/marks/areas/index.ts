@@ -1,10 +1,11 @@
+import { median } from "@unchart/table";
 import { valueAxesOf, xAxisOf } from "../../axes.ts";
 import { distance } from "../../pixels/colour.ts";
-import { emptyMask, fillBox } from "../../pixels/mask.ts";
+import { emptyMask } from "../../pixels/mask.ts";
 import { type Piece, piecesOf } from "../../pixels/profile.ts";
 import type { Mark, Reading, Track } from "../../reading.ts";
 import type { Scene } from "../../scene.ts";
-import { stepsOf } from "../../stations.ts";
+import { gapsOf, stepsOf } from "../../stations.ts";
 import { canvasOf } from "../canvas.ts";
 import { baselinesOf, EDGE_ERROR, type Ground, groundsOf, yAt } from "../ground.ts";
 import { columnOf, edgesIn, likeliestShading } from "./edges.ts";
@@ -12,6 +13,7 @@ import { type Shading, shadingsOf } from "./shades.ts";
 import { type Vertex, verticesOf } from "./vertices.ts";
 
 const SAMPLED_COLUMNS = 48;
+const COLUMNS_A_STEP = 8;
 const LEAST_CONTRAST = 14;
 const LEAST_HEIGHT = 0.3;
 const MOST_SPREAD = 1.5;
@@ -40,14 +42,15 @@ export function readAreas(scene: Scene): Reading[] {
   const fills = samples.flatMap(({ columns }) => columns);
   const shading = likeliestShading(shadingsOf(scene, fills), fills);
   const grounds = samples.filter(({ columns }) => columns.some(({ length }) => length > 0)).map(({ ground }) => ground);
-  const edges = grounds.map((ground) => traceEdges(ground, shading));
+  const steps = stepsOf(axis, canvas.plot.left - canvas.rule, canvas.plot.right + canvas.rule);
+  if (steps.length < 2) return [];
+  const stride = Math.max(1, Math.round(median(gapsOf(steps.map(({ pixel }) => pixel))) / COLUMNS_A_STEP));
+  const edges = grounds.map((ground) => traceEdges(ground, shading, stride));
   const reached = (x: number): boolean => edges.flat().some((edge) => edge[x]! > 0);
   const columns = Array.from({ length: canvas.raster.width }, (_, x) => x);
-  const stations = stepsOf(
-    axis,
-    columns.findIndex(reached) - canvas.rule - 1,
-    columns.findLastIndex(reached) + canvas.rule + 2,
-  );
+  const [first, last] = [columns.findIndex(reached), columns.findLastIndex(reached) + 1];
+  const slack = Math.min(canvas.rule + stride, (steps[1]!.pixel - steps[0]!.pixel) / 2);
+  const stations = steps.filter(({ pixel }) => pixel > first - slack && pixel < last + slack);
   if (stations.length < 2) return [];
   const pixels = stations.map(({ pixel }) => pixel);
   const sides = grounds.map((ground, side) => ({
@@ -88,11 +91,11 @@ function sampleFills(ground: Ground): Piece[][] {
   });
 }
 
-/** For each series, its edge's height at every x. */
-function traceEdges(ground: Ground, shading: Shading): Float32Array[] {
+/** For each series, its edge's height at each x that is traced, else NaN. */
+function traceEdges(ground: Ground, shading: Shading, stride: number): Float32Array[] {
   const { plot, raster } = ground.canvas;
   const edges = shading.series.map(() => new Float32Array(raster.width).fill(Number.NaN));
-  for (let x = plot.left; x < plot.right; x++) {
+  for (let x = plot.left; x < plot.right; x += stride) {
     for (const [series, height] of edgesIn(ground, x, shading).entries()) edges[series]![x] = height;
   }
   return edges;
@@ -142,12 +145,11 @@ function drawAreas(sides: readonly Side[], stations: readonly number[]): Uint8Ar
           ground,
           heights[index]! + ((heights[index + 1]! - heights[index]!) * (x + 0.5 - from)) / (to - from),
         );
-        fillBox(drawn, raster, {
-          left: x,
-          right: x + 1,
-          top: Math.min(y, ground.origin),
-          bottom: Math.max(y, ground.origin),
-        });
+        const [top, bottom] = [
+          Math.max(0, Math.round(Math.min(y, ground.origin))),
+          Math.min(raster.height, Math.max(y, ground.origin)),
+        ];
+        for (let row = top; row < bottom; row++) drawn[row * raster.width + x] = 1;
       }
     });
   }

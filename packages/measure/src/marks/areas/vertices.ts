@@ -18,8 +18,8 @@ interface Stretch {
 function stretchOf(edge: ArrayLike<number>, from: number, to: number): Stretch | undefined {
   const rim = Math.min(2, (to - from) / 6);
   const points: [x: number, height: number][] = [];
-  const stride = Math.ceil((to - from) / 24);
-  for (let x = Math.ceil(from + rim - 0.5); x + 0.5 <= to - rim; x += stride)
+
+  for (let x = Math.ceil(from + rim - 0.5); x + 0.5 <= to - rim; x++)
     if (edge[x]! >= 0) points.push([x + 0.5, edge[x]!]);
   if (points.length < 2) return undefined;
   const slope = median(

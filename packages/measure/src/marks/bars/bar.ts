@@ -2,7 +2,7 @@ import type { Box, Colour } from "@unchart/table";
 import { distance, meanColour, medianColour } from "../../pixels/colour.ts";
 import { type Look, lookOf } from "../../pixels/look.ts";
 import { type Piece, type Profile, piecesOf, type Seam, seamBetween } from "../../pixels/profile.ts";
-import { colourOn, yAt } from "../ground.ts";
+import { columnOn, yAt } from "../ground.ts";
 import { type Lane, widthOfLane } from "./lanes.ts";
 
 /** A lane, looked at from the baseline to a little past its end. */
@@ -34,14 +34,20 @@ export function barOf(lane: Lane): Bar {
   const core = coreOf(lane);
   const count = Math.max(1, Math.min(MOST_COLUMNS, Math.round(widthOfLane(core))));
   const columns = Array.from({ length: count }, (_, n) => core.left + ((n + 0.5) * widthOfLane(core)) / count);
-  const rows = Array.from({ length: Math.ceil(height) + 2 * rule + 4 }, (_, level) =>
-    columns.map((x) => colourOn(ground, x, level)),
-  );
+  const walks = columns.map((x) => columnOn(ground, x, Math.ceil(height) + 2 * rule + 4));
+  const rowAt = (level: number): Colour[] => walks.map((colours) => colours[level]!);
+  const profile: Colour[] = [];
+  for (const level of walks[0]!.keys()) {
+    const isAsBefore = walks.every((colours) => colours[level] === colours[level - 1]);
+    profile.push(isAsBefore ? profile[level - 1]! : medianColour(rowAt(level)));
+  }
   const rim = Math.min(rule, height / 3);
   const look = lookOf(raster, boxOf(core, rim, height - rim));
-  const profile = rows.map(medianColour);
   const inside = profile.slice(0, Math.ceil(height));
-  const pieces = piecesOf(isPatterned(rows.slice(0, height)) ? evenedOut(rows.slice(0, height)) : inside, 2);
+  const sampledRows = Array.from({ length: MOST_COLUMNS }, (_, n) =>
+    rowAt(Math.floor(((n + 0.5) * height) / MOST_COLUMNS)),
+  );
+  const pieces = piecesOf(isPatterned(sampledRows) ? evenedOut(inside.map((_, level) => rowAt(level))) : inside, 2);
   return { ...lane, profile, look, bodies: bodiesOf(pieces, rule) };
 }
 
@@ -57,7 +63,7 @@ function isPatterned(rows: readonly Colour[][]): boolean {
 /** Gives each stretch between two outlines its average colour. */
 function evenedOut(rows: readonly Colour[][]): Profile {
   const means = rows.map(meanColour);
-  const darkest = Math.min(...rows.flat().map((colour) => distance(colour, [0, 0, 0])));
+  const darkest = Math.min(...rows.map((row) => Math.min(...row.map((colour) => distance(colour, [0, 0, 0])))));
   const isOutline = rows.map((row) => row.every((colour) => distance(colour, [0, 0, 0]) < darkest + 130));
   for (let from = 0, to = 0; to <= rows.length; to++) {
     if (to < rows.length && !isOutline[to]) continue;

@@ -1,23 +1,25 @@
-import { median } from "@unchart/table";
+import { type Colour, median } from "@unchart/table";
 import { valueAxesOf, xAxisOf } from "../../axes.ts";
+import { distance } from "../../pixels/colour.ts";
 import { inkOf } from "../../pixels/ink.ts";
-import { lookDistance } from "../../pixels/look.ts";
 import { emptyMask, wholePixels } from "../../pixels/mask.ts";
 import type { Mark, Reading, Track } from "../../reading.ts";
 import type { Scene } from "../../scene.ts";
 import { gapsOf, stationsAt } from "../../stations.ts";
 import { type Canvas, canvasOf, orient, orientBox } from "../canvas.ts";
-import { type Baseline, baselinesOf, EDGE_ERROR, groundsOf, yAt } from "../ground.ts";
+import { type Baseline, baselinesOf, colourOn, EDGE_ERROR, groundsOf, yAt } from "../ground.ts";
 import { keysOf, SAME_SERIES } from "../keys.ts";
 import { type Bar, barOf, boxOf } from "./bar.ts";
 import { groupBars } from "./groups.ts";
-import { findLanes, middleOfLane, widthOfLane } from "./lanes.ts";
+import { findLanes, type Lane, middleOfLane, widthOfLane } from "./lanes.ts";
 import { groupedSeries, loneSeries } from "./plain.ts";
 import type { BarSeries, Segment } from "./segment.ts";
 import { stackedSeries } from "./stacked.ts";
 import { whiskerOf } from "./whiskers.ts";
 
 const MOST_BARS = 600;
+
+type Whiskers = Map<Segment, [number, number] | undefined>;
 
 export function readBars(scene: Scene): Reading[] {
   // Years are seldom the values, so a scale of other numbers has the better claim.
@@ -35,12 +37,13 @@ export function readBars(scene: Scene): Reading[] {
 }
 
 /** Whether the lanes are only level stretches of an area's edge. */
-function isArea(bars: readonly Bar[], ticks: readonly number[]): boolean {
+function isArea(bars: readonly Lane[], ticks: readonly number[]): boolean {
   const width = median(bars.map(widthOfLane));
   if (width > 1.5 * median(gapsOf(ticks))) return true;
+  const footColour = (lane: Lane): Colour => colourOn(lane.ground, middleOfLane(lane), lane.ground.canvas.rule + 1);
   const flush = bars.slice(1).flatMap((bar, index) => {
     const before = bars[index]!;
-    const isAlike = lookDistance(bar.look, before.look) < SAME_SERIES;
+    const isAlike = distance(footColour(bar), footColour(before)) < SAME_SERIES;
     return bar.ground === before.ground && bar.left - before.right < Math.min(2, width / 4)
       ? [{ isAlike, step: Math.abs(bar.height - before.height) }]
       : [];
@@ -53,10 +56,11 @@ function isArea(bars: readonly Bar[], ticks: readonly number[]): boolean {
 function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
   const lanes = findLanes(groundsOf(canvas, baseline));
   if (lanes.length === 0 || lanes.length > MOST_BARS) return [];
-  const bars = lanes.map(barOf);
+
   const axis = xAxisOf(scene, canvas.horizontal);
   const ticks = axis?.ticks.map(({ pixel }) => pixel) ?? [];
-  if (isArea(bars, ticks)) return [];
+  if (isArea(lanes, ticks)) return [];
+  const bars = lanes.map(barOf);
   const keys = keysOf(scene);
 
   const isPiled = bars.filter(({ bodies }) => bodies.length > 1).length > bars.length / 3;
@@ -68,12 +72,15 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
       : [loneSeries(bars, vacantTicks(bars, ticks), keys)];
   const segments = series.flatMap((each) => each.segments);
   const places = stationPlaces(segments);
-  const hasWhiskers = segments.filter(whiskerOf).length >= segments.length / 3;
+  const found = new Map(segments.map((segment) => [segment, whiskerOf(segment)]));
+  const whiskers: Whiskers = [...found.values()].filter(Boolean).length >= segments.length / 3 ? found : new Map();
   const trackOf = ({ name, colour, segments }: BarSeries): Track => ({
     kind: "bar",
     name,
     colour,
-    marks: segments.map((segment) => markOf(segment, places, hasWhiskers)).sort((a, b) => a.station! - b.station!),
+    marks: segments
+      .map((segment) => markOf(segment, places, whiskers.get(segment)))
+      .sort((a, b) => a.station! - b.station!),
   });
   return [
     {
@@ -83,7 +90,7 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
       stations: stationsAt(axis, places),
       tracks: series.map(trackOf),
       zero: baseline.isZero ? baseline.y : undefined,
-      drawn: drawBars(scene, segments),
+      drawn: drawBars(scene, segments, whiskers),
     },
   ];
 }
@@ -104,10 +111,10 @@ function stationPlaces(segments: readonly Segment[]): number[] {
   return places;
 }
 
-function markOf(segment: Segment, places: readonly number[], hasWhiskers: boolean): Mark {
+function markOf(segment: Segment, places: readonly number[], whisker?: [number, number]): Mark {
   const { bar, from, to, station, doubt } = segment;
   const { ground } = bar;
-  const whisker = hasWhiskers ? whiskerOf(segment) : undefined;
+
   return {
     at: orient([middleOfLane(bar), yAt(ground, to)], ground.canvas.horizontal),
     from: from > 0 ? yAt(ground, from) : undefined,
@@ -119,17 +126,18 @@ function markOf(segment: Segment, places: readonly number[], hasWhiskers: boolea
   };
 }
 
-/** A plain bar inks its whole box; a blank or patterned one, and an error bar, ink what they are seen to. */
-function drawBars(scene: Scene, segments: readonly Segment[]): Uint8Array {
+/** A bar may be blank or patterned, so it claims just the ink that lies in its box and its error bar's. */
+function drawBars(scene: Scene, segments: readonly Segment[], whiskers: Whiskers): Uint8Array {
   const { raster } = scene;
   const ink = inkOf(scene);
   const drawn = emptyMask(raster);
   for (const segment of segments) {
     const { bar, from, to } = segment;
-    const box = orientBox(boxOf(bar, from, whiskerOf(segment)?.[1] ?? to), bar.ground.canvas.horizontal);
+    const box = orientBox(boxOf(bar, from, whiskers.get(segment)?.[1] ?? to), bar.ground.canvas.horizontal);
     const { left, top, right, bottom } = wholePixels(raster, box);
-    for (let y = top; y < bottom; y++)
-      drawn.set(ink.subarray(y * raster.width + left, y * raster.width + right), y * raster.width + left);
+    for (let y = top; y < bottom; y++) {
+      for (let at = y * raster.width + left; at < y * raster.width + right; at++) drawn[at] = ink[at]!;
+    }
   }
   return drawn;
 }

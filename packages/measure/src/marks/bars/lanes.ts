@@ -21,10 +21,26 @@ const MOST_SAMPLES = 24;
 
 /** Finds the bars on these grounds, from left to right. Bars share one width, which sorts them from all else. */
 export function findLanes(grounds: readonly Ground[]): Lane[] {
-  const runs = grounds.map((ground) => bridgeSpikes(levelRuns(ground)).flatMap(splitByFill));
+  const runs = grounds.filter(hasFeet).map((ground) => bridgeSpikes(levelRuns(ground)).flatMap(splitByFill));
   const width = usualWidth(runs.flat());
   const lanes = runs.flatMap((side) => joinShreds(side, width)).flatMap((run) => cutToWidth(run, width));
   return lanes.sort((a, b) => a.left - b.left);
+}
+
+/** A quick look for anything that rises from the baseline, which spares most line charts the rest. */
+function hasFeet(ground: Ground): boolean {
+  const { plot, rule, background } = ground.canvas;
+  let count = 0;
+  for (let x = plot.left + rule + 1; x < plot.right - rule - 1; x++) {
+    if (
+      [rule + 1, 2 * rule + 1, 3 * rule + 1].every(
+        (level) => distance(colourOn(ground, x, level), background) > 2 * OTHER_FILL,
+      )
+    )
+      count++;
+    else if (distance(colourOn(ground, x, rule + 1), background) > OTHER_FILL) count += 0.25;
+  }
+  return count >= 3;
 }
 
 /** Stretches where the skyline is level. */
@@ -37,7 +53,7 @@ function levelRuns(ground: Ground): Lane[] {
   for (let left = plot.left, right = left + 1; right <= plot.right; right++) {
     if (
       right < plot.right &&
-      Math.abs(skyline[right]! - median(skyline.subarray(left, Math.min(right, left + 5)))) <= 1
+      Math.abs(skyline[right]! - skyline[Math.min((left + right) >> 1, right - 1, left + 2)]!) <= 1
     )
       continue;
     const height = median(skyline.subarray(left, right));

@@ -1,10 +1,10 @@
 import { type Colour, quantile } from "@unchart/table";
-import { distance, distanceAt } from "../../pixels/colour.ts";
+import { distance } from "../../pixels/colour.ts";
+import { contrastOf } from "../../pixels/ink.ts";
 import { colourOn, type Ground, yAt } from "../ground.ts";
 
 const LEAST_CONTRAST = 24;
 const OUTLINE_CONTRAST = 85;
-const [FAINT, STRONG] = [1, 2];
 
 /** For each x, how high the filled or outlined shapes that stand on the baseline reach. */
 export function skylineOf(ground: Ground): Int32Array {
@@ -19,18 +19,19 @@ export function skylineOf(ground: Ground): Int32Array {
   return isMargin ? skyline.fill(0) : skyline;
 }
 
+/** For each level, the contrast of its ink; 0 where there is none. */
 function inkLevels(ground: Ground): Uint8Array[] {
   const { plot, raster, background, rule } = ground.canvas;
-  const rowStart = (level: number): number => Math.floor(yAt(ground, level + 0.5)) * raster.width;
-  const inkAgainst = (level: number, behind: Colour): Uint8Array => {
-    const ink = new Uint8Array(raster.width);
-    for (let x = plot.left, start = rowStart(level); x < plot.right; x++) {
-      const contrast = distanceAt(raster, start + x, behind);
-      if (contrast >= LEAST_CONTRAST) ink[x] = contrast < OUTLINE_CONTRAST ? FAINT : STRONG;
-    }
-    return ink;
-  };
-  const levels = Array.from({ length: ground.levels }, (_, level) => inkAgainst(level, background));
+  const contrast = contrastOf(raster, background, plot);
+  const levels = Array.from({ length: ground.levels }, (_, level) => {
+    const start = Math.floor(yAt(ground, level + 0.5)) * raster.width;
+    const row = new Uint8Array(raster.width);
+    for (let x = plot.left; x < plot.right; x++)
+      if (contrast[start + x]! >= LEAST_CONTRAST) row[x] = contrast[start + x]!;
+    return row;
+  });
+  const inkAgainst = (level: number, behind: Colour): Uint8Array =>
+    levels[level]!.map((own, x) => (distance(colourOn(ground, x, level), behind) < LEAST_CONTRAST ? 0 : own));
   // Levels with no background at all, and one colour at both sides, are a stripe or a gradient behind the bars.
   const [left, right] = [plot.left + rule + 1, plot.right - rule - 2];
   const isStriped = levels.map(
@@ -80,7 +81,7 @@ function solidLevels(ground: Ground, ink: Uint8Array[]): Uint8Array[] {
     for (let x = plot.left; x < plot.right; x++) {
       if (row[x]) {
         if (above[x] || ink[Math.max(0, level - rule - 1)]![x]) continue;
-        if (row[x] === FAINT || (ruled[level] && level - gridHiddenAt[x]! <= rule)) here[x] = 0;
+        if (row[x]! < OUTLINE_CONTRAST || (ruled[level] && level - gridHiddenAt[x]! <= rule)) here[x] = 0;
         continue;
       }
       const from = x;

@@ -42,6 +42,8 @@ export function findDisc(raster: Raster, background: Colour): Disc | undefined {
   let rays = raysFrom(centre, reach, isInk);
   for (let round = 0; round < 6; round++) {
     const radius = median(rays.map(({ outer }) => outer));
+    if (rays.filter(({ outer }) => Math.abs(outer - radius) < radius / 2 ** Math.min(4, round + 2)).length < 0.6 * RAYS)
+      return undefined;
     const slack = radius / 2 ** (round + 2);
     const pulls = rays.map(({ outer }, ray) =>
       placeOn([0, 0], Math.max(-slack, Math.min(slack, outer - radius)), ray / RAYS),
@@ -62,7 +64,7 @@ function raysFrom(
 ): { inner: number; outer: number }[] {
   return Array.from({ length: RAYS }, (_, ray) => {
     let longest = { inner: 0, outer: 0 };
-    for (let inner = 0, outer = 0; outer < reach; outer += 0.5) {
+    for (let inner = 0, outer = 0; outer < reach; outer++) {
       if (!isInk(placeOn(centre, outer, ray / RAYS))) inner = outer;
       else if (outer - inner > longest.outer - longest.inner) longest = { inner, outer };
     }

@@ -12,6 +12,8 @@ import { slicesOf } from "./slices.ts";
 const ARC_ERROR = 1.5;
 
 export function readPies(scene: Scene): Reading[] {
+  if (Object.values(scene.axes).some(({ scale, doubt, tickMarks }) => scale && !doubt && tickMarks.length > 2))
+    return [];
   const raster = fillsOf(scene);
   const disc = findDisc(raster, scene.background);
   const slices = disc ? slicesOf(raster, scene.background, disc) : [];
