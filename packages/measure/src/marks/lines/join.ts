@@ -14,7 +14,7 @@ export function joinTraces(drawing: Drawing, traces: Trace[]): Trace[] {
     const [host] = hosts.sort((a, b) => leapBetween(a, trace) - leapBetween(b, trace));
     const isNear = host && leapBetween(host, trace) < 0.7 * trace.score + 2 * drawing.textHeight;
     const isOnlyOne = host && lines.filter(({ pen }) => pen === trace.pen).length === 1 && host.pen === trace.pen;
-    if (host && (isNear || (isOnlyOne && (trace.score >= least || !drawing.noisy)))) {
+    if (host && (isNear || (isOnlyOne && !isSwatch(trace, drawing) && (trace.score >= least || !drawing.noisy)))) {
       lines[lines.indexOf(host)] = joined(drawing, host, trace);
     } else if (trace.score >= least) lines.push(trace);
   }
@@ -35,6 +35,11 @@ function canContinue(drawing: Drawing, line: Trace, piece: Trace, lines: Trace[]
   const [from, to] = [startOf(piece.path), endOf(piece.path)];
   const shared = line.sections.filter(({ state, on }) => state === "inked" && on[0] > from && on[0] < to);
   return shared.length <= Math.min(drawing.textHeight, 0.3 * piece.sections.length) && shareApart(piece, lines) > 0.3;
+}
+
+/** Short and level, like the sample in a legend that was not recognised. */
+function isSwatch({ path }: Trace, { textHeight }: Drawing): boolean {
+  return endOf(path) - startOf(path) < 4 * textHeight && Math.abs(path[0]![1] - path.at(-1)![1]) < 1;
 }
 
 function leapBetween({ path }: Trace, piece: Trace): number {

@@ -2,21 +2,27 @@ import { boxAround, type Colour, centreOf, gapBetween, type Position, type Word 
 import { assign } from "../../assign.ts";
 import { chroma, coloursIn, distance, medianColour } from "../../pixels/colour.ts";
 import type { Scene } from "../../scene.ts";
+import type { Path } from "./path.ts";
 import { angleBetween, unit } from "./pens.ts";
-import type { Line } from "./series.ts";
+import type { Style } from "./style.ts";
+
+interface Labelled {
+  path: Path;
+  style: Pick<Style, "hue">;
+}
 
 /** How far from its line a label may stand, in text heights. */
 const REACH = 5;
 
 /** For each line, the text written beside it: near it, best of all at its end, and not in another's colour. */
-export function labelsBeside(scene: Scene, lines: Line[]): (string | undefined)[] {
+export function labelsBeside(scene: Scene, lines: Labelled[]): (string | undefined)[] {
   const words = scene.words.filter(({ text, angle }) => /\p{L}{2}/u.test(text) && Math.abs(angle) < 60);
   const colours = words.map((word) => inkColourOf(scene, word));
   const costs = lines.map((line) => words.map((word, index) => costOf(scene, line, word, colours[index]!)));
   return assign(costs, REACH).map((word) => words[word]?.text);
 }
 
-function costOf({ textHeight, background }: Scene, line: Line, { box }: Word, colour: Colour): number {
+function costOf({ textHeight, background }: Scene, line: Labelled, { box }: Word, colour: Colour): number {
   const end: Position = line.path.at(-1)!;
   const toEnd =
     box.left > end[0] - textHeight ? Math.hypot((box.left - end[0]) / 3, centreOf(box)[1] - end[1]) : Infinity;

@@ -2,6 +2,7 @@ import { type Position, sum } from "@unchart/table";
 import type { Drawing } from "./drawing.ts";
 import { distanceToPath, heightAt } from "./path.ts";
 import type { Section, Stroke } from "./sections.ts";
+import { strongestAround } from "./sheet.ts";
 import { strokeOf, type Trace } from "./trace.ts";
 
 export interface Markers {
@@ -104,13 +105,7 @@ export function weighDisc({ sheet, holes, share }: Stroke, [x, y]: Position, rad
       area += inside;
       const at = row * width + column;
       if (!strength[at] && !holes[at]) continue;
-      const strongest = Math.max(
-        strength[at]!,
-        strength[at - 1]!,
-        strength[at + 1]!,
-        strength[at - width]!,
-        strength[at + width]!,
-      );
+      const strongest = strongestAround(sheet, at);
       const cover = ink[at] ? Math.min(1, (1.3 * strength[at]!) / strongest) : (0.7 * strength[at]!) / strongest;
       // Ink of another colour may be the marker's own fill or edge, or lie over it.
       const weight = inside * (holes[at] ? 1 : (cover || 0) * Math.max(0.35, share[at]! / 255));

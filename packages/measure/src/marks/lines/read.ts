@@ -7,16 +7,24 @@ import { stationsAt } from "../../stations.ts";
 import type { Drawing } from "./drawing.ts";
 import { drawnBy, footprintOf } from "./drawn.ts";
 import { labelsBeside } from "./labels.ts";
-import { chooseRows, freePoints, type Rows, stationsOf } from "./rows.ts";
-import type { Line } from "./series.ts";
+import { restring } from "./restring.ts";
+import { chooseRows, freePoints, type Rows, stationsOf, withMarkersAt } from "./rows.ts";
+import { type Line, othersThan } from "./series.ts";
 import { errorBarAt } from "./stems.ts";
 import { verticesAt } from "./vertices.ts";
 
 /** A 90% interval reaches this many standard deviations either way. */
 const NINETY = 1.645;
+/** Ticks are often snapped to whole pixels and strokes not, which leaves this deviation between them. */
+const SNAP = 0.25;
 
-export function readingOfLines(scene: Scene, drawing: Drawing, axis: Axis, lines: Line[]): Reading {
-  const rows = chooseRows(drawing, axis, lines);
+export function readingOfLines(scene: Scene, drawing: Drawing, axis: Axis, traced: Line[]): Reading {
+  const rows = chooseRows(drawing, axis, traced);
+  const lines = traced.map((line) => {
+    if (rows.kind === "free") return line;
+    const xs = stationsOf(line, rows.xs).map((station) => rows.xs[station]!);
+    return restring(drawing, withMarkersAt(line, xs), othersThan(line, traced), xs);
+  });
   const labels = lines.some(({ key }) => key) || lines.length < 2 ? [] : labelsBeside(scene, lines);
   const tracks = lines.map((line, index): Track => {
     const marks = marksOf(drawing, line, rows).map((mark) => ({
@@ -43,7 +51,12 @@ function marksOf(drawing: Drawing, line: Line, { kind, xs }: Rows): Mark[] {
     drawing,
     line,
     stations.map((station) => xs[station]!),
-  ).map(({ index, at, deviation, doubt }) => ({ at, station: stations[index], error: NINETY * deviation, doubt }));
+  ).map(({ index, at, deviation, doubt }) => ({
+    at,
+    station: stations[index],
+    error: NINETY * Math.hypot(deviation, SNAP),
+    doubt,
+  }));
 }
 
 function freeMark(line: Line, at: Position): Mark {
@@ -56,7 +69,7 @@ function freeMark(line: Line, at: Position): Mark {
 }
 
 function swapDoubt({ contested }: Line, [x]: Position): string | undefined {
-  return contested.some(([from, to]) => x >= from && x <= to) ? "another line looks the same here" : undefined;
+  return contested.some(([from, to]) => x >= from && x <= to) ? "the line may belong to another series" : undefined;
 }
 
 function colourOf({ raster }: Scene, { sections, key }: Line): Colour {

@@ -27,7 +27,7 @@ export function readLinesAndScatter(scene: Scene): Reading[] {
   const drawing = prepareDrawing(scene);
   if (drawing.pens.length === 0 || drawing.pixels.length > MOST_INK * areaOf(drawing.area)) return [];
   const keys = scene.legend.map((entry) => ({ entry, style: swatchStyle(scene, drawing, entry) }));
-  const isKeyedByLines = keys.length > 0 && keys.every(({ entry }) => entry.shape === "line");
+  const isKeyedByLines = keys.filter(({ entry }) => entry.shape === "line").length > keys.length / 2;
   const swarms = isKeyedByLines ? [] : findSwarms(drawing, keys);
   const markerInk = withSwarms(emptyMask(drawing), drawing, swarms);
   const inked = drawing.pixels.filter((at) => drawing.ink[at]);

@@ -134,3 +134,14 @@ export function freePoints(line: Line, textHeight: number): Path {
   });
   return [...marks, ...extra].sort((a, b) => a[0] - b[0]);
 }
+
+/** Settles a line's markers by the stations: most must have one, and those that run together are just a thick stroke. */
+export function withMarkersAt(line: Line, xs: number[]): Line {
+  const keyed = line.key?.style.marker;
+  const inside = xs.filter((x) => x > startOf(line.path) && x < endOf(line.path));
+  const hits = inside.filter((x) => xsOf(line).some((marker) => Math.abs(marker - x) < 3)).length;
+  const isSeen = hits >= (keyed ? 0.25 : keyed === null ? 0.7 : 0.5) * inside.length;
+  if (isSeen) return line;
+  const isApart = keyed && pitchOf(xs) > 2 * keyed.radius && line.bulk < 2.6 * keyed.radius;
+  return { ...line, markers: isApart ? { ...line.markers, radius: keyed.radius } : { radius: 0, centres: [] } };
+}

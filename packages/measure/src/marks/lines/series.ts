@@ -5,8 +5,11 @@ import type { Drawing } from "./drawing.ts";
 import { extendUnder, shareApart } from "./join.ts";
 import { findMarkers, type Markers } from "./markers.ts";
 import { endOf, startOf } from "./path.ts";
+import { angleBetween, hueSpread } from "./pens.ts";
+import { type Section, stretchesOf } from "./sections.ts";
+import { pixelAt } from "./sheet.ts";
 import { difference, markerStyle, type Style, strokeStyle } from "./style.ts";
-import type { Trace } from "./trace.ts";
+import { type Trace, traceAlong } from "./trace.ts";
 
 /** A legend entry with the style of its swatch. */
 export interface Key {
@@ -29,7 +32,12 @@ const UNLIKE = 5;
 export function describeLine(drawing: Drawing, trace: Trace, others: Trace[]): Line {
   const markers = findMarkers(drawing, trace, others);
   const marker = markers.radius > 0 ? markerStyle(drawing, markers.centres, markers.radius) : null;
-  const style = { hue: trace.pen.hue, ...strokeStyle(drawing, trace.sections, trace.strokeWidth), marker };
+  const style = {
+    hue: trace.pen.hue,
+    otherHue: trace.pen.hue,
+    ...strokeStyle(drawing, trace.sections, trace.strokeWidth),
+    marker,
+  };
   return { contested: [], ...trace, markers, style };
 }
 
@@ -40,11 +48,7 @@ export function chooseLines(drawing: Drawing, traces: Trace[], keys: Key[]): Lin
     (trace, index) => apart[index]! * trace.sections.length > 3 * drawing.textHeight && apart[index]! > 0.15,
   );
   const lines = traces.map((trace) =>
-    describeLine(
-      drawing,
-      trace,
-      distinct.filter((other) => other !== trace),
-    ),
+    describeLine(drawing, withSpareInk(drawing, trace, distinct), othersThan(trace, distinct)),
   );
   const longest = Math.max(...lines.map(spanOf));
   const costs = keys.map(({ style }) =>
@@ -57,28 +61,53 @@ export function chooseLines(drawing: Drawing, traces: Trace[], keys: Key[]): Lin
   assign(costs, UNLIKE + 1).forEach((line, key) => {
     if (line >= 0) lines[line]!.key = keys[key];
   });
-  const named = lines.filter(({ key }) => key);
-  const leastSpan =
-    named.length > 0 && named.length === keys.length
-      ? 0.5 * longest
-      : Math.max(0.25 * longest, 0.1 * widthOf(drawing.area));
-  const kept = [...named];
+  const kept = withUnnamed(drawing, lines, keys.length);
+  nameLeftovers(drawing, kept, keys);
+  kept.sort((a, b) => spanOf(b) - spanOf(a));
+  for (const line of kept) Object.assign(line, extendUnder(drawing, line, othersThan(line, kept)));
+  return kept;
+}
+
+/** The named lines, and those others that are long and clear enough to be series; more so once the legend is used up. */
+function withUnnamed(drawing: Drawing, lines: Line[], keyCount: number): Line[] {
+  const kept = lines.filter(({ key }) => key);
+  const isComplete = keyCount > 0 && kept.length === keyCount;
+  const longest = Math.max(...lines.map(spanOf));
+  const leastSpan = isComplete ? 0.5 * longest : Math.max(0.25 * longest, 0.1 * widthOf(drawing.area));
   for (const line of lines) {
     if (line.key || spanOf(line) < leastSpan || line.score < 0.12 * spanOf(line)) continue;
     if (isGuide(line) && !lines.every(isGuide)) continue;
-    if (shareApart(line, kept) > (named.length > 0 && named.length === keys.length ? 0.6 : 0.2)) kept.push(line);
+    if (shareApart(line, kept) > (isComplete ? 0.6 : 0.2)) kept.push(line);
   }
-  kept.sort((a, b) => spanOf(b) - spanOf(a));
-  for (const line of kept)
-    Object.assign(
-      line,
-      extendUnder(
-        drawing,
-        line,
-        kept.filter((other) => other !== line),
-      ),
-    );
   return kept;
+}
+
+/** One line and one name left over belong together, though a poor likeness leaves that in doubt. */
+function nameLeftovers(drawing: Drawing, lines: Line[], keys: Key[]): void {
+  const [line, ...moreLines] = lines.filter(({ key }) => !key);
+  const [key, ...moreKeys] = keys.filter((one) => !lines.some((named) => named.key === one));
+  if (!line || !key || moreLines.length + moreKeys.length > 0) return;
+  line.key = key;
+  if (difference(drawing, key.style, line.style) > UNLIKE + 2) line.contested.push([-Infinity, Infinity]);
+}
+
+export function othersThan<T>(one: T, all: T[]): T[] {
+  return all.filter((other) => other !== one);
+}
+
+/** Markers may be filled or edged in colours that no line has. Such ink on a line counts as the line's own. */
+function withSpareInk(drawing: Drawing, trace: Trace, lines: Trace[]): Trace {
+  const isSpare = drawing.pens.map(({ hue }) =>
+    lines.every(({ pen }) => angleBetween(pen.hue, hue) > 0.5 * hueSpread(drawing)),
+  );
+  const isOnSpare = ({ on }: Section): boolean => {
+    const at = pixelAt(drawing, ...on);
+    return drawing.ink[at] === 1 && isSpare[drawing.likeliest[at]!]!;
+  };
+  if (stretchesOf(trace.sections, isOnSpare).length < 2) return trace;
+  const share = trace.pen.share.slice();
+  for (const at of drawing.pixels) if (isSpare[drawing.likeliest[at]!]) share[at] = 255;
+  return traceAlong(drawing, { hue: trace.pen.hue, share }, trace.path, trace.score);
 }
 
 /** A dead level stroke with no markers: a threshold, or the edge of a frame. */
@@ -89,4 +118,8 @@ export function isGuide({ path, markers }: Line): boolean {
 
 export function spanOf({ path }: Trace): number {
   return endOf(path) - startOf(path);
+}
+
+export function areAlike(drawing: Drawing, a: Line, b: Line): boolean {
+  return angleBetween(a.style.hue!, b.style.hue!) < 1.5 * hueSpread(drawing);
 }

@@ -70,8 +70,8 @@ export function liftSheet(scene: Scene): Sheet {
   return sheet;
 }
 
-/** A sheet of one small box on a plain ground, such as a legend's swatch. */
-export function liftBox({ raster }: Scene, like: Sheet, box: Box, ground: Colour): Sheet {
+/** A sheet of one small box on a plain ground, such as a legend's swatch, tinted as it would be in the plot. */
+export function liftBox({ raster, background }: Scene, like: Sheet, box: Box, ground: Colour): Sheet {
   const { left, top, right, bottom } = wholePixels(raster, box);
   const size = { width: right - left, height: bottom - top };
   const sheet = blankSheet(
@@ -84,11 +84,22 @@ export function liftBox({ raster }: Scene, like: Sheet, box: Box, ground: Colour
     for (let x = left; x < right; x++, at++) addTint(sheet, at, colourAt(raster, x, y), ground);
   }
   markInk(sheet);
+  const cover = sheet.pixels.map((at) => sheet.strength[at]! / strongestAround(sheet, at));
+  sheet.pixels.forEach((at, index) => {
+    const tint = sheet.tint.subarray(3 * at, 3 * at + 3);
+    tint.set(ground.map((value, channel) => tint[channel]! + cover[index]! * (value - background[channel]!)));
+    sheet.strength[at] = Math.hypot(...tint);
+  });
   return sheet;
 }
 
 export function pixelAt({ width }: Size, x: number, y: number): number {
   return Math.floor(y) * width + Math.floor(x);
+}
+
+export function strongestAround({ strength, width }: Sheet, at: number): number {
+  const beside = Math.max(strength[at - 1] ?? 0, strength[at + 1] ?? 0);
+  return Math.max(strength[at]!, beside, strength[at - width] ?? 0, strength[at + width] ?? 0);
 }
 
 /** Takes a pixel out of the ink, leaving a veil in its place. */

@@ -1,4 +1,4 @@
-import { type Colour, grow, mean, median, type Position } from "@unchart/table";
+import { type Colour, grow, mean, median, type Position, quantile } from "@unchart/table";
 import { colourAt, coloursIn, medianColour } from "../../pixels/colour.ts";
 import type { LegendEntry, Scene } from "../../scene.ts";
 import { findHoles } from "./holes.ts";
@@ -10,6 +10,8 @@ import { liftBox, pixelAt, type Sheet } from "./sheet.ts";
 /** What tells one series from another. A swatch may show only a part of it. */
 export interface Style {
   hue?: Colour;
+  /** The hue of the markers, or of most of the ink, which need not be that of the stroke. */
+  otherHue?: Colour;
   /** The strength of the stroke's ink. */
   tone?: number;
   stroke?: StrokeStyle;
@@ -22,8 +24,8 @@ interface StrokeStyle {
   weight: number;
   /** The share of the length that is inked. */
   duty: number;
-  /** The length of a typical dash, capped where a swatch could show no more. */
-  dash: number;
+  /** The lengths of the shorter and the longer dashes, where whole ones can be seen. */
+  dashes?: [short: number, long: number];
   length: number;
 }
 
@@ -48,15 +50,18 @@ export function strokeStyle(sheet: Sheet, sections: Section[], strokeWidth: numb
   );
   const isFaded = ({ state, peak }: Section): boolean => state === "blank" || (state === "inked" && peak < 0.5 * tone);
   const cores = bare.filter((section) => !isFaded(section));
-  const dashes = stretchesOf(sections, (section) => !isFaded(section)).map(({ length }) => length);
-  const longest = 1.5 * sheet.textHeight;
+  const dashes = stretchesOf(sections, (section) => !isFaded(section))
+    .slice(0, -1)
+    .filter((dash) => dash.every((section) => isBare(section, strokeWidth)))
+    .map(({ length }) => length + 1);
+  const duty = cores.length / seen.length;
   return {
     hue: meanHue(cores.map(({ at }) => hueAt(sheet, pixelAt(sheet, ...at)))),
     tone,
     stroke: {
       weight: median(cores.map(({ width, peak }) => width * peak)),
-      duty: cores.length / seen.length,
-      dash: dashes.length < 2 ? longest : mean(dashes.map((length) => Math.min(longest, length))),
+      duty,
+      dashes: dashes.length > 0 && duty < 0.95 ? [quantile(dashes, 0.2), quantile(dashes, 0.8)] : undefined,
       length: seen.length,
     },
   };
@@ -99,7 +104,7 @@ export function swatchStyle(scene: Scene, like: Sheet, entry: LegendEntry): Styl
   const box = grow(entry.swatch, 2);
   const rim = [box.top, box.bottom - 1].flatMap((top) => coloursIn(scene.raster, { ...box, top, bottom: top + 1 }));
   const ground = medianColour([...rim, colourAt(scene.raster, box.left, box.top)]);
-  const tint = entry.colour.map((value, channel) => value - ground[channel]!) as Colour;
+  const tint = entry.colour.map((value, channel) => value - scene.background[channel]!) as Colour;
   const plain: Style = { hue: unit(tint), tone: Math.hypot(...tint) };
   const sheet = liftBox(scene, like, box, ground);
   const inked = sheet.pixels.filter((at) => sheet.ink[at]);
@@ -123,17 +128,23 @@ export function swatchStyle(scene: Scene, like: Sheet, entry: LegendEntry): Styl
   const marker = widest
     ? markerStyle(sheet, [centreMarker(stroke, widest.at, widest.width / 2).centre], widest.width / 2)
     : null;
-  return { ...plain, ...strokeStyle(sheet, sections, strokeWidth), marker };
+  return { ...plain, otherHue: plain.hue, ...strokeStyle(sheet, sections, strokeWidth), marker };
 }
 
 /** About 1 for each plain difference between two looks, and 0 where they agree on all that both show. */
 export function difference(sheet: Sheet, a: Style, b: Style): number {
-  let total = a.hue && b.hue ? Math.min(4, Math.max(0, angleBetween(a.hue, b.hue) / hueSpread(sheet) - 0.4)) : 0;
+  const apart = (ours?: Colour, theirs?: Colour): number =>
+    ours && theirs ? Math.min(4, Math.max(0, angleBetween(ours, theirs) / hueSpread(sheet) - 0.4)) : 4;
+  const crossed = Math.min(apart(a.otherHue, b.hue), apart(a.hue, b.otherHue), apart(a.otherHue, b.otherHue));
+  let total = a.hue && b.hue ? Math.min(apart(a.hue, b.hue), crossed + 1) : 0;
   if (a.tone && b.tone) total += 1.5 * ratioOf(a.tone, b.tone);
   if (a.stroke && b.stroke) {
     const sure = Math.min(1, Math.min(a.stroke.length, b.stroke.length) / (1.2 * sheet.textHeight));
     total += ratioOf(a.stroke.weight, b.stroke.weight);
-    total += sure * (2 * Math.abs(a.stroke.duty - b.stroke.duty) + 0.6 * ratioOf(a.stroke.dash, b.stroke.dash));
+    total += sure * Math.min(1.5, 4 * Math.abs(a.stroke.duty - b.stroke.duty));
+    const [ours, theirs] = [a.stroke.dashes, b.stroke.dashes];
+    if (ours && theirs) total += sure * Math.min(1, 0.6 * (ratioOf(ours[0], theirs[0]) + ratioOf(ours[1], theirs[1])));
+    else if (ours || theirs) total += sure * 0.5;
   }
   if (a.marker && b.marker) total += markerDifference(sheet, a.marker, b.marker);
   else if (a.marker !== undefined && b.marker !== undefined && a.marker !== b.marker) total += 1;

@@ -1,7 +1,6 @@
 import type { Drawing } from "./drawing.ts";
 import { endOf, heightAt, type Path, startOf } from "./path.ts";
-import { angleBetween, hueSpread } from "./pens.ts";
-import { describeLine, type Line } from "./series.ts";
+import { areAlike, describeLine, type Line } from "./series.ts";
 import { difference, markerStyle, type Style, strokeStyle } from "./style.ts";
 import { traceAlong } from "./trace.ts";
 
@@ -17,7 +16,8 @@ export function untangle(drawing: Drawing, lines: Line[]): Line[] {
   const pairs = lines.flatMap((a, first) =>
     lines.flatMap((b, second) => (second > first && areAlike(drawing, a, b) ? [[first, second] as const] : [])),
   );
-  for (const [first, second] of pairs) {
+  // One swap can open the way for another among three lines.
+  for (const [first, second] of pairs.length > 1 ? [...pairs, ...pairs] : pairs) {
     const [a, b] = [result[first]!, result[second]!];
     const swaps = piecesOf(a, b).filter((piece) => gainOfSwap(drawing, a, b, piece) > WORTH_A_SWAP);
     if (swaps.length === 0) continue;
@@ -34,10 +34,6 @@ export function untangle(drawing: Drawing, lines: Line[]): Line[] {
     b.contested.push(...contested);
   }
   return result;
-}
-
-function areAlike(drawing: Drawing, a: Line, b: Line): boolean {
-  return angleBetween(a.style.hue!, b.style.hue!) < 1.5 * hueSpread(drawing);
 }
 
 /** The stretches of x between the places where two lines touch or cross. */

@@ -1,8 +1,8 @@
-import { mean, median, type Position, quantile } from "@unchart/table";
+import { heightOf, mean, median, type Position, quantile } from "@unchart/table";
 import type { Drawing } from "./drawing.ts";
 import { LONGEST_GAP } from "./graph.ts";
 import { centreMarker, type MarkerFit, weighDisc } from "./markers.ts";
-import { endOf, heightAt, spreadOf, startOf } from "./path.ts";
+import { distanceToPath, endOf, heightAt, spreadOf, startOf } from "./path.ts";
 import { isBare, type Section, stretchesOf } from "./sections.ts";
 import type { Line } from "./series.ts";
 import { strokeOf } from "./trace.ts";
@@ -15,6 +15,12 @@ interface Sighting {
   slope: number;
 }
 
+interface Place {
+  x: number;
+  arms: Sighting[];
+  marker?: MarkerFit;
+}
+
 export interface Vertex {
   /** The index of the x that was asked for. */
   index: number;
@@ -25,7 +31,9 @@ export interface Vertex {
 }
 
 /** How far, in pixels, a point may stand beside the x at which the axis puts it. */
-const X_DEVIATION = 0.5;
+const X_DEVIATION = 0.4;
+/** The largest deviation that is vouched for, as a share of the plot's height. */
+const SURE = 0.004;
 
 /** A line's height at each x that it reaches, from the stroke on either side and from the marker. */
 export function verticesAt(drawing: Drawing, line: Line, xs: number[]): Vertex[] {
@@ -42,8 +50,9 @@ export function verticesAt(drawing: Drawing, line: Line, xs: number[]): Vertex[]
   });
   const usual = median(places.flatMap(({ marker }) => marker?.filled ?? []));
   const offset = markerOffset(places, line.markers.radius);
+  const shiftAt = commonShift(places);
   return places.map(({ index, x, arms, marker }) => {
-    const sightings = [...arms];
+    const sightings = arms.map((arm) => ({ ...arm, y: arm.y + arm.slope * shiftAt(x) }));
     if (marker && marker.filled > 0.6 * usual) {
       const oddness = Math.max(0, Math.abs(marker.filled / usual - 1) - 0.05) * 3 * line.markers.radius;
       sightings.push({ y: marker.centre[1] + offset, variance: 0.1 + oddness ** 2, slope: 0 });
@@ -57,7 +66,8 @@ function settle(drawing: Drawing, line: Line, x: number, sightings: Sighting[]):
   const firm = sightings.some(({ variance }) => variance < traced.variance);
   const { y, deviation } = combine(firm ? sightings : [...sightings, traced]);
   const isSeen = line.sections.some(({ state, at }) => state === "inked" && Math.abs(at[0] - x) <= 1.5);
-  const isUnsure = deviation > Math.max(1.2, 0.12 * drawing.textHeight);
+  const isLoose = !firm || distanceToPath(line.path, [x, y], line.bulk + 2) > line.bulk + 2;
+  const isUnsure = deviation > Math.max(1.2, SURE * heightOf(drawing.area)) || (isLoose && !isSeen);
   if (!isUnsure) return { at: [x, y], deviation };
   return { at: [x, y], deviation, doubt: isSeen ? "the line is unclear here" : "the line is hidden here" };
 }
@@ -72,11 +82,13 @@ function drawnTest({ textHeight }: Drawing, line: Line): (x: number, pitch: numb
   const gaps = blanks
     .filter(({ length }) => length > 2 * dashGap + 0.8 * textHeight)
     .map((stretch) => [stretch[0]!.on[0], stretch.at(-1)!.on[0]] as const);
-  gaps.push([-Infinity, startOf(line.path)], [endOf(line.path), Infinity]);
+  // A route runs on to the far edge of the last marker.
+  const overhang = Math.max(0, Math.max(line.markers.radius, line.bulk / 2) - 1.5);
+  gaps.push([-Infinity, startOf(line.path) + overhang], [endOf(line.path) - overhang, Infinity]);
   return (x, pitch) => {
     const slack = Math.min(
       0.6 * pitch,
-      Math.max(dashGap + 2, 0.5 * textHeight, 0.12 * Math.min(pitch, 10 * textHeight)),
+      Math.max(dashGap + 2, overhang + 3, 0.5 * textHeight, 0.12 * Math.min(pitch, 10 * textHeight)),
     );
     return !gaps.some(([from, to]) => x > from + slack && x < to - slack);
   };
@@ -84,7 +96,7 @@ function drawnTest({ textHeight }: Drawing, line: Line): (x: number, pitch: numb
 
 /** Where the stroke that comes from the neighbouring point is heading. */
 function armOf(
-  { textHeight }: Drawing,
+  { textHeight, noisy }: Drawing,
   line: Line,
   samples: Section[],
   x: number,
@@ -98,10 +110,10 @@ function armOf(
   });
   if (side < 0) between.reverse();
   // A straight arm is used whole; a curved one only near the point.
-  for (const count of [6 * textHeight, 2 * textHeight, textHeight]) {
+  for (const count of [Math.min(between.length, 30 * textHeight), 3 * textHeight, textHeight]) {
     const fit = fitStraight(between.slice(0, Math.ceil(count)), x);
     if (!fit) return undefined;
-    if (fit.scatter < 0.25 || count === textHeight) {
+    if (fit.scatter < (noisy ? 0.3 : 0.2) || count === textHeight) {
       const reach = Math.abs(between[0]!.at[0] - x);
       const bend = (0.02 * Math.max(0, reach - line.markers.radius)) ** 2;
       return { ...fit, variance: fit.variance + bend };
@@ -148,8 +160,23 @@ function markerNear(drawing: Drawing, line: Line, [x, y]: Position, pitch: numbe
   return isMarker && Math.abs(fit.centre[0] - x) < Math.min(0.4 * pitch, radius + 1) ? fit : undefined;
 }
 
+/** How far the points stand to the right of where the axis puts them, from their corners and markers. */
+function commonShift(places: Place[]): (x: number) => number {
+  const clues = places.flatMap(({ x, arms: [left, right], marker }) => {
+    if (marker) return [{ x, shift: marker.centre[0] - x }];
+    if (!left || !right || (left.variance + right.variance) / (left.slope - right.slope) ** 2 > 0.15) return [];
+    return [{ x, shift: (right.y - left.y) / (left.slope - right.slope) }];
+  });
+  if (clues.length < 3) return () => 0;
+  const halves = clues.length < 10 ? [clues] : [clues.slice(0, clues.length >> 1), clues.slice(clues.length >> 1)];
+  const trend = halves.map(
+    (half): Position => [median(half.map(({ x }) => x)), median(half.map(({ shift }) => shift))],
+  );
+  return (x) => heightAt(trend, x);
+}
+
 /** A triangle's centre of ink is not the point it marks; the stroke shows by how much. */
-function markerOffset(places: { arms: Sighting[]; marker?: MarkerFit }[], radius: number): number {
+function markerOffset(places: Place[], radius: number): number {
   const offsets = places.flatMap(({ arms, marker }) => {
     const fromArms = arms.length > 0 ? combine(arms) : undefined;
     return marker && fromArms && fromArms.deviation < 0.7 ? [fromArms.y - marker.centre[1]] : [];

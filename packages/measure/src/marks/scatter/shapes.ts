@@ -21,7 +21,6 @@ export interface Shape {
 
 const MOST_SPOTS = 1500;
 const MOST_SHAPES = 24;
-const ALIKE = 0.8;
 
 export function findShapes(drawing: Drawing): Shape[] {
   const spots = drawing.blobs.filter((blob) => isCompact(blob, drawing)).slice(0, MOST_SPOTS);
@@ -29,12 +28,12 @@ export function findShapes(drawing: Drawing): Shape[] {
   for (const spot of spots.map((blob) => spotOf(drawing, blob))) {
     const unlike = groups.map(([first]) => spotDifference(drawing, first!, spot));
     const least = Math.min(...unlike);
-    if (least < ALIKE) groups[unlike.indexOf(least)]!.push(spot);
+    if (least < 1) groups[unlike.indexOf(least)]!.push(spot);
     else if (groups.length < MOST_SHAPES) groups.push([spot]);
   }
   const shapes: Shape[] = [];
   for (const shape of groups.sort((a, b) => b.length - a.length).map(shapeOf)) {
-    const twin = shapes.find(({ model }) => spotDifference(drawing, model, shape.model) < ALIKE);
+    const twin = shapes.find(({ model }) => spotDifference(drawing, model, shape.model) < 1);
     if (twin) twin.spots.push(...shape.spots);
     else shapes.push(shape);
   }
@@ -66,7 +65,8 @@ function spotOf(drawing: Drawing, blob: Blob): Spot {
   return { blob, centre, size, style: markerStyle(drawing, [centre], size / 2) };
 }
 
+/** Under 1 for markers of one shape. A small one changes more with where it falls among the pixels. */
 function spotDifference(drawing: Drawing, a: Spot, b: Spot): number {
   if (Math.abs(a.size - b.size) > 0.7 + 0.15 * a.size) return Infinity;
-  return markerDifference(drawing, a.style, b.style);
+  return markerDifference(drawing, a.style, b.style) / Math.min(0.85, 0.25 + 3.5 / a.size);
 }

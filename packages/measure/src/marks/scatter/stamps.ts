@@ -1,4 +1,4 @@
-import type { Position } from "@unchart/table";
+import { heightOf, median, type Position, widthOf } from "@unchart/table";
 import type { Blob } from "../../pixels/mask.ts";
 import type { Drawing } from "../lines/drawing.ts";
 import type { Shape } from "./shapes.ts";
@@ -30,7 +30,26 @@ const LEAST_EXPOSED = 0.2;
 export function findInHeaps(drawing: Drawing, shapes: Shape[], heaps: Blob[]): Dot[] {
   const stamps = shapes.map((shape) => stampOf(drawing, shape));
   const taken = new Uint8Array(drawing.ink.length);
-  const places = heaps.flatMap((heap) => placesIn(drawing, heap));
+  return heaps.flatMap((heap) => {
+    const dots = dotsIn(drawing, stamps, heap, taken);
+    return isStroke(heap, dots) ? [] : dots;
+  });
+}
+
+/** A small shape fits all along a stroke of its own width. */
+function isStroke({ box, pixels }: Blob, dots: Dot[]): boolean {
+  const size = median(dots.map(({ shape }) => shape.model.size));
+  const extent = Math.hypot(widthOf(box), heightOf(box));
+  return (
+    extent > 14 * size &&
+    dots.length * size > 0.5 * extent &&
+    pixels.length < 0.15 * extent ** 2 &&
+    pixels.length < 4 * size * extent
+  );
+}
+
+function dotsIn(drawing: Drawing, stamps: Stamp[], heap: Blob, taken: Uint8Array): Dot[] {
+  const places = placesIn(drawing, heap);
   const fits = stamps.flatMap((stamp) =>
     places.flatMap((at) => {
       const merit = meritAt(drawing, stamp, at);
