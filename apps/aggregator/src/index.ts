@@ -1,6 +1,18 @@
-import { advance, measurementFor } from "@unchart/pipeline";
-import { type Attempt, endChart, type Running, type Services, startWorker } from "@unchart/queue";
-import { startSweeping } from "./sweep.ts";
+import { advance, measurementFor, stopsEverything } from "@unchart/pipeline";
+import {
+  type Attempt,
+  endChart,
+  type Running,
+  restoreBatches,
+  type Services,
+  saveChangedBatches,
+  startWorker,
+} from "@unchart/queue";
+import { driveBatches } from "./admission.ts";
+import { collect } from "./collect.ts";
+import { sendNotices } from "./notices.ts";
+import { repeat } from "./repeat.ts";
+import { sweep } from "./sweep.ts";
 
 // Deciding is quick and holds the event loop; this only overlaps the waits for Redis and storage.
 const CONCURRENCY = 16;
@@ -11,7 +23,10 @@ async function aggregate(services: Services, { id, attempt }: Attempt): Promise<
   if (state?.attempt !== attempt || !state.task) return;
   const evidence = { measurement: await measurementFor(state.task, storage), samples: state.samples };
   const { result, draws, failure } = advance(state.task, evidence, state.failures);
-  if (failure) return endChart(services, state, { failure });
+  const isHeld = failure && state.batch && stopsEverything(failure);
+  if (failure && !isHeld) return endChart(services, state, { failure });
+  // Its batch has paused and will open it again, but first the calls under way may finish, being paid for.
+  if (isHeld && draws.length === 0) return endChart(services, state, "cancelled");
   if (result.stop) return endChart(services, state, { result });
   const isLatest = await charts.update(
     state,
@@ -21,9 +36,21 @@ async function aggregate(services: Services, { id, attempt }: Attempt): Promise<
   if (isLatest) await queues.sample(state, draws, state.samples.length === 0);
 }
 
-/** Recomputes a chart's consensus after each sample, and asks for more or ends the chart. */
+/** Recomputes a chart's consensus after each sample, and asks for more or ends the chart. Also runs the batches. */
 export async function startAggregator(services: Services): Promise<Running> {
   const worker = await startWorker(services, "aggregate", CONCURRENCY, (attempt) => aggregate(services, attempt));
-  const sweeper = startSweeping(services);
-  return { close: () => sweeper.close().finally(worker.close) };
+  const chores = [
+    repeat(services, "sweep", 2000, sweep),
+    repeat(services, "admit", 100, driveBatches),
+    repeat(services, "restore", 2000, restoreBatches),
+    repeat(services, "save", 1000, saveChangedBatches),
+    repeat(services, "notify", 500, sendNotices),
+    repeat(services, "collect", 1000, collect),
+  ];
+  return {
+    async close() {
+      await Promise.all(chores.map((chore) => chore.close()));
+      await worker.close();
+    },
+  };
 }

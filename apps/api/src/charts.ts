@@ -1,10 +1,21 @@
-import { chartIdOf, formatOfFile, isId, type KeptReply, keys, recipeOf } from "@unchart/pipeline";
-import { type ChartReport, endChart, reportChart, type Services, type Subscription, startChart } from "@unchart/queue";
-import { getJson } from "@unchart/storage";
+import { chartSchema, chartStatusSchema, repliesSchema, uploadQuerySchema } from "@unchart/client";
+import { chartIdOf, formatOfFile, isId, type KeptReply, keys, recipeOf, type StoredImage } from "@unchart/pipeline";
+import {
+  type ChartReport,
+  endChart,
+  keepFile,
+  reportChart,
+  type Services,
+  SINGLE,
+  type Subscription,
+  startChart,
+} from "@unchart/queue";
+import { getJson, type Storage } from "@unchart/storage";
 import { type Result, tableOf, toCsv } from "@unchart/table";
-import { Router } from "express";
+import type { Response } from "express";
 import { streamChart } from "./chart-events.ts";
 import { Problem } from "./problem.ts";
+import { type Route, route } from "./route.ts";
 import { type Received, withUploads } from "./upload.ts";
 
 const CHART_UPLOAD = { bytes: 128 * 2 ** 20, files: 1 };
@@ -18,51 +29,115 @@ async function checkChart(file: Received | undefined): Promise<Received> {
   return file;
 }
 
-export function chartRoutes(services: Services, changes: Subscription): Router {
+interface Standing {
+  status: string;
+  result: Result | null;
+  error?: { message: string } | undefined;
+}
+
+function finished({ status, result, error }: Standing): Result {
+  if (status === "done" && result) return result;
+  throw new Problem(409, status, `the chart is ${status}${error ? `: ${error.message}` : ""}`);
+}
+
+export function sendTable(chart: Standing, response: Response): void {
+  const result = finished(chart);
+  if (result.stop === "unread") throw new Problem(422, "unread", `the chart could not be read: ${result.reason}`);
+  response.type("text/csv").send(toCsv(tableOf(result)));
+}
+
+export async function sendFigure(storage: Storage, figure: StoredImage | undefined, response: Response): Promise<void> {
+  const bytes = figure && (await storage.get(keys.file(figure.hash)));
+  if (!bytes) throw new Problem(404, "not-found", "the chart has no figure");
+  response.type(figure.mediaType).set("cache-control", "private, max-age=86400, immutable").send(bytes);
+}
+
+export function chartRoutes(services: Services, changes: Subscription): Route[] {
   const { configuration, storage, charts } = services;
   const plan = { settings: configuration.settings, recipe: recipeOf(configuration) };
 
-  async function find(id: string): Promise<ChartReport> {
+  async function find(id = ""): Promise<ChartReport> {
     const report = isId(id) ? await reportChart(services, id) : undefined;
     if (!report) throw new Problem(404, "not-found", "there is no chart with this id");
     return report;
   }
 
-  async function finished(id: string): Promise<Result> {
-    const { status, result, error } = await find(id);
-    if (status === "done" && result) return result;
-    throw new Problem(409, status, `the chart is ${status}${error ? `: ${error.message}` : ""}`);
-  }
-
-  return Router()
-    .post("/", async (request, response) => {
-      const accepted = await withUploads(request, CHART_UPLOAD, async ([file]) => {
-        const { path, name, hash } = await checkChart(file);
-        if (!(await storage.has(keys.file(hash)))) await storage.putFile(keys.file(hash), path);
-        const id = chartIdOf(hash, plan);
-        return { id, status: await startChart(services, id, { upload: { hash, name: name.slice(0, 1024), plan } }) };
-      });
-      response.status(202).location(`/v1/charts/${accepted.id}`).json(accepted);
-    })
-    .get("/:id", async ({ params }, response) => {
-      response.json(await find(params.id));
-    })
-    .get("/:id/events", async ({ params }, response) => {
-      await streamChart(services, changes, (await find(params.id)).id, response);
-    })
-    .get("/:id/table.csv", async ({ params }, response) => {
-      const result = await finished(params.id);
-      if (result.stop === "unread") throw new Problem(422, "unread", `the chart could not be read: ${result.reason}`);
-      response.type("text/csv").send(toCsv(tableOf(result)));
-    })
-    .get("/:id/replies", async ({ params }, response) => {
-      const { replies } = await finished(params.id);
-      response.json(await Promise.all(replies.map(({ key }) => getJson<KeptReply>(storage, key))));
-    })
-    .delete("/:id", async ({ params }, response) => {
-      const state = isId(params.id) ? await charts.state(params.id) : undefined;
-      if (state) await endChart(services, state, "cancelled");
-      const { id, status } = await find(params.id);
-      response.json({ id, status });
-    });
+  return [
+    route({
+      method: "post",
+      path: "/v1/charts",
+      operation: "submitChart",
+      summary: "Submit one image, or a PDF with one chart",
+      query: uploadQuerySchema,
+      accepts: ["application/octet-stream", "multipart/form-data"],
+      status: 202,
+      answer: chartStatusSchema,
+      handle: ({ request, response }) =>
+        withUploads(request, CHART_UPLOAD, async ([file]) => {
+          const { path, name, hash } = await checkChart(file);
+          await keepFile(services, SINGLE, { hash, path });
+          const id = chartIdOf(hash, plan);
+          const status = await startChart(services, id, { upload: { hash, name: name.slice(0, 1024), plan } });
+          response.location(`/v1/charts/${id}`);
+          return { id, status };
+        }),
+    }),
+    route({
+      method: "get",
+      path: "/v1/charts/:id",
+      operation: "getChart",
+      summary: "A chart's status, and its result or the consensus so far",
+      answer: chartSchema,
+      handle: ({ params }) => find(params.id),
+    }),
+    route({
+      method: "get",
+      path: "/v1/charts/:id/events",
+      operation: "watchChart",
+      summary: "The same as events: `update` at each change, then `end`",
+      answer: ["text/event-stream"],
+      handle: async ({ params, response }) => streamChart(services, changes, (await find(params.id)).id, response),
+    }),
+    route({
+      method: "get",
+      path: "/v1/charts/:id/table.csv",
+      operation: "getChartTable",
+      summary: "A chart's table",
+      answer: ["text/csv"],
+      handle: async ({ params, response }) => sendTable(await find(params.id), response),
+    }),
+    route({
+      method: "get",
+      path: "/v1/charts/:id/figure",
+      operation: "getChartFigure",
+      summary: "The picture that the chart was read from",
+      answer: ["image/*"],
+      handle: async ({ params, response }) => sendFigure(storage, (await find(params.id)).result?.figure, response),
+    }),
+    route({
+      method: "get",
+      path: "/v1/charts/:id/replies",
+      operation: "getChartReplies",
+      summary: "The raw replies, with their tokens and cost",
+      answer: repliesSchema,
+      async handle({ params }) {
+        const { replies } = finished(await find(params.id));
+        const kept = await Promise.all(replies.map(({ key }) => getJson<KeptReply>(storage, key)));
+        return kept.filter((reply) => reply !== undefined);
+      },
+    }),
+    route({
+      method: "delete",
+      path: "/v1/charts/:id",
+      operation: "cancelChart",
+      summary: "Cancel a chart that has not ended",
+      answer: chartStatusSchema,
+      async handle({ params }) {
+        const { id } = await find(params.id);
+        const state = await charts.state(id);
+        if (state) await endChart(services, state, "cancelled");
+        return { id, status: (await find(id)).status };
+      },
+    }),
+  ];
 }

@@ -1,6 +1,9 @@
 import { type Running, type Services, subscribe } from "@unchart/queue";
-import { Router } from "express";
+import { batchRoutes } from "./batches/control.ts";
+import { batchResultRoutes } from "./batches/results.ts";
 import { chartRoutes } from "./charts.ts";
+import { withOpenApi } from "./openapi.ts";
+import { routerOf } from "./route.ts";
 import { type Listening, listen } from "./server.ts";
 
 export { type Listening, listen } from "./server.ts";
@@ -9,7 +12,8 @@ export async function startApi(services: Services, listening: Listening): Promis
   const changes = await subscribe(services.redis, ["updated", "ended"]);
   services.metrics.watchQueues(services.queues, services.charts);
   try {
-    const server = await listen(services, listening, Router().use("/v1/charts", chartRoutes(services, changes)));
+    const routes = [...chartRoutes(services, changes), ...batchRoutes(services), ...batchResultRoutes(services)];
+    const server = await listen(services, listening, routerOf(withOpenApi(routes)));
     return { close: () => server.close().finally(changes.close) };
   } catch (error) {
     changes.close();

@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
 import { createWriteStream } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { withScratch } from "@unchart/storage";
 import busboy from "busboy";
 import type { Request } from "express";
 import { Problem } from "./problem.ts";
@@ -14,12 +13,15 @@ export interface Received {
   name: string;
   hash: string;
   size: number;
+  /** Of the form, if it came in one. */
+  field?: string;
 }
 
 export interface UploadLimits {
   /** Of all files together. */
   bytes: number;
   files: number;
+  refuseFields?: boolean;
 }
 
 function tooLarge({ bytes }: UploadLimits): Problem {
@@ -59,15 +61,29 @@ function receive(request: Request, folder: string, limits: UploadLimits): Promis
       const parser = busboy({
         headers: request.headers,
         defParamCharset: "utf8",
+        preservePath: true,
         limits: { files: limits.files, fields: 0 },
       });
-      parser.on("file", (_field, stream, { filename }) => {
+      parser.on("file", (field, stream, { filename }) => {
         stream.on("error", malformed);
-        files.push(spool(stream, join(folder, String(files.length)), filename ?? "", spend));
+        files.push(
+          spool(stream, join(folder, String(files.length)), filename ?? "", spend).then((file) => ({ ...file, field })),
+        );
         files.at(-1)!.catch(reject);
       });
+      // An option that went unheard, such as a budget, would be worse than a refusal.
+      if (limits.refuseFields)
+        parser.on("fieldsLimit", () =>
+          reject(new Problem(400, "bad-request", "the form may hold only files; options go in the query")),
+        );
       parser.on("filesLimit", () =>
-        reject(new Problem(400, "too-many-files", `send at most ${limits.files} file in a request`)),
+        reject(
+          new Problem(
+            400,
+            "too-many-files",
+            `send at most ${limits.files} file${limits.files === 1 ? "" : "s"} in a request`,
+          ),
+        ),
       );
       parser.on("error", malformed).on("finish", () => Promise.all(files).then(resolve, reject));
       request.on("error", (error) => parser.destroy(error)).pipe(parser);
@@ -84,10 +100,5 @@ export async function withUploads<T>(
   use: (files: Received[]) => Promise<T>,
 ): Promise<T> {
   if (Number(request.get("content-length")) > limits.bytes) throw tooLarge(limits);
-  const folder = await mkdtemp(join(tmpdir(), "unchart-upload-"));
-  try {
-    return await use(await receive(request, folder, limits));
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  return withScratch(async (folder) => use(await receive(request, folder, limits)));
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Argument, Command, CommanderError } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
+import { addBatchCommands } from "./batches/commands.ts";
 import { dropIdleVariables, option, withReadingOptions, withServingOptions } from "./options.ts";
 import { complain } from "./terminal.ts";
 
@@ -37,6 +38,8 @@ withServingOptions(
   program.command("worker").description("run one worker").addArgument(new Argument("<role>").choices(WORKERS)),
 ).action(async (role, flags) => (await import("./serve/command.ts")).serve([role], flags));
 
+addBatchCommands(program);
+
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   // A reader such as `head` has seen enough.
   if (error.code !== "EPIPE") throw error;
@@ -50,6 +53,6 @@ try {
   } else {
     const { message, code } = error as Error & { code?: string };
     complain(message);
-    process.exitCode = code === "bad-usage" ? 2 : 1;
+    process.exitCode = code === "bad-usage" || code === "bad-request" ? 2 : 1;
   }
 }

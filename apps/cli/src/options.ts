@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 
 // Defaults and ranges belong to the settings' schema, which is too slow to load for --help.
 
-function number(text: string): number {
+export function number(text: string): number {
   const [top = "", bottom = "1", ...rest] = text.split("/");
   const value = Number(top) / Number(bottom);
   if (top.trim() === "" || rest.length > 0 || !Number.isFinite(value))
@@ -15,7 +15,7 @@ function port(text: string): number {
   return Number(text);
 }
 
-function list(text: string, earlier: string[] = []): string[] {
+export function list(text: string, earlier: string[] = []): string[] {
   return [
     ...earlier,
     ...text
@@ -84,6 +84,13 @@ export function withReadingOptions(command: Command): Command {
     option("--page-timeout <seconds>", "to decode a page or measure a figure (default: 120)", number),
     option("--page-memory <MB>", "for one such process (default: 3072)", number),
   ]);
+}
+
+export function budgetOptions(): Option[] {
+  return [
+    option("--max-calls <n>", "stop rather than make more model calls", number),
+    option("--max-dollars <n>", "stop rather than risk spending more; needs a --price", number),
+  ];
 }
 
 export function withServingOptions(command: Command): Command {

@@ -10,3 +10,8 @@ export function complain(message: string): void {
 export function counted(count: number, thing: string): string {
   return `${count.toLocaleString("en")} ${thing}${count === 1 ? "" : "s"}`;
 }
+
+/** Ends the command with status 2. It is no `UnchartError`, whose module is slow to load. */
+export function badUsage(message: string): Error {
+  return Object.assign(new Error(message), { code: "bad-usage" });
+}

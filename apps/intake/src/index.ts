@@ -1,14 +1,25 @@
 import {
+  Fetcher,
   failureOf,
   intakeDocument,
+  isFinal,
   keys,
   loneFigure,
   noChartResult,
   Pool,
   taskOf,
-  UnchartError,
 } from "@unchart/pipeline";
-import { type Attempt, endChart, type Running, type Services, startWorker, type Upload } from "@unchart/queue";
+import {
+  type Attempt,
+  endChart,
+  keepFigures,
+  type Running,
+  type Services,
+  SINGLE,
+  startWorker,
+  type Upload,
+} from "@unchart/queue";
+import { takeInput } from "./inputs.ts";
 
 async function takeIn(services: Services, pool: Pool, attempt: Attempt, { hash, name, plan }: Upload): Promise<void> {
   const { storage, charts, queues, configuration } = services;
@@ -18,13 +29,19 @@ async function takeIn(services: Services, pool: Pool, attempt: Attempt, { hash, 
       { pool, storage, measure: plan.settings.measure },
     ),
   );
+  await keepFigures(
+    services,
+    SINGLE,
+    hash,
+    contents.figures.map(({ figure }) => figure),
+  );
   const found = loneFigure(contents, "submit it as a batch");
   if (!found) return endChart(services, attempt, { result: noChartResult(attempt.id) });
   const task = { ...taskOf(found.figure, plan), id: attempt.id, origin: { file: name, ...found.place } };
   if (await charts.begin(attempt, task)) await queues.aggregate(attempt);
 }
 
-/** Decodes and measures uploads, in child processes. */
+/** Decodes and measures uploads and batches' inputs, in child processes. */
 export async function startIntake(services: Services): Promise<Running> {
   const { resources } = services.configuration;
   const pool = new Pool(resources.processes, resources);
@@ -35,10 +52,17 @@ export async function startIntake(services: Services): Promise<Running> {
     try {
       await takeIn(services, pool, attempt, state.upload);
     } catch (error) {
-      // The file's own faults are final. Ours are worth another try.
-      if (!(error instanceof UnchartError) || error.code === "internal") throw error;
+      if (!isFinal(error)) throw error;
       await endChart(services, attempt, { failure: failureOf(error) });
     }
   });
-  return { close: () => worker.close().finally(() => pool.close()) };
+  const fetcher = new Fetcher(resources);
+  const inputs = await startWorker(services, "input", pool.size * 2, (item) =>
+    takeInput({ services, pool, fetcher }, item),
+  );
+  return {
+    async close() {
+      await Promise.all([worker.close(), inputs.close()]).finally(() => pool.close());
+    },
+  };
 }

@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { configure, type Options, Pool, Reader, type Report } from "@unchart/pipeline";
 import { type Consensus, type Result, tableOf, toCsv as tableToCsv } from "@unchart/table";
 
+export type { Batch, BatchChart, BatchInput, Chart, ChartSummary, Submission } from "@unchart/client";
+export { ApiError, Client } from "@unchart/client";
 export { type Failure, type FailureCode, type Report, UnchartError } from "@unchart/pipeline";
 export type { Cell, Result } from "@unchart/table";
 

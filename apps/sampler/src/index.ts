@@ -1,5 +1,24 @@
-import { createSampler, failureOf, requireKey, type Sampler } from "@unchart/pipeline";
-import { type Jobs, type Running, type Services, startWorker, subscribe } from "@unchart/queue";
+import {
+  createCaller,
+  createSampler,
+  failureOf,
+  type Ledger,
+  requireKey,
+  type Sampler,
+  stopsEverything,
+  type Task,
+} from "@unchart/pipeline";
+import {
+  batchLedger,
+  type Jobs,
+  type Running,
+  type Services,
+  sharedPacer,
+  startWorker,
+  subscribe,
+} from "@unchart/queue";
+
+const ledgers = new WeakMap<Task, Ledger>();
 
 async function drawSample(
   services: Services,
@@ -7,10 +26,11 @@ async function drawSample(
   job: Jobs["sample"],
   signal: AbortSignal,
 ): Promise<void> {
-  const { charts, queues, metrics } = services;
+  const { charts, batches, queues, metrics } = services;
   const { model, number } = job.draw;
-  const task = await charts.task(job);
+  const { task, batch } = (await charts.task(job)) ?? {};
   if (!task) return;
+  if (batch) ledgers.set(task, batchLedger(batches, batch));
   let outcome: Parameters<typeof charts.record>[2];
   try {
     const drawn = await sampler(task, job.draw, signal);
@@ -18,10 +38,12 @@ async function drawSample(
     outcome = { sample: drawn.sample };
   } catch (error) {
     const failure = failureOf(error);
-    metrics.samples.inc({ model, outcome: signal.aborted ? "cancelled" : "error" });
+    const wasMade = failure.code !== "paused";
+    if (wasMade) metrics.samples.inc({ model, outcome: signal.aborted ? "cancelled" : "error" });
     // Thrown, an abort would count as a failure and be retried.
     if (signal.aborted) return;
     if (failure.code === "internal") throw error;
+    if (batch && wasMade && stopsEverything(failure)) await batches.control(batch, "paused", {}, failure);
     outcome = { failure };
   }
   if (await charts.record(job, number, outcome)) await queues.aggregate(job);
@@ -31,7 +53,8 @@ async function drawSample(
 export async function startSampler(services: Services): Promise<Running> {
   const { configuration, storage, redis } = services;
   requireKey(configuration);
-  const sampler = createSampler(storage, configuration.resources);
+  const caller = createCaller(configuration.resources, sharedPacer(services.batches), (task) => ledgers.get(task));
+  const sampler = createSampler(storage, configuration.resources, caller);
   const endings = await subscribe(redis, ["ended"]);
   const worker = await startWorker(services, "sample", configuration.resources.concurrency, async (job) => {
     const call = new AbortController();

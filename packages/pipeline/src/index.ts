@@ -1,8 +1,16 @@
 export type { Draw } from "@unchart/consensus";
+export * from "./exports/export.ts";
+export { type Exported, exportIdOf } from "./exports/rows.ts";
 export * from "./failure.ts";
 export * from "./identity.ts";
 export * from "./intake/pool.ts";
 export * from "./local/reader.ts";
+export * from "./money/budget.ts";
+export * from "./money/caller.ts";
+export * from "./money/estimate.ts";
+export * from "./remote/allowed.ts";
+export * from "./remote/fetch.ts";
+export * from "./remote/webhook.ts";
 export * from "./settings.ts";
 export * from "./sources.ts";
 export * from "./steps/aggregate.ts";

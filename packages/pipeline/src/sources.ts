@@ -31,12 +31,22 @@ export interface Walk {
 // A file that is named like a document and is none is damaged, and must not be passed over in silence.
 const DOCUMENT_NAME = /\.(?:pdf|png|jpe?g|tiff?|webp|gif|svg|zip)$/i;
 
-function failed(name: SourceName, error: unknown): Source {
+export function fileFailure(error: unknown): Failure {
   const failure = failureOf(error);
   const isFileSystem = error instanceof Error && "syscall" in error;
   const message =
     isFileSystem && "code" in error && error.code === "ENOENT" ? "no such file or folder" : failure.message;
-  return { ...name, kind: "failed", failure: isFileSystem ? { code: "unreadable-file", message } : failure };
+  return isFileSystem ? { code: "unreadable-file", message } : failure;
+}
+
+function failed(name: SourceName, error: unknown): Source {
+  return { ...name, kind: "failed", failure: fileFailure(error) };
+}
+
+/** Whether a file that was merely found, in a folder or a zip, is to be read. */
+export function isDocument(format: string | undefined, file: string): boolean {
+  const isResourceFork = basename(file).startsWith("._");
+  return format !== undefined || (DOCUMENT_NAME.test(file) && !isResourceFork);
 }
 
 export async function formatOfFile(path: string): Promise<string | undefined> {
@@ -80,10 +90,9 @@ async function* inFile(
 ): AsyncGenerator<Source> {
   const format = await formatOfFile(path);
   const wasNamed = found.folder !== undefined;
-  const isResourceFork = basename(name.file).startsWith("._");
   if (format === "ZIP") {
     yield* inZip(path, { ...name, relative: found.folder ?? withoutExtension(name.relative) }, walk, found.entry);
-  } else if (format || wasNamed || (DOCUMENT_NAME.test(name.file) && !isResourceFork)) {
+  } else if (wasNamed || isDocument(format, name.file)) {
     yield { ...name, kind: "document", path, release: async () => {} };
   } else {
     yield { ...name, kind: "passed-over" };

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { Failure, Plan, Task } from "@unchart/pipeline";
 import type { Result, Sample } from "@unchart/table";
 import type { Redis } from "ioredis";
+import { BATCHES, type Item, memberOf } from "./batches/store.ts";
 import * as lua from "./chart-scripts.ts";
 import { CHANNELS } from "./events.ts";
 import { PREFIX, script } from "./redis.ts";
@@ -31,6 +32,8 @@ export interface ChartState extends Attempt {
   /** Until intake has made a task of it. */
   upload?: Upload;
   task?: Task;
+  /** The batch that pays for it. */
+  batch?: string;
   samples: Sample[];
   /** By sample number. */
   failures: Map<number, Failure>;
@@ -59,16 +62,21 @@ export class ChartStore {
       record: script<1 | null>(redis, "recordSample", lua.RECORD),
       update: script<1 | null>(redis, "updateChart", lua.UPDATE),
       end: script<[string, string] | null>(redis, "endChart", lua.END),
+      takeFailure: script<string | null>(redis, "takeChartFailure", lua.TAKE_FAILURE),
       takeDue: script<string[]>(redis, "takeDueCharts", lua.TAKE_DUE),
     };
   }
 
-  #keys(id: string): [chart: string, open: string] {
-    return [`${PREFIX}:chart:${id}`, OPEN_CHARTS];
+  #keys(id: string): [chart: string, open: string, dueItems: string] {
+    return [`${PREFIX}:chart:${id}`, OPEN_CHARTS, `${BATCHES}:due`];
   }
 
   /** Starts an attempt, unless the chart is open or done already. */
-  async open(id: string, input: { upload: Upload } | { task: Task }): Promise<{ status: Status; started?: Attempt }> {
+  async open(
+    id: string,
+    input: { upload: Upload } | { task: Task },
+    follower?: Item,
+  ): Promise<{ status: Status; started?: Attempt }> {
     const attempt = randomBytes(6).toString("hex");
     const [status, field, value] =
       "task" in input ? (["running", "task", input.task] as const) : (["queued", "upload", input.upload] as const);
@@ -80,6 +88,8 @@ export class ChartStore {
       status,
       field,
       JSON.stringify(value),
+      follower?.id ?? "",
+      follower ? memberOf(follower) : "",
     );
     return standing ? { status: standing } : { status, started: { id, attempt } };
   }
@@ -112,13 +122,13 @@ export class ChartStore {
     failure?: Failure,
   ): Promise<{ drawn: number[]; opened: number } | undefined> {
     const values = [status, failure ? JSON.stringify(failure) : "", SECONDS_REMEMBERED[status], CHANNELS.ended];
-    const ended = await this.#scripts.end(this.#keys(id), attempt, id, ...values);
+    const ended = await this.#scripts.end(this.#keys(id), attempt, id, ...values, SECONDS_REMEMBERED.done);
     return ended ? { drawn: JSON.parse(ended[0]) as number[], opened: Number(ended[1]) } : undefined;
   }
 
   /** The chart with all its samples, while it is open. */
   async state(id: string): Promise<ChartState | undefined> {
-    const { status, attempt, upload, task, ...fields } = await this.#redis.hgetall(this.#keys(id)[0]);
+    const { status, attempt, upload, task, batch, ...fields } = await this.#redis.hgetall(this.#keys(id)[0]);
     if (!attempt) return undefined;
     const state: ChartState = {
       id,
@@ -126,6 +136,7 @@ export class ChartStore {
       status: status as Status,
       upload: parsed(upload),
       task: parsed(task),
+      batch: batch || undefined,
       samples: [],
       failures: new Map(),
     };
@@ -138,10 +149,26 @@ export class ChartStore {
     return state;
   }
 
-  /** The attempt's task, while it is open. */
-  async task({ id, attempt }: Attempt): Promise<Task | undefined> {
-    const [current, task] = await this.#redis.hmget(this.#keys(id)[0], "attempt", "task");
-    return current === attempt ? parsed(task) : undefined;
+  /** The attempt's task and the batch that pays for it, while it is open. */
+  async task({ id, attempt }: Attempt): Promise<{ task: Task; batch: string | undefined } | undefined> {
+    const [current, task, batch] = await this.#redis.hmget(this.#keys(id)[0], "attempt", "task", "batch");
+    return current === attempt && task ? { task: JSON.parse(task), batch: batch || undefined } : undefined;
+  }
+
+  /** The open attempt, if that batch pays for it. */
+  async ownedBy(id: string, batch: string): Promise<Attempt | undefined> {
+    const [attempt, owner] = await this.#redis.hmget(this.#keys(id)[0], "attempt", "batch");
+    return attempt && owner === batch ? { id, attempt } : undefined;
+  }
+
+  async takeFailure(id: string, follower: Item): Promise<Failure | undefined> {
+    return parsed(await this.#scripts.takeFailure(this.#keys(id), memberOf(follower)));
+  }
+
+  /** For a chart whose result has been deleted. */
+  async forget(id: string): Promise<void> {
+    const [key] = this.#keys(id);
+    if ((await this.#redis.hget(key, "status")) === "done") await this.#redis.del(key);
   }
 
   async view(id: string): Promise<ChartView | undefined> {

@@ -1,5 +1,13 @@
+export * from "./batches/items.ts";
+export * from "./batches/records.ts";
+export * from "./batches/report.ts";
+export * from "./batches/results.ts";
+export * from "./batches/saving.ts";
+export * from "./batches/spending.ts";
+export { BATCHES, type Item } from "./batches/store.ts";
 export type { Attempt, ChartState, Status, Upload } from "./chart-store.ts";
 export { type Subscription, subscribe } from "./events.ts";
+export * from "./holds.ts";
 export * from "./lifecycle.ts";
 export type { Jobs } from "./queues.ts";
 export * from "./services.ts";

@@ -1,6 +1,7 @@
 import { type Failure, keys, type Task } from "@unchart/pipeline";
 import { getJson, putJson } from "@unchart/storage";
 import type { Result } from "@unchart/table";
+import type { Item } from "./batches/store.ts";
 import type { Attempt, Status, Upload } from "./chart-store.ts";
 import type { Services } from "./services.ts";
 
@@ -17,10 +18,11 @@ export async function startChart(
   services: Services,
   id: string,
   input: { upload: Upload } | { task: Task },
+  follower?: Item,
 ): Promise<Status> {
   const { storage, charts, queues, metrics } = services;
   if (await storage.has(keys.result(id))) return "done";
-  const { status, started } = await charts.open(id, input);
+  const { status, started } = await charts.open(id, input, follower);
   if (started) {
     metrics.accepted.inc();
     await ("task" in input ? queues.aggregate(started) : queues.intake(started));

@@ -1,12 +1,14 @@
 import type { Draw } from "@unchart/pipeline";
 import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
+import type { Item } from "./batches/store.ts";
 import type { Attempt } from "./chart-store.ts";
 import { PREFIX } from "./redis.ts";
 
 /** What a job carries in each queue. The rest is in the chart's hash, and images are in storage. */
 export interface Jobs {
   intake: Attempt;
+  input: Item;
   sample: Attempt & { draw: Draw };
   aggregate: Attempt;
 }
@@ -36,6 +38,7 @@ export class Queues {
     };
     this.byName = {
       intake: new Queue("intake", options),
+      input: new Queue("input", options),
       sample: new Queue("sample", options),
       aggregate: new Queue("aggregate", options),
     };
@@ -45,6 +48,10 @@ export class Queues {
 
   async intake({ id, attempt }: Attempt): Promise<void> {
     await this.byName.intake.add("intake", { id, attempt }, { jobId: `intake-${id}-${attempt}` });
+  }
+
+  async input({ id, key }: Item): Promise<void> {
+    await this.byName.input.add("input", { id, key }, { jobId: `input-${id}-${key}` });
   }
 
   /** One run for a chart at a time, and one more after it if it was asked for meanwhile. */

@@ -2,6 +2,7 @@ import type { Configuration } from "@unchart/pipeline";
 import type { Storage } from "@unchart/storage";
 import type { Redis } from "ioredis";
 import { type Logger, pino } from "pino";
+import { BatchStore } from "./batches/store.ts";
 import { ChartStore } from "./chart-store.ts";
 import { Metrics } from "./metrics.ts";
 import { Queues } from "./queues.ts";
@@ -18,6 +19,7 @@ export interface Services extends Running {
   storage: Storage;
   redis: Redis;
   charts: ChartStore;
+  batches: BatchStore;
   queues: Queues;
   metrics: Metrics;
   log: Logger;
@@ -40,5 +42,15 @@ export async function openServices(
     await queues.close();
     redis.disconnect();
   };
-  return { configuration, storage, redis, charts: new ChartStore(redis), queues, metrics: new Metrics(), log, close };
+  return {
+    configuration,
+    storage,
+    redis,
+    charts: new ChartStore(redis),
+    batches: new BatchStore(redis),
+    queues,
+    metrics: new Metrics(),
+    log,
+    close,
+  };
 }

@@ -1,5 +1,6 @@
-import { failureOf } from "@unchart/pipeline";
+import { type Failure, failureOf } from "@unchart/pipeline";
 import { type Job, Worker } from "bullmq";
+import { failInput } from "./batches/items.ts";
 import { endChart } from "./lifecycle.ts";
 import { JOB_ATTEMPTS, type Jobs } from "./queues.ts";
 import { PREFIX, patientCopy } from "./redis.ts";
@@ -8,7 +9,11 @@ import type { Running, Services } from "./services.ts";
 // Short enough that a dead worker's jobs move on within 15 s. Heavy work is in child processes, so locks get renewed.
 const TIMERS = { lockDuration: 10_000, stalledInterval: 2000, maxStalledCount: 100 };
 
-/** Runs a queue's jobs. One that keeps throwing fails its chart. */
+function giveUp(services: Services, job: Jobs[keyof Jobs], failure: Failure): Promise<void> {
+  return "key" in job ? failInput(services, job, failure) : endChart(services, job, { failure });
+}
+
+/** Runs a queue's jobs. One that keeps throwing fails its chart or input. */
 export async function startWorker<Name extends keyof Jobs>(
   services: Services,
   stage: Name,
@@ -24,7 +29,7 @@ export async function startWorker<Name extends keyof Jobs>(
       const failure = failureOf(error);
       log.warn({ chart: data.id, stage, reason: failure.message }, "job failed");
       if (attemptsMade + 1 < JOB_ATTEMPTS) throw error;
-      await endChart(services, data, { failure });
+      await giveUp(services, data, failure);
     } finally {
       stopTimer();
     }

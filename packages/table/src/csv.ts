@@ -2,7 +2,7 @@ import { stringify } from "csv-stringify/sync";
 import { rowsOf, type Table } from "./table.ts";
 
 // A spreadsheet runs a cell that starts like a formula; a leading apostrophe keeps it text.
-function asText(label: string): string {
+export function asText(label: string): string {
   const isSignedNumber = /^[-+]\d*\.?\d+(?:e[-+]?\d+)?%?$/i.test(label);
   return /^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(label) && !isSignedNumber ? `'${label}` : label;
 }

@@ -22,7 +22,7 @@ function shortened(relative: string): string {
 }
 
 /** `chart`, then `chart.png`, then `chart.png.2` and so on. */
-function* stemsFor(relative: string): Generator<string, never> {
+export function* stemsFor(relative: string): Generator<string, never> {
   yield shortened(withoutExtension(relative));
   for (let copy = 1; ; copy++) yield shortened(relative) + (copy === 1 ? "" : `.${copy}`);
 }

@@ -80,6 +80,11 @@ export async function intakeDocument(file: DocumentFile, intake: Intake): Promis
   return contents;
 }
 
+/** A file's own faults are final. Ours are worth another try. */
+export function isFinal(error: unknown): boolean {
+  return failureOf(error).code !== "internal";
+}
+
 /** The figure of a document that is meant to be one chart; `undefined` if it has none. */
 export function loneFigure({ figures, failures: [failure], pages }: Contents, advice: string): FoundFigure | undefined {
   if (failure) raise(pages === 1 ? { ...failure, page: undefined } : failure);

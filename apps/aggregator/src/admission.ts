@@ -1,0 +1,49 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { advanceItem, type Item, type Jobs, type Services } from "@unchart/queue";
+import pMap from "p-map";
+
+const QUIET_MS = 10_000;
+const DUE_AT_ONCE = 200;
+const STEPS_AT_ONCE = 16;
+const LEAST_BACKLOG = { input: 8, chart: 16 };
+const BUSY_REST_MS = 10;
+
+async function load({ queues }: Services, name: keyof Jobs): Promise<{ waiting: number; active: number }> {
+  const {
+    waiting = 0,
+    prioritized = 0,
+    active = 0,
+  } = await queues.byName[name].getJobCounts("waiting", "prioritized", "active");
+  return { waiting: waiting + prioritized, active };
+}
+
+/** About as many jobs may wait as are being worked on, so the backlog grows with the workers and not with a batch. */
+async function admit(services: Services): Promise<Item[]> {
+  const [input, sample, aggregate] = await Promise.all([
+    load(services, "input"),
+    load(services, "sample"),
+    load(services, "aggregate"),
+  ]);
+  const forInputs = Math.max(LEAST_BACKLOG.input, input.active) - input.waiting;
+  const forCharts =
+    Math.max(LEAST_BACKLOG.chart, sample.active) - sample.waiting - aggregate.waiting - aggregate.active;
+  return (
+    await Promise.all([services.batches.admit("input", forInputs), services.batches.admit("chart", forCharts)])
+  ).flat();
+}
+
+/** Moves batches on until none has work waiting. An item whose step fails or is cut short comes due again. */
+export async function driveBatches(services: Services, signal: AbortSignal): Promise<void> {
+  const { batches, log } = services;
+  const advance = (item: Item): Promise<void> =>
+    advanceItem(services, item).catch(({ message }: Error) =>
+      log.warn({ batch: item.id, item: item.key, reason: message }, "step failed"),
+    );
+  while (!signal.aborted) {
+    const [due, hasWaiting] = await Promise.all([batches.takeDue(QUIET_MS, DUE_AT_ONCE), batches.hasWaiting()]);
+    const items = hasWaiting ? [...due, ...(await admit(services))] : due;
+    if (items.length > 0) await pMap(items, advance, { concurrency: STEPS_AT_ONCE });
+    else if (hasWaiting) await sleep(BUSY_REST_MS);
+    else return;
+  }
+}

@@ -1,0 +1,162 @@
+import { createReadStream } from "node:fs";
+import { createInterface } from "node:readline";
+import type { Readable, Transform } from "node:stream";
+import { buffer, text } from "node:stream/consumers";
+import { detect } from "chardet";
+import { CsvError, parse } from "csv-parse";
+import iconv from "iconv-lite";
+import { Problem } from "../problem.ts";
+
+/** What people call the column that says where a file is, the likeliest first. */
+const SOURCE_NAMES = ["source", "path", "filepath", "url", "uri", "s3uri", "file", "filename"];
+const DELIMITERS = [",", ";", "\t", "|"];
+const HEAD_BYTES = 65_536;
+const LONGEST_ROW = 65_536;
+const LONGEST_ARRAY = 64 * 2 ** 20;
+
+export interface Row {
+  /** Where to look in the manifest, such as "line 7". */
+  at: string;
+  source: string;
+  id: string | undefined;
+  metadata: Record<string, unknown>;
+}
+
+export function badManifest(detail: string): Problem {
+  return new Problem(400, "bad-manifest", detail);
+}
+
+function plain(name: string): string {
+  return name.toLowerCase().replace(/[\s_"-]/g, "");
+}
+
+function sourceAmong(names: readonly string[]): string | undefined {
+  return SOURCE_NAMES.flatMap((known) => names.filter((name) => plain(name) === known))[0];
+}
+
+function rowOf(at: string, fields: unknown): Row {
+  if (typeof fields === "string") return rowOf(at, { source: fields });
+  if (typeof fields !== "object" || fields === null) throw badManifest(`${at} is neither an object nor a path`);
+  const names = Object.keys(fields);
+  const [sourceName = "source", idName = "id"] = [sourceAmong(names), names.find((name) => plain(name) === "id")];
+  const { [sourceName]: source, [idName]: id, ...metadata } = fields as Record<string, unknown>;
+  if (typeof source !== "string" || source.trim() === "") throw badManifest(`${at} has no "${sourceName}"`);
+  if (typeof id === "number" && Math.abs(id) > Number.MAX_SAFE_INTEGER) {
+    throw badManifest(`${at}: the id has too many digits for a number; put it in quotes`);
+  }
+  const { metadata: nested, ...flat } = metadata;
+  const isNested = typeof nested === "object" && nested !== null && !Array.isArray(nested);
+  return {
+    at,
+    source: source.trim(),
+    id: String(id ?? "").trim() || undefined,
+    metadata: isNested ? { ...flat, ...nested } : metadata,
+  };
+}
+
+function parsed(json: string, at: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch (error) {
+    throw badManifest(`${at} is not JSON: ${(error as Error).message}`);
+  }
+}
+
+async function* jsonLines(content: Readable): AsyncGenerator<Row> {
+  let number = 0;
+  for await (const line of createInterface({ input: content, crlfDelay: Infinity })) {
+    const at = `line ${++number}`;
+    if (line.length > LONGEST_ROW) throw badManifest(`${at} is longer than ${LONGEST_ROW} characters`);
+    if (line.trim() !== "") yield rowOf(at, parsed(line, at));
+  }
+}
+
+async function* jsonArray(content: Readable): AsyncGenerator<Row> {
+  const rows = parsed(await text(content), "the manifest") as unknown[];
+  for (const [index, row] of rows.entries()) yield rowOf(`item ${index + 1}`, row);
+}
+
+/** The header is the first line that names the source, since a title may stand above it. */
+function findHeader(head: string): { line: number; delimiter: string } | undefined {
+  for (const [index, line] of head.split(/\r\n|[\r\n]/, 50).entries()) {
+    const delimiter = DELIMITERS.filter((mark) => sourceAmong(line.split(mark))).sort(
+      (a, b) => line.split(b).length - line.split(a).length,
+    )[0];
+    if (delimiter) return { line: index + 1, delimiter };
+  }
+  return undefined;
+}
+
+async function* csvRows(
+  content: Readable,
+  { line, delimiter }: { line: number; delimiter: string },
+): AsyncGenerator<Row> {
+  const parser = parse({
+    delimiter,
+    record_delimiter: ["\r\n", "\n", "\r"],
+    from_line: line,
+    info: true,
+    trim: true,
+    relax_quotes: true,
+    relax_column_count: true,
+    skip_records_with_empty_values: true,
+    max_record_size: LONGEST_ROW,
+  });
+  let header: string[] | undefined;
+  try {
+    for await (const { record, info } of content.compose(parser) as AsyncIterable<{
+      record: string[];
+      info: { lines: number };
+    }>) {
+      const at = `line ${info.lines}`;
+      if (!header) {
+        header = record;
+        const repeated = header.find((name, index) => name !== "" && record.indexOf(name) < index);
+        if (repeated) throw badManifest(`${at} has two columns named "${repeated}"`);
+      } else if (record.slice(header.length).some(Boolean)) {
+        throw badManifest(`${at} has more fields than the header; put a value with "${delimiter}" in quotes`);
+      } else {
+        yield rowOf(
+          at,
+          Object.fromEntries(header.flatMap((name, index) => (name === "" ? [] : [[name, record[index] || null]]))),
+        );
+      }
+    }
+  } catch (error) {
+    throw error instanceof CsvError ? badManifest(`the manifest is not CSV: ${error.message}`) : error;
+  }
+}
+
+async function* pathLines(content: Readable): AsyncGenerator<Row> {
+  let number = 0;
+  for await (const line of createInterface({ input: content, crlfDelay: Infinity })) {
+    number++;
+    if (line.trim() !== "") yield rowOf(`line ${number}`, line.replace(/^\s*"(.*)"\s*$/, "$1"));
+  }
+}
+
+function encodingOf(start: Buffer): string {
+  const guess = detect(start) ?? "";
+  return guess !== "ASCII" && iconv.encodingExists(guess) ? guess : "utf8";
+}
+
+/** The rows of a CSV or JSON Lines file, a JSON array, or a bare list of paths. */
+export async function* manifestRows(path: string, size: number): AsyncGenerator<Row> {
+  const start = await buffer(createReadStream(path, { end: HEAD_BYTES - 1 }));
+  const encoding = encodingOf(start);
+  const head = iconv.decode(start, encoding);
+  const content = createReadStream(path).compose(iconv.decodeStream(encoding) as Transform);
+  const header = findHeader(head);
+  try {
+    if (/^\s*\{/.test(head)) yield* jsonLines(content);
+    else if (/^\s*\[\s*[{"\]]/.test(head) && size <= LONGEST_ARRAY) yield* jsonArray(content);
+    else if (header) yield* csvRows(content, header);
+    else if (/^\s*[^\r\n,;\t]*[./\\][^\r\n,;\t]*(?:[\r\n]|$)/.test(head)) yield* pathLines(content);
+    else
+      throw badManifest(
+        `no column is named ${SOURCE_NAMES.join(", ")}; a manifest is CSV with a header, or JSON Lines`,
+      );
+  } finally {
+    content.destroy();
+  }
+}

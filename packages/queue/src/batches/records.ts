@@ -1,0 +1,120 @@
+import type { InputEnding } from "@unchart/client";
+import { type Failure, type Forecast, type FoundFigure, idOf, type Plan } from "@unchart/pipeline";
+import { getJson, putJson, type Storage } from "@unchart/storage";
+import { LRUCache } from "lru-cache";
+import type { Item } from "./store.ts";
+
+export const BATCH_VERSION = 1;
+const CHUNK_INPUTS = 500;
+const CACHE_BYTES = 16 * 2 ** 20;
+
+/** What never changes about a batch. */
+export interface BatchRecord {
+  id: string;
+  name?: string | undefined;
+  created: string;
+  /** A hash of the idempotency key, and one of the request that came with it. */
+  key?: string | undefined;
+  fingerprint: string;
+  submitted: number;
+  metadataFields: string[];
+  plan: Plan;
+  estimate: boolean;
+  webhook?: string | undefined;
+}
+
+export interface Input {
+  /** The caller's own, or else the file's name. A zip's entries have the zip's. */
+  id: string;
+  file: string;
+  metadata: Record<string, unknown>;
+  /** Where the bytes are. An entry of a zip may have none, being no document or unreadable. */
+  from: { source: string } | { hash: string } | { failure: Failure } | "passed-over";
+  /** Whether it was asked for by name, so that it fails if it is no document. */
+  named: boolean;
+}
+
+export interface BatchFigure extends FoundFigure {
+  forecast?: Forecast | undefined;
+}
+
+/** What an input turned out to hold. A retry only appends to its figures, so the keys of charts stay. */
+export interface Outcome {
+  version: typeof BATCH_VERSION;
+  input: Input;
+  status: InputEnding;
+  hash?: string | undefined;
+  pages: number;
+  entries: number;
+  figures: BatchFigure[];
+  failures: Failure[];
+}
+
+/** Where batches lie in storage. */
+export const batchKeys = {
+  saved: (id: string): string => `batches/${id}.json`,
+  folder: (id: string): string => `batch-data/${id}`,
+  inputs: (id: string, zip: string, chunk: number): string => `batch-data/${id}/inputs/${idOf(zip, chunk)}.json`,
+  outcome: ({ id, key }: Item): string => `batch-data/${id}/outcomes/${idOf(key)}.json`,
+  failure: ({ id, key }: Item): string => `batch-data/${id}/failures/${idOf(key)}.json`,
+};
+
+// Neighbours are read one after another, and share a chunk of inputs or an outcome.
+const recent = new LRUCache<string, object>({ maxSize: CACHE_BYTES });
+
+/** `pick` may find nothing in a copy that has since grown, and then the file is read again. */
+async function pickFrom<T extends object, Part>(
+  storage: Storage,
+  key: string,
+  pick: (whole: T) => Part | undefined,
+): Promise<Part | undefined> {
+  const known = recent.get(key) as T | undefined;
+  const part = known && pick(known);
+  if (part) return part;
+  const content = await storage.get(key);
+  if (!content) return undefined;
+  const whole = JSON.parse(content.toString()) as T;
+  recent.set(key, whole, { size: content.length });
+  return pick(whole);
+}
+
+/** Stores the inputs of a batch, or with `zip` the entries of that input. Gives their number. */
+export async function writeInputs(
+  storage: Storage,
+  id: string,
+  zip: string,
+  inputs: AsyncIterable<Input>,
+): Promise<number> {
+  let [chunk, count] = [[] as Input[], 0];
+  const flush = (): Promise<void> =>
+    putJson(storage, batchKeys.inputs(id, zip, Math.floor((count - 1) / CHUNK_INPUTS)), chunk);
+  for await (const input of inputs) {
+    count++;
+    if (chunk.push(input) < CHUNK_INPUTS) continue;
+    await flush();
+    chunk = [];
+  }
+  if (chunk.length > 0) await flush();
+  return count;
+}
+
+export async function readInput(storage: Storage, { id, key }: Item): Promise<Input> {
+  const path = key.split(".");
+  const number = Number(path.pop());
+  const chunk = batchKeys.inputs(id, path.join("."), Math.floor(number / CHUNK_INPUTS));
+  const input = await pickFrom(storage, chunk, (inputs: Input[]) => inputs[number % CHUNK_INPUTS]);
+  if (!input) throw new Error(`input ${key} is not in storage; every process must use the same storage`);
+  return input;
+}
+
+export function readOutcome(storage: Storage, item: Item): Promise<Outcome | undefined> {
+  return getJson(storage, batchKeys.outcome(item));
+}
+
+export function readFigure(storage: Storage, { id, key }: Item): Promise<(BatchFigure & { input: Input }) | undefined> {
+  const [inputKey = "", index] = key.split("-");
+  return pickFrom(storage, batchKeys.outcome({ id, key: inputKey }), ({ input, figures }: Outcome) => {
+    const found = figures[Number(index)];
+    return found && { ...found, input };
+  });
+}

@@ -1,0 +1,267 @@
+import { type Batch, type Changes, INPUT_ENDINGS, type InputEnding, type Page } from "@unchart/client";
+import type { Failure, Forecast } from "@unchart/pipeline";
+import type { Redis } from "ioredis";
+import { LRUCache } from "lru-cache";
+import { PREFIX, script } from "../redis.ts";
+import { PRELUDE } from "./prelude.ts";
+import type { BatchRecord } from "./records.ts";
+import * as lua from "./scripts.ts";
+
+export const BATCHES = `${PREFIX}:batches`;
+
+const LANES = ["input", "chart"] as const;
+const ENDINGS = [...INPUT_ENDINGS.map((ending) => ["input", ending]), ["chart", "done"], ["chart", "failed"]];
+const SCAN_STEP = 1000;
+const MAY_FOLLOW = {
+  running: "running paused",
+  paused: "running",
+  cancelled: "running paused",
+  deleted: "running paused done cancelled",
+};
+
+export type Lane = (typeof LANES)[number];
+export type BatchState = "running" | "paused" | "done" | "cancelled" | "deleted";
+
+/** An input or a chart, by its batch's id and its key in the batch. */
+export interface Item {
+  id: string;
+  key: string;
+}
+
+export interface Snapshot {
+  fields: Record<string, string>;
+  sizes: Record<string, number>;
+  errors: Record<string, string>;
+  forecast: Record<string, string>;
+}
+
+export interface InputNote {
+  figures: number;
+  entries: number;
+  pages: number;
+  code: string | undefined;
+}
+
+export function laneOf({ key }: Item): Lane {
+  return key.includes("-") ? "chart" : "input";
+}
+
+export function memberOf({ id, key }: Item): string {
+  return `${id}/${key}`;
+}
+
+function itemOf(member: string): Item {
+  const [id = "", key = ""] = member.split("/");
+  return { id, key };
+}
+
+export function keyOf(id: string, ...parts: string[]): string {
+  return [BATCHES, id, ...parts].join(":");
+}
+
+/** The index of every batch, as Redis holds it. `prelude.ts` has its layout. */
+export class BatchStore {
+  readonly #redis: Redis;
+  readonly #scripts: Map<string, (keys: string[], ...values: (string | number)[]) => Promise<unknown>>;
+  readonly #records = new LRUCache<string, BatchRecord>({ max: 1000 });
+
+  constructor(redis: Redis) {
+    this.#redis = redis;
+    this.#scripts = new Map(
+      Object.entries(lua).map(([name, body]) => [name, script(redis, `batch${name}`, PRELUDE + body)]),
+    );
+  }
+
+  run<T = void>(name: keyof typeof lua, id: string, ...values: (string | number)[]): Promise<T> {
+    return this.#scripts.get(name)!([BATCHES], id, ...values) as Promise<T>;
+  }
+
+  /** Gives the batch's id, or that of an earlier batch with the same idempotency key. */
+  create(record: BatchRecord, fields: Record<string, string>): Promise<string> {
+    const all = { ...fields, record: JSON.stringify(record), ...(record.webhook && { notify: "1" }) };
+    return this.run(
+      "CREATE",
+      record.id,
+      record.key ?? "",
+      Date.parse(record.created),
+      record.submitted,
+      JSON.stringify(all),
+    );
+  }
+
+  async idForKey(key: string): Promise<string | undefined> {
+    return (await this.#redis.hget(`${BATCHES}:keys`, key)) ?? undefined;
+  }
+
+  async record(id: string): Promise<BatchRecord | undefined> {
+    if (!this.#records.has(id)) {
+      const json = await this.#redis.hget(keyOf(id), "record");
+      if (json) this.#records.set(id, JSON.parse(json));
+    }
+    return this.#records.get(id);
+  }
+
+  async snapshot(id: string): Promise<Snapshot> {
+    return JSON.parse(await this.run("SNAPSHOT", id, JSON.stringify(ENDINGS)));
+  }
+
+  /** The batch's state, while the item runs. */
+  async stateFor(item: Item): Promise<BatchState | "restoring" | undefined> {
+    const [runs, [state, restoring]] = await Promise.all([
+      this.#redis.sismember(keyOf(item.id, laneOf(item), "running"), item.key),
+      this.#redis.hmget(keyOf(item.id), "state", "restoring"),
+    ]);
+    if (!runs) return undefined;
+    return restoring ? "restoring" : (state as BatchState);
+  }
+
+  /** Applies the changes, and enters the state if it can follow from the present one. */
+  control(
+    id: string,
+    state: keyof typeof MAY_FOLLOW | undefined,
+    changes: Changes = {},
+    reason?: Failure,
+  ): Promise<void> {
+    const fields = JSON.stringify(changes, (name, value) =>
+      name === "" || value === undefined ? value : String(value ?? ""),
+    );
+    return this.run(
+      "CONTROL",
+      id,
+      state ?? "",
+      reason ? JSON.stringify(reason) : "",
+      fields,
+      state ? MAY_FOLLOW[state] : "",
+    );
+  }
+
+  async admit(lane: Lane, count: number): Promise<Item[]> {
+    return count > 0 ? (await this.run<string[]>("ADMIT", "", lane, count)).map(itemOf) : [];
+  }
+
+  async hasWaiting(): Promise<boolean> {
+    return (await this.#redis.exists(LANES.map((lane) => `${BATCHES}:turns:${lane}`))) > 0;
+  }
+
+  /** Running items that have news, or that nobody has looked at for `ageMs`. */
+  async takeDue(ageMs: number, count: number): Promise<Item[]> {
+    return (await this.run<string[]>("TAKE_DUE", "", "due", ageMs, count)).map(itemOf);
+  }
+
+  withdraw({ id, key }: Item): Promise<void> {
+    return this.run("WITHDRAW", id, key);
+  }
+
+  settleInput(
+    { id, key }: Item,
+    ending: InputEnding,
+    note: InputNote,
+    forecasts: [chart: string, Forecast][],
+  ): Promise<void> {
+    return this.run("SETTLE_INPUT", id, key, ending, JSON.stringify(note), JSON.stringify(forecasts));
+  }
+
+  finishChart(
+    { id, key }: Item,
+    { cells, trusted, doubt }: { cells: number; trusted: number; doubt: number },
+  ): Promise<void> {
+    return this.run("SETTLE_CHART", id, key, "done", JSON.stringify({ cells, trusted }), doubt);
+  }
+
+  failChart({ id, key }: Item, { code }: Failure): Promise<void> {
+    return this.run("SETTLE_CHART", id, key, "failed", JSON.stringify({ code }), 0);
+  }
+
+  async hasFailed(item: Item): Promise<boolean> {
+    return (await this.#redis.zscore(keyOf(item.id, laneOf(item), "failed"), item.key)) !== null;
+  }
+
+  async retry(id: string, codes: readonly string[] | undefined): Promise<void> {
+    const wanted = codes ? JSON.stringify(Object.fromEntries(codes.map((code) => [code, true]))) : "";
+    const failed = (await Promise.all(LANES.map((lane) => this.changed(id, lane, "failed", 0)))).flatMap(
+      ({ keys }) => keys,
+    );
+    for (let start = 0; start < failed.length; start += SCAN_STEP) {
+      await this.run("RETRY", id, wanted, ...failed.slice(start, start + SCAN_STEP));
+    }
+  }
+
+  /** All that has ended so since a cursor. An item that changes meanwhile moves to the end, so none is missed. */
+  async changed(id: string, lane: Lane, ending: string, after: number): Promise<{ keys: string[]; cursor: number }> {
+    const keys = new Set<string>();
+    for (let cursor = after; ; ) {
+      const flat = await this.#redis.zrangebyscore(
+        keyOf(id, lane, ending),
+        `(${cursor}`,
+        "+inf",
+        "WITHSCORES",
+        "LIMIT",
+        0,
+        SCAN_STEP,
+      );
+      for (let index = 0; index < flat.length; index += 2) keys.add(flat[index]!);
+      cursor = Number(flat.at(-1) ?? cursor);
+      if (flat.length < 2 * SCAN_STEP) return { keys: [...keys], cursor };
+    }
+  }
+
+  /** A page of what has ended so since a cursor, in the order of the changes. */
+  async ended(
+    id: string,
+    lane: Lane,
+    ending: string,
+    after: number,
+    offset: number,
+    limit: number,
+  ): Promise<Page<string>> {
+    const set = keyOf(id, lane, ending);
+    const [size, before] = await Promise.all([this.#redis.zcard(set), this.#redis.zcount(set, "-inf", after)]);
+    const first = before + offset;
+    return { total: size - before, items: await this.#redis.zrange(set, first, String(first + limit - 1)) };
+  }
+
+  byDoubt(id: string, offset: number, limit: number): Promise<Page<string>> {
+    return this.#highest(keyOf(id, "doubt"), offset, limit);
+  }
+
+  newest(offset: number, limit: number): Promise<Page<string>> {
+    return this.#highest(`${BATCHES}:all`, offset, limit);
+  }
+
+  async #highest(set: string, offset: number, limit: number): Promise<Page<string>> {
+    const [total, items] = await Promise.all([
+      this.#redis.zcard(set),
+      this.#redis.zrevrange(set, offset, offset + limit - 1),
+    ]);
+    return { total, items };
+  }
+
+  noteDelivery(id: string, delivery: Batch["webhook"]): Promise<void> {
+    return this.run("CONTROL", id, "", "", JSON.stringify({ webhook: JSON.stringify(delivery) }), "");
+  }
+
+  deleted(): Promise<string[]> {
+    return this.#redis.smembers(`${BATCHES}:deleted`);
+  }
+
+  /** Drops what is left of a deleted batch. */
+  async forget(id: string): Promise<void> {
+    const lanes = LANES.flatMap((lane) => [`${lane}:waiting`, `${lane}:parked`]);
+    const parts = [
+      "doubt",
+      "notes",
+      "errors",
+      "tickets",
+      "forecast",
+      "forecast:charts",
+      ...lanes,
+      ...ENDINGS.map((pair) => pair.join(":")),
+    ];
+    await this.#redis
+      .multi()
+      .unlink(keyOf(id), ...parts.map((part) => keyOf(id, part)))
+      .zrem(`${BATCHES}:unsaved`, id)
+      .srem(`${BATCHES}:deleted`, id)
+      .exec();
+  }
+}

@@ -1,0 +1,97 @@
+// Identical content is stored once for all who sent it. Each leaves a mark, and the content goes with the last mark.
+import { setTimeout as sleep } from "node:timers/promises";
+import { DERIVED, keys, type StoredFigure, stemOf } from "@unchart/pipeline";
+import type { Listed } from "@unchart/storage";
+import { PREFIX } from "./redis.ts";
+import type { Services } from "./services.ts";
+
+/** The holder of whatever is sent outside a batch. Other holders are batches' ids. */
+export const SINGLE = "single";
+
+const ERASING_MS = 60_000;
+
+export interface Hold extends Listed {
+  stem: string;
+  holder: string;
+}
+
+function erasingKey(stem: string): string {
+  return `${PREFIX}:erasing:${stem}`;
+}
+
+/** A holder marks and then looks for an eraser; an eraser shows itself and then looks for marks. One sees the other. */
+export async function hold({ storage, redis }: Services, holder: string, hash: string): Promise<void> {
+  const key = `holds/${stemOf(hash)}.${holder}`;
+  // A single chart's retention counts from the last time that it was sent.
+  if (holder === SINGLE || !(await storage.has(key))) await storage.put(key, "");
+  while (await redis.exists(erasingKey(stemOf(hash)))) await sleep(20);
+}
+
+/** Stores a file under its hash, for as long as the holder lasts. */
+export async function keepFile(
+  services: Services,
+  holder: string,
+  { hash, path }: { hash: string; path: string },
+): Promise<void> {
+  await hold(services, holder, hash);
+  if (!(await services.storage.has(keys.file(hash)))) await services.storage.putFile(keys.file(hash), path);
+}
+
+/** Holds the figures that intake has found in a document. */
+export async function keepFigures(
+  services: Services,
+  holder: string,
+  documentHash: string,
+  figures: readonly StoredFigure[],
+): Promise<void> {
+  const { storage } = services;
+  const hashes = new Set(figures.flatMap(({ hash, forModel }) => (forModel ? [hash, forModel.hash] : [hash])));
+  hashes.delete(documentHash);
+  for (const hash of hashes) {
+    await hold(services, holder, hash);
+    if (await storage.has(keys.file(hash))) continue;
+    for await (const { key } of storage.list(`contents/${stemOf(documentHash)}`)) await storage.remove(key);
+    throw new Error("a figure was deleted while its document was being read");
+  }
+}
+
+async function* holdsUnder({ storage }: Services, prefix: string): AsyncGenerator<Hold> {
+  for await (const listed of storage.list(`holds/${prefix}`)) {
+    const [, stem, holder] = /^holds\/(\w+)\.(\w+)$/.exec(listed.key) ?? [];
+    if (stem && holder) yield { ...listed, stem, holder };
+  }
+}
+
+async function release(services: Services, { key, stem }: Hold, hasLapsed: (hold: Hold) => boolean): Promise<void> {
+  const { storage, redis } = services;
+  await redis.set(erasingKey(stem), 1, "PX", ERASING_MS);
+  try {
+    let isHeld = false;
+    for await (const other of holdsUnder(services, stem)) {
+      if (other.key === key && !hasLapsed(other)) return;
+      isHeld ||= other.key !== key;
+    }
+    for (const folder of isHeld ? [] : DERIVED) {
+      for await (const derived of storage.list(`${folder}/${stem}`)) {
+        await storage.remove(derived.key);
+        if (folder === "results") await services.charts.forget(derived.key.slice("results/".length, -".json".length));
+      }
+    }
+    // The mark goes last, so that a crash leaves the work to be found again.
+    await storage.remove(key);
+  } finally {
+    await redis.del(erasingKey(stem));
+  }
+}
+
+/** Removes the marks that have lapsed, and all content that is left with none. One process at a time may do so. */
+export async function releaseHolds(
+  services: Services,
+  hasLapsed: (hold: Hold) => boolean,
+  signal: AbortSignal,
+): Promise<void> {
+  for await (const each of holdsUnder(services, "")) {
+    signal.throwIfAborted();
+    if (hasLapsed(each)) await release(services, each, hasLapsed);
+  }
+}
