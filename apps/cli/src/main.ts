@@ -2,10 +2,18 @@
 import { Argument, Command, CommanderError } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { addBatchCommands } from "./batches/commands.ts";
-import { dropIdleVariables, option, withReadingOptions, withServingOptions } from "./options.ts";
+import {
+  dropIdleVariables,
+  list,
+  option,
+  withBudgetOptions,
+  withReadingOptions,
+  withServingOptions,
+} from "./options.ts";
 import { complain } from "./terminal.ts";
 
 const WORKERS = ["intake", "sampler", "aggregator"] as const;
+const EXIT_STATUSES: Record<string, number> = { "bad-usage": 2, "bad-request": 2, "over-budget": 3 };
 
 // Each command is loaded when it runs, so that --help is quick.
 const program = new Command("unchart")
@@ -14,14 +22,20 @@ const program = new Command("unchart")
   .showSuggestionAfterError()
   .exitOverride();
 
-withReadingOptions(
-  program
-    .command("extract")
-    .description("read the charts in files, folders and zips; needs no Redis")
-    .argument("<input...>")
-    .addOption(option("--out <dir>", "write NAME.csv and NAME.json there; without it, one chart's table is printed"))
-    .addOption(option("--json", "print the whole result instead of the table"))
-    .addOption(option("--data <dir>", "keep measurements and replies there for later runs (default: in --out)")),
+withBudgetOptions(
+  withReadingOptions(
+    program
+      .command("extract")
+      .description("read the charts in files, folders and zips; needs no Redis")
+      .argument("<input...>")
+      .addOption(option("--out <dir>", "write NAME.csv and NAME.json there; without it, one chart's table is printed"))
+      .addOption(option("--json", "print the whole result instead of the table"))
+      .addOption(option("--data <dir>", "keep measurements and replies there for later runs (default: in --out)"))
+      .addOption(
+        option("--export <file>", "also write all cells as .csv, .jsonl or .parquet, or the tables as .zip", list),
+      )
+      .option("--estimate", "only find the charts, and give a range for cost and time"),
+  ),
 ).action(async (inputs, flags) => {
   process.exitCode = await (await import("./extract/command.ts")).extract(inputs, flags);
 });
@@ -53,6 +67,6 @@ try {
   } else {
     const { message, code } = error as Error & { code?: string };
     complain(message);
-    process.exitCode = code === "bad-usage" || code === "bad-request" ? 2 : 1;
+    process.exitCode = EXIT_STATUSES[code ?? ""] ?? 1;
   }
 }

@@ -93,6 +93,10 @@ export function budgetOptions(): Option[] {
   ];
 }
 
+export function withBudgetOptions(command: Command): Command {
+  return addOptions(command, "Budget, for this run:", budgetOptions());
+}
+
 export function withServingOptions(command: Command): Command {
   return addOptions(withReadingOptions(command), "Serving:", [
     option("--port <n>", "of the API", port).default(8080),

@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import type { Rule } from "@unchart/consensus";
 import { z } from "zod";
 import { UnchartError } from "./failure.ts";
+import { settingsUnder } from "./money/budget.ts";
 
 const OPENAI_URL = "https://api.openai.com/v1";
 
@@ -32,6 +33,8 @@ const optionsSchema = z.strictObject({
   price: z.record(z.string(), price).default({}),
   concurrency: z.int().min(1).default(16),
   timeout: z.number().positive().max(86_400).default(600),
+  maxCalls: z.int().min(0).optional(),
+  maxDollars: z.number().min(0).optional(),
   requestsPerMinute: z.number().positive().optional(),
   password: z.string().optional(),
   processes: z.int().min(1).default(availableParallelism),
@@ -97,7 +100,7 @@ export function configure(options: Options, spell = (option: string): string => 
   if (escalate && models.includes(escalate))
     refuse(`${spell("escalate")} must name another model than ${spell("model")}`);
   const rule = { models, escalate, ask, maxSamples, patience, coverage, tolerance, minSupport, lookahead };
-  return { settings: { ...rule, measure, temperature, maxTokens, price }, resources };
+  return { settings: settingsUnder(resources, { ...rule, measure, temperature, maxTokens, price }), resources };
 }
 
 /** Fails early in a process that would call OpenAI with no key. */

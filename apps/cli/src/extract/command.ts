@@ -1,10 +1,22 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { failureOf, type Options, Pool, Reader, UnchartError } from "@unchart/pipeline";
+import {
+  type Configuration,
+  failureOf,
+  type Options,
+  Pool,
+  Reader,
+  type ReaderOptions,
+  UnchartError,
+  type Walk,
+} from "@unchart/pipeline";
 import { type Result, tableOf, toCsv } from "@unchart/table";
 import { configurationOf } from "../configuration.ts";
+import { formatOfName } from "../export-file.ts";
 import { complain } from "../terminal.ts";
-import { DATA_FOLDER } from "./output-folder.ts";
+import { printEstimate } from "./estimate.ts";
+import { exportFolder } from "./exports.ts";
+import { DATA_FOLDER, OutputFolder, ownFilesOf } from "./output-folder.ts";
 import { Progress } from "./progress.ts";
 import { extractToFolder } from "./to-folder.ts";
 
@@ -12,6 +24,8 @@ interface Flags extends Options {
   out?: string;
   json?: boolean;
   data?: string;
+  estimate?: boolean;
+  export?: string[];
 }
 
 const ADVICE = "give --out DIR";
@@ -40,43 +54,73 @@ function print(result: Result, input: string, json: boolean): number {
   return 0;
 }
 
-/** Gives the exit status. */
-export async function extract(
+interface Output {
+  out: string | undefined;
+  json: boolean;
+  exports: readonly string[];
+  isOwn: Walk["isOwn"];
+}
+
+async function read(
   inputs: readonly string[],
-  { out, json = false, data, ...options }: Flags,
+  configuration: Configuration,
+  options: ReaderOptions,
+  { out, json, exports, isOwn }: Output,
 ): Promise<number> {
-  const configuration = configurationOf(options);
-  if (out === undefined && inputs.length > 1) throw new UnchartError("bad-usage", `for several inputs, ${ADVICE}`);
-  if (out !== undefined) await mkdir(out, { recursive: true });
-  const pool = new Pool(configuration.resources.processes, configuration.resources);
-  const interrupt = new AbortController();
   const reader = new Reader(configuration, {
-    pool,
-    data: data ?? (out === undefined ? undefined : join(out, DATA_FOLDER)),
-    signal: interrupt.signal,
+    ...options,
     onPage: () => progress.counts.pages++,
     onSample: ({ paid }) => {
       if (paid) progress.counts.calls++;
     },
   });
   const progress: Progress = new Progress();
+  try {
+    if (out === undefined)
+      return print(await readLone(reader, inputs[0]!).finally(() => progress.stop()), inputs[0]!, json);
+    await extractToFolder(reader.readAll(inputs, isOwn), new OutputFolder(out, reader.storage), progress).finally(() =>
+      progress.stop(),
+    );
+    await exportFolder(out, exports);
+    process.stderr.write(`${progress.summary()}\n`);
+    return progress.counts.failed + progress.counts.unread > 0 ? 1 : 0;
+  } finally {
+    // Closing first stops the work, so that the death of the pool's processes is not kept as a page's fault.
+    const closed = reader.close();
+    options.pool.close();
+    await closed;
+  }
+}
+
+/** Gives the exit status. */
+export async function extract(
+  inputs: readonly string[],
+  { out, json = false, data: chosenData, estimate, export: exports = [], ...options }: Flags,
+): Promise<number> {
+  const configuration = configurationOf(options);
+  if (out === undefined && !estimate && (inputs.length > 1 || exports.length > 0)) {
+    throw new UnchartError("bad-usage", `for ${exports.length > 0 ? "--export" : "several inputs"}, ${ADVICE}`);
+  }
+  exports.forEach(formatOfName);
+  if (out !== undefined) await mkdir(out, { recursive: true });
+  const data = chosenData ?? (out === undefined ? undefined : join(out, DATA_FOLDER));
+  const isOwn = out === undefined ? undefined : ownFilesOf(out, exports);
+  const pool = new Pool(configuration.resources.processes, configuration.resources);
+  const interrupt = new AbortController();
+  const { signal } = interrupt;
   const stop = (): void => {
     interrupt.abort();
     pool.close();
   };
   process.once("SIGINT", stop).once("SIGTERM", stop);
   try {
-    if (out === undefined)
-      return print(await readLone(reader, inputs[0]!).finally(() => progress.stop()), inputs[0]!, json);
-    await extractToFolder(reader, inputs, out, progress).finally(() => progress.stop());
-    process.stderr.write(`${progress.summary()}\n`);
-    return progress.counts.failed + progress.counts.unread > 0 ? 1 : 0;
+    if (estimate) return await printEstimate(inputs, configuration, { pool, signal, data, isOwn, json });
+    return await read(inputs, configuration, { pool, signal, data }, { out, json, exports, isOwn });
   } catch (error) {
-    if (!interrupt.signal.aborted) throw error;
+    if (!signal.aborted) throw error;
     complain(out === undefined ? "interrupted" : "interrupted; the same command goes on from here");
     return INTERRUPTED;
   } finally {
     stop();
-    await reader.close();
   }
 }

@@ -39,21 +39,24 @@ async function resultAt(path: string): Promise<Result | null | undefined> {
   }
 }
 
+/** Tells whether a path among the inputs was written by `extract`. */
+export function ownFilesOf(out: string, exports: readonly string[]): (realPath: string) => boolean {
+  const named = [out, ...exports].filter(existsSync).map((path) => realpathSync(path));
+  return (realPath) => {
+    if (named.includes(realPath) || realPath.endsWith(sep + DATA_FOLDER) || realPath.endsWith(REPORT_FILE)) return true;
+    return CROP.test(realPath) && existsSync(`${withoutExtension(realPath)}.json`);
+  };
+}
+
 /** The folder that `--out` names. It replaces only what it wrote for the same input. */
 export class OutputFolder {
-  readonly #root: string;
+  readonly root: string;
   readonly #storage: Storage;
   readonly #claimed = new Set<string>();
 
   constructor(root: string, storage: Storage) {
-    this.#root = realpathSync(root);
+    this.root = realpathSync(root);
     this.#storage = storage;
-  }
-
-  /** Whether a path among the inputs was written by `extract`. */
-  isOwn(realPath: string): boolean {
-    if (realPath === this.#root || realPath.endsWith(sep + DATA_FOLDER) || realPath.endsWith(REPORT_FILE)) return true;
-    return CROP.test(realPath) && existsSync(`${withoutExtension(realPath)}.json`);
   }
 
   /** Gives each result's name below the folder, less its extension. */
@@ -61,7 +64,7 @@ export class OutputFolder {
     const names: string[] = [];
     for (const result of results) {
       const { name, earlier } = await this.#claim(relative, result);
-      await this.#save(join(this.#root, name), result, earlier);
+      await this.#save(join(this.root, name), result, earlier);
       names.push(name);
     }
     return names;
@@ -74,7 +77,7 @@ export class OutputFolder {
       // Some file systems ignore case and the form of accents.
       const claim = name.normalize().toLowerCase();
       if (this.#claimed.has(claim)) continue;
-      const base = join(this.#root, name);
+      const base = join(this.root, name);
       const earlier = await resultAt(`${base}.json`);
       const isFree =
         earlier === undefined && ![".csv", ...(whole ? [] : [".png", ".jpg"])].some((end) => existsSync(base + end));

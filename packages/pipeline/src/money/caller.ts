@@ -4,7 +4,7 @@ import type { Resources } from "../settings.ts";
 import { withRetries } from "../steps/retry.ts";
 import type { Caller } from "../steps/sample.ts";
 import type { Task } from "../task.ts";
-import { type Ledger, withinBudget } from "./budget.ts";
+import { type Ledger, localLedger, withinBudget } from "./budget.ts";
 
 const HOLD_WITHOUT_ADVICE_MS = 1000;
 const LONGEST_HOLD_MS = 30 * 60_000;
@@ -16,7 +16,7 @@ export interface Pacer {
   hold(model: string, ms: number): Promise<void>;
 }
 
-export function localPacer(): Pacer {
+function localPacer(): Pacer {
   const next = new Map<string, number>();
   const hold = async (model: string, ms: number): Promise<void> => {
     next.set(model, Math.max(next.get(model) ?? 0, Date.now() + ms));
@@ -55,4 +55,10 @@ export function createCaller(
     }
     return withRetries(tryOnce, signal);
   };
+}
+
+/** For a run in one process, whose budget is the run's own. */
+export function localCaller(resources: Resources): Caller {
+  const ledger = localLedger(resources);
+  return createCaller(resources, localPacer(), () => ledger);
 }
