@@ -1,0 +1,125 @@
+import type { State } from "./automaton/state.ts";
+import type { Trie, Vocabulary } from "./vocabulary.ts";
+
+/** In nats. OCR misreads about one character in a thousand of clean print, so the model must be that much surer. */
+export const DEPARTURE_COST = Math.log(1000);
+/** Tokens of one value, once it has left the text. */
+const LONGEST_FREE_RUN = 128;
+// An allowed token must stay above the masked ones whatever the model says of it.
+const LOWEST_LOGIT = -1e30;
+const LONGEST_DRAFT_BYTES = 48;
+
+type Visit = (token: number, to: State, departs: boolean) => void;
+
+/** Visits the tokens below `node` that the automaton takes. Its time goes with their number, not the vocabulary's. */
+function walk(node: Trie, state: State, departs: boolean, mayDepart: boolean, visit: Visit): void {
+  for (const token of node.tokens) visit(token, state, departs);
+  if (node.children.size === 0) return;
+  const { moves } = state;
+  const fallback = mayDepart ? state.traits.fallback : undefined;
+  for (const byte of (fallback || node.children.size < moves.size ? node.children : moves).keys()) {
+    const child = node.children.get(byte);
+    const kept = child && moves.get(byte);
+    const to = kept ?? (child && fallback?.moves.get(byte));
+    if (to) walk(child!, to, departs || !kept, mayDepart, visit);
+  }
+}
+
+/** One reply under way: which tokens may come next, and which are likely to. It knows no tokenizer and no model. */
+export class Guide {
+  readonly #vocabulary: Vocabulary;
+  readonly #cost: number;
+  readonly #bytes: number[] = [];
+  #state: State;
+  #freeRun = 0;
+  #ended = false;
+
+  constructor(start: State, vocabulary: Vocabulary, cost = DEPARTURE_COST) {
+    this.#state = start;
+    this.#vocabulary = vocabulary;
+    this.#cost = cost;
+  }
+
+  get text(): string {
+    return new TextDecoder("utf-8", { ignoreBOM: true }).decode(Uint8Array.from(this.#bytes));
+  }
+
+  get done(): boolean {
+    return (
+      this.#ended || (this.#state.traits.final === true && this.#state.moves.size === 0 && !this.#state.traits.fallback)
+    );
+  }
+
+  /** Rules out, in place, the tokens that break the form, and charges those that leave the text. */
+  mask(logits: Float32Array): void {
+    const { plain, others, isPlain, endTokens } = this.#vocabulary;
+    const state = this.#state;
+    const { fallback, final } = state.traits;
+    const mustClose = this.#freeRun >= LONGEST_FREE_RUN;
+    const allowed: number[] = [];
+    const scores: number[] = [];
+    const allow = (token: number, departs: boolean): void => {
+      allowed.push(token);
+      const logit = Number.isNaN(logits[token]) ? LOWEST_LOGIT : Math.max(logits[token]!, LOWEST_LOGIT);
+      scores.push(logit - (departs ? this.#cost : 0));
+    };
+    const visit: Visit = (token, to, departs) => {
+      if (!mustClose || this.#closes(token, to)) allow(token, departs);
+    };
+    const takesPlain = (fallback ?? state).takesAnyText;
+    if (!state.takesAnyText) walk(plain, state, false, !takesPlain, visit);
+    walk(others, state, false, true, visit);
+    if (final || fallback?.traits.final) for (const token of endTokens) allow(token, !final);
+    if (allowed.length === 0)
+      throw new Error(`the model has no token with which to go on from ${this.text.slice(-40)}`);
+    if (takesPlain && !mustClose) {
+      const cost = fallback ? this.#cost : 0;
+      for (let token = 0; token < logits.length; token++)
+        logits[token] = isPlain[token] ? logits[token]! - cost : Number.NEGATIVE_INFINITY;
+    } else logits.fill(Number.NEGATIVE_INFINITY);
+    for (let index = 0; index < allowed.length; index++) logits[allowed[index]!] = scores[index]!;
+  }
+
+  /** Takes a token that `mask` allowed. */
+  push(token: number): void {
+    if (this.#vocabulary.endTokens.includes(token)) {
+      this.#ended = true;
+      return;
+    }
+    const before = this.#state.traits.free;
+    let isSameRun = before !== undefined;
+    for (const byte of this.#vocabulary.tokens[token]!) {
+      this.#state = this.#state.after(byte)!;
+      this.#bytes.push(byte);
+      isSameRun &&= this.#state.traits.free === before;
+    }
+    this.#freeRun = isSameRun ? this.#freeRun + 1 : 0;
+  }
+
+  /** The tokens that probably follow: fixed text, and the rest of the line that a value has started on. */
+  draft(): number[] {
+    const bytes: number[] = [];
+    for (let state = this.#state; bytes.length < LONGEST_DRAFT_BYTES; ) {
+      const guess = state.traits.guess?.();
+      if (!guess) break;
+      for (const byte of guess) state = state.after(byte)!;
+      bytes.push(...guess);
+    }
+    const tokens: number[] = [];
+    for (
+      let token = this.#vocabulary.longestAt(bytes);
+      token !== undefined;
+      token = this.#vocabulary.longestAt(bytes)
+    ) {
+      tokens.push(token);
+      bytes.splice(0, this.#vocabulary.tokens[token]!.length);
+    }
+    return tokens;
+  }
+
+  /** Whether a token leaves the free text, or is one more byte of a character that has to be finished first. */
+  #closes(token: number, to: State): boolean {
+    if (!this.#state.takesAnyText) return this.#vocabulary.tokens[token]!.length === 1;
+    return to.traits.free !== this.#state.traits.free;
+  }
+}
