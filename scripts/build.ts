@@ -14,6 +14,7 @@ async function bundle(): Promise<Metafile> {
     entryPoints: {
       unchart: "apps/cli/src/main.ts",
       index: "apps/library/src/index.ts",
+      "local-model": "packages/vlm/src/local/process.ts",
       "intake-process": "packages/pipeline/src/intake/process.ts",
     },
     outdir: "dist",

@@ -40,6 +40,29 @@ withBudgetOptions(
   process.exitCode = await (await import("./extract/command.ts")).extract(inputs, flags);
 });
 
+withBudgetOptions(
+  withReadingOptions(
+    program
+      .command("fields")
+      .description("read named fields from invoices, receipts and forms; needs no Redis")
+      .argument("<input...>")
+      .addOption(
+        option(
+          "--field <key...>",
+          "a field to read, named as it is printed where possible",
+          list,
+        ).makeOptionMandatory(),
+      )
+      .addOption(option("--lines <path>", "your own OCR: a .json or .txt file, or a folder with one for each input"))
+      .addOption(
+        option("--out <dir>", "write NAME.json there; without it, a line of JSON is printed for each document"),
+      )
+      .addOption(option("--data <dir>", "keep text and replies there for later runs (default: in --out)")),
+  ),
+).action(async (inputs, flags) => {
+  process.exitCode = await (await import("./fields/command.ts")).fields(inputs, flags);
+});
+
 withServingOptions(
   program.command("serve").description("run the API and all workers, and Redis unless one is named"),
 ).action(async (flags) => (await import("./serve/command.ts")).serve(["api", ...WORKERS], flags));

@@ -62,6 +62,7 @@ export function withReadingOptions(command: Command): Command {
     option("--ask <when>", "always, or only for doubtful charts (default: always)"),
     option("--escalate <model>", "a stronger model for the charts still in doubt"),
     option("--escalate-base-url <url>", "its server, if another; its key is UNCHART_ESCALATE_API_KEY"),
+    option("--guide <way>", "hold replies to the printed text: decode, snap or off (default: snap; decode for local:)"),
     option("--no-measure", "use the model's samples alone"),
     option("--temperature <t>", "(default: 0.7)", number),
     option("--max-tokens <n>", "of one reply, reasoning included (default: 16384)", number),

@@ -2,6 +2,7 @@ import {
   Fetcher,
   failureOf,
   intakeDocument,
+  intakeFields,
   isFinal,
   keys,
   loneFigure,
@@ -20,6 +21,20 @@ import {
   type Upload,
 } from "@unchart/queue";
 import { takeInput } from "./inputs.ts";
+
+async function takeInFields(
+  services: Services,
+  pool: Pool,
+  attempt: Attempt,
+  { hash, name, plan }: Upload,
+): Promise<void> {
+  const { storage, charts, queues, configuration } = services;
+  const task = await storage.withFile(keys.file(hash), (path) =>
+    intakeFields({ path, hash, password: configuration.resources.password }, name, plan, { pool, storage }),
+  );
+  await keepFigures(services, SINGLE, hash, task.fields!.pictures);
+  if (await charts.begin(attempt, task)) await queues.aggregate(attempt);
+}
 
 async function takeIn(services: Services, pool: Pool, attempt: Attempt, { hash, name, plan }: Upload): Promise<void> {
   const { storage, charts, queues, configuration } = services;
@@ -50,7 +65,7 @@ export async function startIntake(services: Services): Promise<Running> {
     const state = await services.charts.state(attempt.id);
     if (state?.attempt !== attempt.attempt || !state.upload) return;
     try {
-      await takeIn(services, pool, attempt, state.upload);
+      await (state.upload.plan.fields ? takeInFields : takeIn)(services, pool, attempt, state.upload);
     } catch (error) {
       if (!isFinal(error)) throw error;
       await endChart(services, attempt, { failure: failureOf(error) });

@@ -1,12 +1,28 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { configure, type Options, Pool, Reader, type Report } from "@unchart/pipeline";
-import { type Consensus, type Result, tableOf, toCsv as tableToCsv } from "@unchart/table";
+import {
+  checkKeys,
+  checkLines,
+  configure,
+  type GivenLine,
+  type Options,
+  Pool,
+  Reader,
+  type Report,
+} from "@unchart/pipeline";
+import {
+  type Consensus,
+  type FieldsResult,
+  fieldsResultOf,
+  type Result,
+  tableOf,
+  toCsv as tableToCsv,
+} from "@unchart/table";
 
 export type { Batch, BatchChart, BatchInput, Chart, ChartSummary, Submission } from "@unchart/client";
 export { ApiError, Client } from "@unchart/client";
-export { type Failure, type FailureCode, type Report, UnchartError } from "@unchart/pipeline";
-export type { Cell, Result } from "@unchart/table";
+export { type Failure, type FailureCode, type GivenLine, type Report, UnchartError } from "@unchart/pipeline";
+export type { Cell, Field, FieldsResult, Result } from "@unchart/table";
 
 export interface ExtractOptions extends Options {
   /** A folder that keeps measurements and replies, which makes a rerun free. */
@@ -14,6 +30,11 @@ export interface ExtractOptions extends Options {
   signal?: AbortSignal;
   /** Called with the consensus so far, each time that more samples are needed. */
   onInterim?: (result: Result) => void;
+}
+
+export interface FieldsOptions extends Omit<ExtractOptions, "onInterim"> {
+  /** Your own OCR, in place of ours and of any text layer. */
+  lines?: readonly GivenLine[];
 }
 
 // Starting a process and loading OCR costs more than reading a chart, so calls share them. Idle ones hold no program open.
@@ -27,20 +48,40 @@ function openReader({ data, signal, onInterim, ...options }: ExtractOptions): Re
   return new Reader(configuration, { pool: pools.get(key)!, data, signal, onInterim });
 }
 
+async function withInput(
+  input: string | Uint8Array,
+  options: ExtractOptions,
+  read: (reader: Reader, path: string, name: string) => Promise<Result>,
+): Promise<Result> {
+  const reader = openReader(options);
+  try {
+    if (typeof input === "string") return await read(reader, input, input);
+    const path = join(reader.scratch, "input");
+    await writeFile(path, input);
+    return await read(reader, path, "");
+  } finally {
+    await reader.close();
+  }
+}
+
 /**
  * Reads one chart, from a path or a file's bytes. A chart that cannot be read is a result with `stop: "unread"`;
  * a bad file, a bad option or a model that cannot be reached throws an `UnchartError`.
  */
 export async function extract(input: string | Uint8Array, options: ExtractOptions = {}): Promise<Result> {
-  const reader = openReader(options);
-  try {
-    if (typeof input === "string") return await reader.readOne(input, "use extractAll");
-    const path = join(reader.scratch, "input");
-    await writeFile(path, input);
-    return await reader.readOne(path, "use extractAll", "");
-  } finally {
-    await reader.close();
-  }
+  return withInput(input, options, (reader, path, name) => reader.readOne(path, "use extractAll", name));
+}
+
+/** Reads the named fields of one document. A field that it does not have is null. */
+export async function extractFields(
+  input: string | Uint8Array,
+  keys: readonly string[],
+  { lines, ...options }: FieldsOptions = {},
+): Promise<FieldsResult> {
+  const request = { keys: checkKeys([keys].flat()), lines: lines && checkLines(lines) };
+  return fieldsResultOf(
+    await withInput(input, options, (reader, path, name) => reader.readFields(path, request, name)),
+  );
 }
 
 /** Reads every chart in files, folders and zips, and reports on each file in order. One bad file stops no other. */

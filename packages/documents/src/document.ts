@@ -1,4 +1,5 @@
 import type { Box, Raster, VectorPath, Word } from "@unchart/table";
+import type { WholePage } from "./whole-page.ts";
 
 export interface EncodedImage {
   bytes: Uint8Array;
@@ -26,6 +27,8 @@ export interface Document {
   pages: number;
   /** In reading order; pages count from 1. A page that cannot be drawn fails with a `DocumentError`. */
   figuresOn(page: number): Promise<Figure[]>;
+  /** The page as a whole, for reading its text. */
+  wholePage(page: number): Promise<WholePage>;
   close(): void;
 }
 

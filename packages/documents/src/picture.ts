@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import type { Raster } from "@unchart/table";
 import sharp, { type Metadata, type Sharp } from "sharp";
 import type { Document, EncodedImage, Figure } from "./document.ts";
 import { asCorrupt } from "./errors.ts";
@@ -8,6 +9,7 @@ import { hasParagraphs } from "./paragraphs.ts";
 import { encodePng, rasterOf } from "./raster.ts";
 import { scannedPage } from "./scan.ts";
 import { loadSvg } from "./svg.ts";
+import { wholePicture } from "./whole-page.ts";
 
 // The cache keeps files open and knows them by name, so it would serve an old picture for a reused name.
 sharp.cache(false);
@@ -32,10 +34,14 @@ export async function openPicture(path: string, format: string): Promise<Documen
   const pages = format === "TIFF" ? (first.pages ?? 1) : 1;
   refusePast(LIMITS.pages, pages, `The ${format}`, "pages");
 
-  async function figuresOn(page: number): Promise<Figure[]> {
+  async function decode(page: number): Promise<{ metadata: Metadata; raster: Raster }> {
     const metadata = page === 1 ? first : await load(page).metadata();
     refusePast(LIMITS.pixels, metadata.width * metadata.height, `The ${format}`, "pixels");
-    const raster = await rasterOf(load(page));
+    return { metadata, raster: await rasterOf(load(page)) };
+  }
+
+  async function figuresOn(page: number): Promise<Figure[]> {
+    const { metadata, raster } = await decode(page);
     if (pages > 1 || (format !== "SVG" && hasParagraphs(raster))) return figuresOf(scannedPage(raster));
     const encode = async (): Promise<EncodedImage> =>
       (await isPlain(load(page), metadata))
@@ -44,5 +50,11 @@ export async function openPicture(path: string, format: string): Promise<Documen
     return [{ box: { left: 0, top: 0, right: raster.width, bottom: raster.height }, wholeImage: true, raster, encode }];
   }
 
-  return { format, pages, figuresOn: (page) => figuresOn(page).catch(corrupt), close: () => {} };
+  return {
+    format,
+    pages,
+    figuresOn: (page) => figuresOn(page).catch(corrupt),
+    wholePage: (page) => decode(page).then(({ raster }) => wholePicture(raster), corrupt),
+    close: () => {},
+  };
 }

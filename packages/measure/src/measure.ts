@@ -12,6 +12,7 @@ import { tabulate } from "./tabulate.ts";
 import { withDoubts } from "./trust.ts";
 import { unveil } from "./unveil.ts";
 import { chooseExactly } from "./vector/index.ts";
+import { wordingOf } from "./wording.ts";
 
 /** A reading that explains less of the ink than this has misunderstood the chart. */
 const LEAST_FIT = 0.4;
@@ -25,7 +26,8 @@ export interface FigureToMeasure {
 
 /** Reads a chart's table from its pixels. A picture that cannot be read gives `unread`, not an error. */
 export async function measure({ raster, words, paths }: FigureToMeasure, ocr: Ocr): Promise<Measurement> {
-  return measureScene(await readScene(raster, ocr, words), paths);
+  const scene = await readScene(raster, ocr, words);
+  return { ...measureScene(scene, paths), wording: wordingOf(scene) };
 }
 
 export function measureScene(asFound: Scene, paths?: readonly VectorPath[]): Measurement {

@@ -1,6 +1,6 @@
 export { findLines } from "./arrange.ts";
 export * from "./boxes.ts";
-export type { Region } from "./detect.ts";
+export { inReadingOrder, type Region } from "./detect.ts";
 export { extentOf, findGlyphs, type Glyph, glyphOf, turned } from "./glyphs.ts";
 export { contrastWith, findInk, groundAt, type Ink, RULE } from "./ink.ts";
 export * from "./lines.ts";

@@ -47,7 +47,7 @@ export function recipeOf({ settings, resources }: Configuration): string {
 }
 
 /** The storage folders whose names start with a `stemOf`. What points at a thing comes before it. */
-export const DERIVED = ["contents", "results", "replies", "measurements", "files"];
+export const DERIVED = ["contents", "results", "replies", "measurements", "texts", "files"];
 
 /** Where things lie in storage. */
 export const keys = {
@@ -55,6 +55,8 @@ export const keys = {
   contents: (documentHash: string, measured: boolean): string =>
     `contents/${idUnder(documentHash, measured, VERSION)}.json`,
   measurement: (figureHash: string): string => `measurements/${idUnder(figureHash, VERSION)}.json`,
+  text: (documentHash: string, linesHash?: string): string => `texts/${idUnder(documentHash, linesHash, VERSION)}.json`,
+  givenLines: (documentHash: string, linesHash: string): string => `texts/${idUnder(documentHash, linesHash)}.json`,
   reply: (questionId: string): string => `replies/${questionId}.json`,
   result: (chartId: string): string => `results/${chartId}.json`,
 };

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import type { Rule } from "@unchart/consensus";
+import { isLocal } from "@unchart/vlm";
 import { z } from "zod";
 import { UnchartError } from "./failure.ts";
 import { settingsUnder } from "./money/budget.ts";
@@ -21,6 +22,7 @@ const optionsSchema = z.strictObject({
   escalateBaseUrl: url.optional(),
   escalateApiKey: z.string().trim().optional(),
   ask: z.enum(["always", "doubtful"]).default("always"),
+  guide: z.enum(["decode", "snap", "off"]).optional(),
   measure: z.boolean().default(true),
   temperature: z.number().min(0).max(2).default(0.7),
   maxTokens: z.int().min(1).default(16_384),
@@ -62,6 +64,8 @@ export type Options = z.input<typeof optionsSchema>;
 /** All that shapes a result. It travels with a chart through Redis, so it holds no secret. */
 export interface Settings extends Rule {
   measure: boolean;
+  /** How a reply is held to the printed text. Unset, a local model decodes under it and a server's reply is snapped. */
+  guide?: Options["guide"];
   temperature: number;
   maxTokens: number;
   /** Dollars for a million tokens, by model. */
@@ -92,7 +96,7 @@ export function configure(options: Options, spell = (option: string): string => 
       option === undefined ? message : `${spell(String(option))}: ${message}`;
     refuse(error.issues.map(describe).join("; "));
   }
-  const { model, escalate, ask, measure, temperature, maxTokens, price, ...rest } = data;
+  const { model, escalate, ask, guide, measure, temperature, maxTokens, price, ...rest } = data;
   const { maxSamples, patience, coverage, tolerance, minSupport, lookahead, ...resources } = rest;
   const models = [...new Set([model].flat())];
   if (!measure && models.length === 0) refuse(`with measuring off, nothing reads the chart: give ${spell("model")}`);
@@ -100,12 +104,12 @@ export function configure(options: Options, spell = (option: string): string => 
   if (escalate && models.includes(escalate))
     refuse(`${spell("escalate")} must name another model than ${spell("model")}`);
   const rule = { models, escalate, ask, maxSamples, patience, coverage, tolerance, minSupport, lookahead };
-  return { settings: settingsUnder(resources, { ...rule, measure, temperature, maxTokens, price }), resources };
+  return { settings: settingsUnder(resources, { ...rule, guide, measure, temperature, maxTokens, price }), resources };
 }
 
 /** Fails early in a process that would call OpenAI with no key. */
 export function requireKey({ settings, resources }: Configuration): void {
-  if (settings.models.length > 0 && resources.baseUrl === OPENAI_URL && !resources.apiKey) {
+  if (!settings.models.every(isLocal) && resources.baseUrl === OPENAI_URL && !resources.apiKey) {
     refuse("set OPENAI_API_KEY, or give the base URL of the server that runs the model");
   }
 }

@@ -1,5 +1,5 @@
-import type { Origin } from "@unchart/table";
-import { idOf } from "./identity.ts";
+import type { AskedField, Origin } from "@unchart/table";
+import { idUnder } from "./identity.ts";
 import type { Settings } from "./settings.ts";
 
 export interface StoredImage {
@@ -18,19 +18,32 @@ export interface StoredFigure extends StoredImage {
 export interface Plan {
   settings: Settings;
   recipe: string;
+  /** Set to read these fields instead of charts, with the hash of any lines that the caller gave. */
+  fields?: { keys: string[]; lines: string | undefined };
 }
 
-/** One figure to read in one way. */
+export interface FieldsTask {
+  asked: AskedField[];
+  /** Of the first pages. */
+  pictures: StoredFigure[];
+  /** The storage key of the document's text. */
+  text: string;
+  notes: string[];
+}
+
+/** One figure, or one document's fields, to read in one way. */
 export interface Task {
   id: string;
+  /** For fields, the first page. */
   figure: StoredFigure;
+  fields?: FieldsTask;
   settings: Settings;
   /** Set when the task stands for one upload. A figure found in documents may have many origins. */
   origin?: Origin;
 }
 
 export function chartIdOf(contentHash: string, { recipe }: Plan): string {
-  return idOf("chart", contentHash, recipe);
+  return idUnder(contentHash, "chart", recipe);
 }
 
 export function taskOf(figure: StoredFigure, plan: Plan): Task {

@@ -1,9 +1,12 @@
 export * from "./csv.ts";
+export * from "./fields.ts";
+export * from "./fields-result.ts";
 export * from "./geometry.ts";
 export * from "./labels.ts";
 export * from "./measurement.ts";
 export * from "./numbers.ts";
 export * from "./picture.ts";
+export { withoutReasoning } from "./replies/blocks.ts";
 export { endsInLoop } from "./replies/looping.ts";
 export * from "./replies/parse.ts";
 export * from "./result.ts";

@@ -67,4 +67,6 @@ export interface Measurement {
   stacked: boolean;
   title?: string;
   unit?: string;
+  /** All the text that the chart prints, to which a model's labels can be held. */
+  wording?: string[];
 }

@@ -8,6 +8,7 @@
  * - result: the last consensus, with why reading stopped.
  */
 import { z } from "zod";
+import { fieldSchema } from "./fields.ts";
 import { outcomeSchema, usageSchema } from "./sample.ts";
 import type { Table } from "./table.ts";
 
@@ -51,6 +52,8 @@ export const consensusSchema = z.object({
   spread: z.object({ mean: z.number(), median: z.number(), max: z.number() }),
   /** What a reader of the table should know, such as a mended factor or rows read at every step. */
   notes: z.array(z.string()),
+  /** Present, with an empty table, when fields were read instead of a chart. */
+  fields: z.record(z.string(), fieldSchema).optional(),
 });
 export type Consensus = z.infer<typeof consensusSchema>;
 

@@ -1,3 +1,4 @@
+import { obeys } from "@unchart/guidance";
 import OpenAI from "openai";
 import { toModelError } from "./classify.ts";
 import { ModelError } from "./model-error.ts";
@@ -59,7 +60,7 @@ export function connect({ baseUrl, apiKey, timeoutMs }: Endpoint): Ask {
       try {
         const reply = await call(question, dialect, signal);
         dialects.set(question.model, dialect);
-        return reply;
+        return question.form ? { ...reply, held: obeys(question.form, reply.text) } : reply;
       } catch (error) {
         const isRejection = error instanceof ModelError && error.code === "request-rejected";
         const narrower = isRejection ? narrowDialect(dialect, error.message) : undefined;

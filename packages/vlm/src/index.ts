@@ -1,8 +1,9 @@
 import type { Ask, Endpoint } from "./client.ts";
 
 export type { Ask, Endpoint } from "./client.ts";
+export { askLocally, isLocal } from "./local/ask.ts";
 export { ModelError, type ModelErrorCode } from "./model-error.ts";
-export { CHART_PROMPT, PROMPT_VERSION } from "./prompt.ts";
+export * from "./prompt.ts";
 export type { Reply } from "./reply.ts";
 export type { Question } from "./request.ts";
 

@@ -1,3 +1,4 @@
+import { DEPARTURE_MARK } from "@unchart/guidance";
 import { NO_CHART } from "@unchart/table";
 
 /** Part of every kept reply's key. Raise it with any change to the prompt. */
@@ -13,3 +14,24 @@ export const CHART_PROMPT = `Read the data of this chart and write it as a tab-s
 - Write nan where a series has no value.
 
 If the picture holds no chart, answer only: ${NO_CHART}`;
+
+/** For a model under a grammar, which has to know the labels that it is held to. Nothing with a digit in it is shown. */
+export function chartPromptWith(wording: readonly string[]): string {
+  const words = [...new Set(wording.filter((text) => !/\p{N}/u.test(text)))];
+  return `${CHART_PROMPT}
+
+OCR read these words in the chart: ${JSON.stringify(words)}
+If a label is missing from them or misread, write it as it should be, with ${DEPARTURE_MARK} in front.`;
+}
+
+/** With no `rows` of text, the model has only the pictures. */
+export function fieldsPrompt(keys: readonly string[], rows: readonly string[]): string {
+  const request = `Extract these fields from the document as one JSON object: ${keys.map((key) => JSON.stringify(key)).join(", ")}.
+Each value is a string, copied exactly as printed and without its label, or null if the document does not have it.`;
+  if (rows.length === 0) return request;
+  return `OCR read this text in the document:
+
+${rows.join("\n")}
+
+${request} If OCR misread a value, write it as printed, with ${DEPARTURE_MARK} in front.`;
+}

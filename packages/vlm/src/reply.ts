@@ -11,6 +11,10 @@ export interface Reply {
   /** Only a `whole` reply may be parsed. */
   ending: "whole" | "cut-off" | "looping" | "refused";
   usage: Usage;
+  /** Whether the reply kept to the question's form. Absent when there was none. */
+  held?: boolean;
+  /** The forward passes of a local model. */
+  passes?: number;
 }
 
 interface Part {

@@ -1,7 +1,11 @@
+import { type Form, grammarOf } from "@unchart/guidance";
+
 export interface Question {
   model: string;
   prompt: string;
-  image: { bytes: Uint8Array; mediaType: string };
+  images: { bytes: Uint8Array; mediaType: string }[];
+  /** What the reply is held to while it is written: by a grammar on a server, token by token in a local model. */
+  form?: Form | undefined;
   temperature: number;
   maxTokens: number;
 }
@@ -42,16 +46,28 @@ function base64Of(bytes: Uint8Array): Buffer {
  * The request as JSON. The image is spliced in as bytes, because serialising it is most of a call's CPU.
  * It streams so that an abort stops the work, and has no seed so that samples stay independent.
  */
-export function requestBody({ model, prompt, image, temperature, maxTokens }: Question, dialect: Dialect): Buffer {
-  const picture = { type: "image_url", image_url: { url: `data:${image.mediaType};base64,` } };
+export function requestBody(
+  { model, prompt, images, form, temperature, maxTokens }: Question,
+  dialect: Dialect,
+): Buffer {
+  const pictures = images.map(({ mediaType }) => ({
+    type: "image_url",
+    image_url: { url: `data:${mediaType};base64,` },
+  }));
+  const grammar = form && grammarOf(form);
   const json = JSON.stringify({
     model,
     stream: true,
     ...(dialect.streamOptions && { stream_options: { include_usage: true } }),
     ...(dialect.temperature && { temperature }),
     ...(dialect.outputCap && { [dialect.outputCap]: maxTokens }),
-    messages: [{ role: "user", content: [picture, { type: "text", text: prompt }] }],
+    // llama.cpp reads the first and vLLM the second, and each passes over the other's.
+    ...(grammar && { grammar, structured_outputs: { grammar } }),
+    messages: [{ role: "user", content: [...pictures, { type: "text", text: prompt }] }],
   });
-  const gap = json.indexOf(';base64,"}') + ";base64,".length;
-  return Buffer.concat([Buffer.from(json.slice(0, gap)), base64Of(image.bytes), Buffer.from(json.slice(gap))]);
+  // Inside a JSON string every quote is escaped, so no text can pass for one of these gaps.
+  const parts = json.split(/(?<=\{"url":"data:[\w/]+;base64,)/);
+  return Buffer.concat(
+    parts.flatMap((part, index) => [...(index > 0 ? [base64Of(images[index - 1]!.bytes)] : []), Buffer.from(part)]),
+  );
 }

@@ -3,7 +3,7 @@ import { HANG, sendError, sendEvents, sendReply, startModel } from "../../../tes
 import { modelAt } from "../src/index.ts";
 
 const image = { bytes: Uint8Array.of(1, 2, 3), mediaType: "image/png" };
-const QUESTION = { model: "m", prompt: 'say ";base64,"}', image, temperature: 0.7, maxTokens: 99 };
+const QUESTION = { model: "m", prompt: 'say ";base64,"}', images: [image], temperature: 0.7, maxTokens: 99 };
 
 async function serving(answer, timeoutMs = 60_000) {
   const model = await startModel(answer);

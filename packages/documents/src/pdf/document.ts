@@ -4,6 +4,7 @@ import { asCorrupt, DocumentError } from "../errors.ts";
 import { figuresOf } from "../figures.ts";
 import { LIMITS, refusePast } from "../limits.ts";
 import type { Page } from "../page.ts";
+import { wholePageOf } from "../whole-page.ts";
 import { charactersOn } from "./characters.ts";
 import { decodes, hasLostContent } from "./damage.ts";
 import { drawPage } from "./draw.ts";
@@ -45,7 +46,17 @@ function isLost(pdfium: Pdfium, page: number, image: PageObject): boolean {
   return rgb.every((value) => value === rgb[0]) && !decodes(pdfium, image);
 }
 
-async function figuresOnPage(pdfium: Pdfium, handle: number, subject: string): Promise<Figure[]> {
+type ReadPage<T> = (pdfium: Pdfium, handle: number, subject: string) => Promise<T>;
+
+interface Contents {
+  height: number;
+  images: PageObject[];
+  paths(): VectorPath[];
+  /** Reads the text too, which a page with no chart is spared. */
+  page(): Page;
+}
+
+function contentsOf(pdfium: Pdfium, handle: number, subject: string): Contents {
   const [width, height] = [pdfium.api.FPDF_GetPageWidthF(handle), pdfium.api.FPDF_GetPageHeightF(handle)];
   const upright = uprightOf(pdfium, handle, width, height);
   const objects = objectsOn(pdfium, handle, upright);
@@ -54,33 +65,39 @@ async function figuresOnPage(pdfium: Pdfium, handle: number, subject: string): P
     subpaths ??= objects.paths.flatMap((path) => subpathsOf(pdfium, path));
     return subpaths;
   };
-  const imageBoxes = objects.images.map(({ box }) => box);
-  if (!mayHoldChart(height, imageBoxes, paths)) return [];
-
-  const insets = objects.images.map((image) => {
-    const pixels = pixelsOf(pdfium, image);
-    refusePast(LIMITS.pixels, pixels, `An image on ${subject}`, "pixels");
-    return { box: image.box, scale: Math.sqrt(pixels / areaOf(image.box)) };
-  });
-  const characters = charactersOn(pdfium, handle, upright);
-  const page: Page = {
-    width,
-    height,
-    words: wordsOf(characters.filter(({ hidden }) => !hidden)),
-    hiddenWords: wordsOf(characters.filter(({ hidden }) => hidden)),
-    insets,
-    paths,
-    draw: async (toPixels, columns, rows) => drawPage(pdfium, handle, toPixels, columns, rows),
+  const page = (): Page => {
+    const insets = objects.images.map((image) => {
+      const pixels = pixelsOf(pdfium, image);
+      refusePast(LIMITS.pixels, pixels, `An image on ${subject}`, "pixels");
+      return { box: image.box, scale: Math.sqrt(pixels / areaOf(image.box)) };
+    });
+    const characters = charactersOn(pdfium, handle, upright);
+    return {
+      width,
+      height,
+      words: wordsOf(characters.filter(({ hidden }) => !hidden)),
+      hiddenWords: wordsOf(characters.filter(({ hidden }) => hidden)),
+      insets,
+      paths,
+      draw: async (toPixels, columns, rows) => drawPage(pdfium, handle, toPixels, columns, rows),
+    };
   };
-  const figures = await figuresOf(page);
-  const large = objects.images.filter(({ box }) => areaOf(box) >= LARGE_IMAGE);
+  return { height, images: objects.images, paths, page };
+}
+
+async function figuresOnPage(pdfium: Pdfium, handle: number, subject: string): Promise<Figure[]> {
+  const { height, images, paths, page } = contentsOf(pdfium, handle, subject);
+  const imageBoxes = images.map(({ box }) => box);
+  if (!mayHoldChart(height, imageBoxes, paths)) return [];
+  const figures = await figuresOf(page());
+  const large = images.filter(({ box }) => areaOf(box) >= LARGE_IMAGE);
   if (figures.length === 0 && large.some((image) => isLost(pdfium, handle, image))) {
     throw new DocumentError("corrupt", `An image on ${subject} is corrupt`);
   }
   return figures;
 }
 
-async function figuresIn(file: PdfFile, number: number): Promise<Figure[]> {
+async function withPage<T>(file: PdfFile, number: number, read: ReadPage<T>): Promise<T> {
   const { api } = file.pdfium;
   const subject = `page ${number} of the PDF`;
   const handle = api.FPDF_LoadPage(file.handle, number - 1);
@@ -88,7 +105,7 @@ async function figuresIn(file: PdfFile, number: number): Promise<Figure[]> {
     if (!handle || (api.FPDFPage_CountObjects(handle) === 0 && hasLostContent(file, number - 1))) {
       throw new DocumentError("corrupt", `The content of ${subject} is missing or corrupt`);
     }
-    return await figuresOnPage(file.pdfium, handle, subject);
+    return await read(file.pdfium, handle, subject);
   } finally {
     api.FPDF_ClosePage(handle);
   }
@@ -108,11 +125,11 @@ export async function openPdf(path: string, { password }: OpenOptions): Promise<
   if (pages < 1) throw new DocumentError("corrupt", "The PDF is corrupt: it has no pages");
   refusePast(LIMITS.pages, pages, "The PDF", "pages");
 
-  async function figuresOn(page: number): Promise<Figure[]> {
+  async function readPage<T>(page: number, read: ReadPage<T>): Promise<T> {
     try {
       if (file && (pagesRead++ >= REOPEN_AFTER.pages || file.bytesRead > REOPEN_AFTER.bytes)) close();
       file ??= await open();
-      return await figuresIn(file, page);
+      return await withPage(file, page, read);
     } catch (error) {
       if (!(error instanceof Error) || error.name !== "RuntimeError") throw error;
       discardPdfium();
@@ -123,10 +140,16 @@ export async function openPdf(path: string, { password }: OpenOptions): Promise<
 
   // A page may reopen the file, so pages take turns.
   let queue: Promise<unknown> = Promise.resolve();
-  const inTurn = (page: number): Promise<Figure[]> => {
-    const figures = queue.then(() => figuresOn(page));
-    queue = figures.then(Boolean, Boolean);
-    return figures;
+  const inTurn = <T>(page: number, read: ReadPage<T>): Promise<T> => {
+    const result = queue.then(() => readPage(page, read));
+    queue = result.then(Boolean, Boolean);
+    return result;
   };
-  return { format: "PDF", pages, figuresOn: inTurn, close };
+  return {
+    format: "PDF",
+    pages,
+    figuresOn: (page) => inTurn(page, figuresOnPage),
+    wholePage: (page) => inTurn(page, (...opened) => wholePageOf(contentsOf(...opened).page())),
+    close,
+  };
 }

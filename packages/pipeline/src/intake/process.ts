@@ -6,6 +6,7 @@ import type { Measurement } from "@unchart/table";
 import sharp from "sharp";
 import { failureOf } from "../failure.ts";
 import { shrinkForModel } from "./model-image.ts";
+import { textOfPage } from "./page-text.ts";
 import type { DecodedFigure, DocumentFile, Operations, Request, Response } from "./protocol.ts";
 
 // There is a process for each core, and no picture is seen twice.
@@ -41,6 +42,9 @@ const operations: Operations = {
     figures = [];
     figures = await (await documentAt(file)).figuresOn(page);
     return Promise.all(figures.map(describe));
+  },
+  async text(request) {
+    return textOfPage(await (await documentAt(request.file)).wholePage(request.page), request, loadOcr());
   },
   async measure(index) {
     const ocr = await loadOcr();

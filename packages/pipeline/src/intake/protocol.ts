@@ -1,4 +1,4 @@
-import type { Measurement, Origin } from "@unchart/table";
+import type { Box, Measurement, Origin, TextLine } from "@unchart/table";
 import type { Failure } from "../failure.ts";
 
 export interface DocumentFile {
@@ -10,6 +10,27 @@ export interface DocumentFile {
 export interface Image {
   bytes: Uint8Array;
   mediaType: string;
+}
+
+export interface SizedImage extends Image {
+  width: number;
+  height: number;
+}
+
+export interface TextRequest {
+  file: DocumentFile;
+  page: number;
+  /** The caller's own lines on this page. */
+  given: TextLine[] | undefined;
+  pictured: boolean;
+}
+
+export interface PageText {
+  box: Box;
+  /** In reading order. */
+  lines: TextLine[];
+  byOcr: boolean;
+  picture: SizedImage | undefined;
 }
 
 export interface DecodedFigure extends Pick<Origin, "box" | "whole" | "caption"> {
@@ -25,6 +46,7 @@ export interface Operations {
   figures(request: { file: DocumentFile; page: number }): Promise<DecodedFigure[]>;
   /** Of the figures that this process was last asked for. */
   measure(index: number): Promise<Measurement>;
+  text(request: TextRequest): Promise<PageText>;
 }
 
 export interface Request {

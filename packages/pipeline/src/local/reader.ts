@@ -6,16 +6,19 @@ import { folderStorage, type Storage } from "@unchart/storage";
 import type { Result } from "@unchart/table";
 import pLimit from "p-limit";
 import pMap, { pMapIterable } from "p-map";
-import { type Failure, failureOf, raise, stopsEverything } from "../failure.ts";
+import { type Failure, failureOf, raise, stopsEverything, UnchartError } from "../failure.ts";
+import { intakeFields } from "../fields/intake.ts";
+import { type FieldsRequest, planFields } from "../fields/request.ts";
 import { hashFile, recipeOf } from "../identity.ts";
 import type { Pool } from "../intake/pool.ts";
+import { localCaller } from "../money/caller.ts";
 import { type Configuration, requireKey } from "../settings.ts";
 import { type Source, type SourceName, sourcesIn, type Walk } from "../sources.ts";
 import { noChartResult } from "../steps/aggregate.ts";
-import { type Contents, type FoundFigure, intakeDocument, loneFigure } from "../steps/intake.ts";
+import { type Contents, type FoundFigure, type Intake, intakeDocument, loneFigure } from "../steps/intake.ts";
 import { createSampler, type Drawn } from "../steps/sample.ts";
 import { chartIdOf, type Plan, taskOf } from "../task.ts";
-import { type ChartDriver, readChart } from "./charts.ts";
+import { type Driver, readTask } from "./tasks.ts";
 
 /** What became of one input file. */
 export interface Report extends SourceName {
@@ -35,6 +38,11 @@ export interface ReaderOptions {
   onInterim?: ((result: Result) => void) | undefined;
 }
 
+type DocumentSource = Extract<Source, { kind: "document" }>;
+/** Notes a failure that leaves the rest of a file readable. */
+type Fail = (error: unknown, page?: number) => [];
+type Read = (source: DocumentSource, fail: Fail) => Promise<Result[]>;
+
 // How many finished files may wait behind a slow one, since reports keep the inputs' order.
 const REPORTS_AHEAD = 256;
 
@@ -45,7 +53,7 @@ export class Reader {
   readonly #configuration: Configuration;
   readonly #options: ReaderOptions;
   readonly #plan: Plan;
-  readonly #driver: ChartDriver;
+  readonly #driver: Driver;
   readonly #closing = new AbortController();
   readonly #underWay = new Map<string, Promise<unknown>>();
 
@@ -58,9 +66,9 @@ export class Reader {
     this.storage = folderStorage(options.data ?? this.scratch);
     const signal = AbortSignal.any([this.#closing.signal, ...(options.signal ? [options.signal] : [])]);
     setMaxListeners(0, signal);
-    const sampler = createSampler(this.storage, configuration.resources);
+    const sampler = createSampler(this.storage, configuration.resources, localCaller(configuration.resources));
     const limit = pLimit(configuration.resources.concurrency);
-    const sample: ChartDriver["sample"] = async (...call) => {
+    const sample: Driver["sample"] = async (...call) => {
       const drawn = await limit(sampler, ...call);
       options.onSample?.(drawn);
       return drawn;
@@ -70,12 +78,7 @@ export class Reader {
 
   /** Reads a file that is one chart. `advice` tells what to do if it holds several. */
   async readOne(path: string, advice: string, file = path): Promise<Result> {
-    const walk = sourcesIn([path], this);
-    const { value: source } = await walk.next();
-    const isLone = source?.file === path;
-    if (source?.kind === "failed" && isLone) raise(source.failure);
-    await walk.return(undefined);
-    if (!isLone) raise({ code: "several-charts", message: `this is a folder or a zip; ${advice}` });
+    await this.#requireLone(path, advice);
     const { hash, contents } = await this.#intake(path);
     const found = loneFigure(contents, advice);
     return found ? this.#read(found, file) : noChartResult(chartIdOf(hash, this.#plan));
@@ -83,13 +86,30 @@ export class Reader {
 
   /** Reports on every file below the inputs, in order. It throws only when no further chart could succeed. */
   readAll(inputs: readonly string[], isOwn?: Walk["isOwn"]): AsyncIterable<Report> {
-    const { settings, resources } = this.#configuration;
-    const concurrency = resources.processes * 2 + (settings.models.length > 0 ? resources.concurrency : 0);
-    const sources = sourcesIn(inputs, { scratch: this.scratch, isOwn });
-    return pMapIterable(sources, (source) => this.#report(source), {
-      concurrency,
-      backpressure: concurrency + REPORTS_AHEAD,
-    });
+    return this.#reportOnAll(inputs, isOwn, (source, fail) => this.#readCharts(source, fail));
+  }
+
+  /** Reads the named fields of one document. */
+  async readFields(path: string, request: FieldsRequest, file = path): Promise<Result> {
+    await this.#requireLone(path, "give one document");
+    const hash = await hashFile(path);
+    const plan = await planFields(this.#plan, hash, request, this.storage);
+    const document = { path, hash, password: this.#configuration.resources.password };
+    const result = await this.#once(chartIdOf(hash, plan), async () =>
+      readTask(await intakeFields(document, file, plan, this.#means), this.#driver),
+    );
+    return { ...result, origin: { ...result.origin!, file } };
+  }
+
+  /** As `readAll`, with one result for each document: its fields. */
+  readAllFields(
+    inputs: readonly string[],
+    requestFor: (source: SourceName) => Promise<FieldsRequest>,
+    isOwn?: Walk["isOwn"],
+  ): AsyncIterable<Report> {
+    return this.#reportOnAll(inputs, isOwn, async (source) => [
+      await this.readFields(source.path, await requestFor(source), source.file),
+    ]);
   }
 
   async close(): Promise<void> {
@@ -108,23 +128,50 @@ export class Reader {
     return this.#underWay.get(key) as Promise<T>;
   }
 
+  async #requireLone(path: string, advice: string): Promise<void> {
+    const walk = sourcesIn([path], this);
+    const { value: source } = await walk.next();
+    const isLone = source?.file === path;
+    if (source?.kind === "failed" && isLone) raise(source.failure);
+    await walk.return(undefined);
+    if (!isLone) raise({ code: "several-charts", message: `this is a folder or a zip; ${advice}` });
+  }
+
+  get #means(): Intake {
+    const { pool, onPage } = this.#options;
+    return { pool, onPage, storage: this.storage, measure: this.#plan.settings.measure, signal: this.#driver.signal };
+  }
+
   async #intake(path: string): Promise<{ hash: string; contents: Contents }> {
     const hash = await hashFile(path);
-    const { settings, resources } = this.#configuration;
-    const { pool, onPage } = this.#options;
-    const intake = { pool, onPage, storage: this.storage, measure: settings.measure, signal: this.#driver.signal };
-    return {
-      hash,
-      contents: await this.#once(hash, () => intakeDocument({ path, hash, password: resources.password }, intake)),
-    };
+    const document = { path, hash, password: this.#configuration.resources.password };
+    return { hash, contents: await this.#once(hash, () => intakeDocument(document, this.#means)) };
   }
 
   async #read({ figure, place }: FoundFigure, file: string): Promise<Result> {
     const task = taskOf(figure, this.#plan);
-    return { ...(await this.#once(task.id, () => readChart(task, this.#driver))), origin: { file, ...place } };
+    return { ...(await this.#once(task.id, () => readTask(task, this.#driver))), origin: { file, ...place } };
   }
 
-  async #report(source: Source): Promise<Report> {
+  async #readCharts({ path, file, release }: DocumentSource, fail: Fail): Promise<Result[]> {
+    const { figures, failures } = (await this.#intake(path).finally(release)).contents;
+    for (const { code, message, page } of failures) fail(new UnchartError(code, message), page);
+    const read = (found: FoundFigure): Promise<Result | []> =>
+      this.#read(found, file).catch((error: unknown) => fail(error, found.place.page));
+    return (await pMap(figures, read, { concurrency: this.#configuration.resources.concurrency })).flat();
+  }
+
+  #reportOnAll(inputs: readonly string[], isOwn: Walk["isOwn"], read: Read): AsyncIterable<Report> {
+    const { settings, resources } = this.#configuration;
+    const concurrency = resources.processes * 2 + (settings.models.length > 0 ? resources.concurrency : 0);
+    const sources = sourcesIn(inputs, { scratch: this.scratch, isOwn });
+    return pMapIterable(sources, (source) => this.#report(source, read), {
+      concurrency,
+      backpressure: concurrency + REPORTS_AHEAD,
+    });
+  }
+
+  async #report(source: Source, read: Read): Promise<Report> {
     const report: Report = {
       file: source.file,
       relative: source.relative,
@@ -134,21 +181,13 @@ export class Reader {
     };
     if (source.kind === "passed-over") return report;
     if (source.kind === "failed") return { ...report, status: "failed", failures: [source.failure] };
-    const note = (error: unknown, page?: number): [] => {
+    const fail: Fail = (error, page) => {
       const failure = failureOf(error);
       if (stopsEverything(failure) || this.#driver.signal.aborted) throw error;
       report.failures.push({ ...failure, page });
       return [];
     };
-    try {
-      const { figures, failures } = (await this.#intake(source.path).finally(source.release)).contents;
-      report.failures.push(...failures);
-      const read = (found: FoundFigure): Promise<Result | []> =>
-        this.#read(found, source.file).catch((error: unknown) => note(error, found.place.page));
-      report.results = (await pMap(figures, read, { concurrency: this.#configuration.resources.concurrency })).flat();
-    } catch (error) {
-      note(error);
-    }
+    report.results = await read(source, fail).catch(fail).finally(source.release);
     return {
       ...report,
       status: report.failures.length > 0 ? "failed" : report.results.length > 0 ? "charts" : "no-charts",

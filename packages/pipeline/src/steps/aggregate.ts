@@ -5,6 +5,8 @@ import type { Failure } from "../failure.ts";
 import { keys } from "../identity.ts";
 import type { Task } from "../task.ts";
 
+const GRAMMAR_IGNORED = "The server did not obey the grammar, so its replies were snapped to the text instead.";
+
 export interface Progress {
   /** Final once it has a `stop`. */
   result: Result;
@@ -46,8 +48,11 @@ export function noChartResult(id: string): Result {
   });
 }
 
-export async function measurementFor({ figure, settings }: Task, storage: Storage): Promise<Measurement | undefined> {
-  if (!settings.measure) return undefined;
+export async function measurementFor(
+  { figure, settings, fields }: Task,
+  storage: Storage,
+): Promise<Measurement | undefined> {
+  if (!settings.measure || fields) return undefined;
   const measurement = await getJson<Measurement>(storage, keys.measurement(figure.hash));
   if (!measurement) throw new Error("the measurement is not in storage; every process must use the same data folder");
   return measurement;
@@ -55,13 +60,15 @@ export async function measurementFor({ figure, settings }: Task, storage: Storag
 
 /** What follows from the evidence so far. `failures` are by sample number. */
 export function advance(task: Task, evidence: Evidence, failures: ReadonlyMap<number, Failure>): Progress {
-  const decision = decide(evidence, task.settings);
+  const decision = decide({ ...evidence, fields: task.fields?.asked }, task.settings);
   const { hash, mediaType, width, height } = task.figure;
   const result: Result = {
     ...resultOf(task.id, decision),
     origin: task.origin,
     figure: { hash, mediaType, width, height },
   };
+  const wasIgnored = decision.used.some(({ held }) => held === false);
+  result.notes = [...(task.fields?.notes ?? []), ...result.notes, ...(wasIgnored ? [GRAMMAR_IGNORED] : [])];
   const frame = evidence.measurement?.frame;
   if (frame) {
     const { plot, horizontal, xScale, valueScales, toFigure } = frame;

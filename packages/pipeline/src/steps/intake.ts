@@ -30,7 +30,7 @@ export interface Intake {
   onPage?: () => void;
 }
 
-async function storeImage({ bytes, mediaType }: Image, storage: Storage): Promise<StoredImage> {
+export async function storeImage({ bytes, mediaType }: Image, storage: Storage): Promise<StoredImage> {
   const hash = hashOf(bytes);
   if (!(await storage.has(keys.file(hash)))) await storage.put(keys.file(hash), bytes);
   return { hash, mediaType };

@@ -1,11 +1,12 @@
 import type { Draw } from "@unchart/consensus";
 import { getJson, putJson, type Storage } from "@unchart/storage";
-import { parseReply, type Sample, type Usage } from "@unchart/table";
-import { type Ask, CHART_PROMPT, modelAt, PROMPT_VERSION, type Reply } from "@unchart/vlm";
+import type { Sample, Usage } from "@unchart/table";
+import { type Ask, askLocally, isLocal, modelAt, PROMPT_VERSION, type Question, type Reply } from "@unchart/vlm";
 import { LRUCache } from "lru-cache";
-import { idOf, keys } from "../identity.ts";
+import { idUnder, keys } from "../identity.ts";
 import type { Resources, Settings } from "../settings.ts";
-import type { Task } from "../task.ts";
+import type { StoredImage, Task } from "../task.ts";
+import { askingFor } from "./questions.ts";
 import { withRetries } from "./retry.ts";
 
 const IMAGE_CACHE_BYTES = 32 * 2 ** 20;
@@ -16,7 +17,7 @@ export interface KeptReply extends Reply {
   model: string;
   promptVersion: number;
   temperature: number;
-  /** The hash of the image that the model saw. */
+  /** The hash of the image that the model saw, or of the first of them. */
   image: string;
   received: string;
 }
@@ -38,9 +39,10 @@ function priced(usage: Usage, price: Settings["price"][string] | undefined): Usa
 export type Caller = (call: () => Promise<Reply>, signal: AbortSignal, task: Task, draw: Draw) => Promise<Reply>;
 
 export function createSampler(storage: Storage, resources: Resources, caller: Caller = withRetries): Sampler {
+  const timeoutMs = resources.timeout * 1000;
   const serverAt = (baseUrl: string, apiKey: string | undefined): { baseUrl: string; ask: Ask } => ({
     baseUrl,
-    ask: modelAt({ baseUrl, apiKey, timeoutMs: resources.timeout * 1000 }),
+    ask: modelAt({ baseUrl, apiKey, timeoutMs }),
   });
   const usual = serverAt(resources.baseUrl, resources.apiKey);
   const stronger = resources.escalateBaseUrl ? serverAt(resources.escalateBaseUrl, resources.escalateApiKey) : usual;
@@ -51,19 +53,33 @@ export function createSampler(storage: Storage, resources: Resources, caller: Ca
     fetchMethod: (hash) => storage.get(keys.file(hash)),
   });
 
+  const local = {
+    baseUrl: "local",
+    ask: ((question, signal) => askLocally(question, signal, timeoutMs)) satisfies Ask,
+  };
+  const imageOf = async ({ hash, mediaType }: StoredImage): Promise<Question["images"][number]> => {
+    const bytes = await images.fetch(hash);
+    if (!bytes) throw new Error(`image ${hash} is not in storage; every process must use the same data folder`);
+    return { bytes, mediaType };
+  };
+
   return async (task, draw, signal) => {
     const { figure, settings } = task;
     const { number, model, turn } = draw;
-    const { baseUrl, ask } = model === settings.escalate ? stronger : usual;
+    const { baseUrl, ask } = isLocal(model) ? local : model === settings.escalate ? stronger : usual;
     const { temperature, maxTokens } = settings;
-    const { hash, mediaType } = figure.forModel ?? figure;
-    const key = keys.reply(idOf(hash, baseUrl, model, PROMPT_VERSION, temperature, maxTokens, turn));
+    const { read, ...asking } = await askingFor(task, model, storage);
+    const key = keys.reply(idUnder(figure.hash, asking, baseUrl, model, PROMPT_VERSION, temperature, maxTokens, turn));
     let reply = await getJson<KeptReply>(storage, key);
     const paid = reply === undefined;
     if (!reply) {
-      const bytes = await images.fetch(hash);
-      if (!bytes) throw new Error(`image ${hash} is not in storage; every process must use the same data folder`);
-      const question = { model, prompt: CHART_PROMPT, image: { bytes, mediaType }, temperature, maxTokens };
+      const question = {
+        ...asking,
+        images: await Promise.all(asking.images.map(imageOf)),
+        model,
+        temperature,
+        maxTokens,
+      };
       const call = async (): Promise<Reply> => {
         const answer = await ask(question, signal);
         return { ...answer, usage: priced(answer.usage, settings.price[model]) };
@@ -73,13 +89,13 @@ export function createSampler(storage: Storage, resources: Resources, caller: Ca
         model,
         promptVersion: PROMPT_VERSION,
         temperature,
-        image: hash,
+        image: asking.images[0]!.hash,
         received: new Date().toISOString(),
       };
       reply = { version: 1, ...circumstances, ...fresh };
       await putJson(storage, key, reply);
     }
-    const parsed = reply.ending === "whole" ? parseReply(reply.text) : { outcome: reply.ending };
+    const parsed = reply.ending === "whole" ? { ...read(reply), held: reply.held } : { outcome: reply.ending };
     return {
       sample: { number, model, ...parsed, usage: priced(reply.usage, settings.price[model]), reply: key },
       paid,

@@ -6,15 +6,15 @@ import { advance, measurementFor } from "../steps/aggregate.ts";
 import type { Sampler } from "../steps/sample.ts";
 import type { Task } from "../task.ts";
 
-export interface ChartDriver {
+export interface Driver {
   storage: Storage;
   sample: Sampler;
   signal: AbortSignal;
   onInterim?: ((result: Result) => void) | undefined;
 }
 
-/** Takes one chart to its result in this process, and hangs up on the calls that it no longer needs. */
-export async function readChart(task: Task, { storage, sample, signal, onInterim }: ChartDriver): Promise<Result> {
+/** Takes one task to its result in this process, and hangs up on the calls that it no longer needs. */
+export async function readTask(task: Task, { storage, sample, signal, onInterim }: Driver): Promise<Result> {
   const known = await getJson<Result>(storage, keys.result(task.id));
   if (known) return known;
   const evidence = { measurement: await measurementFor(task, storage), samples: [] as Sample[] };

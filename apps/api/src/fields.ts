@@ -1,0 +1,99 @@
+import { chartStatusSchema, failureSchema, uploadQuerySchema } from "@unchart/client";
+import { chartIdOf, formatOfFile, isId, planFields, readLines, recipeOf, UnchartError } from "@unchart/pipeline";
+import { endChart, keepFile, reportChart, type Services, SINGLE, startChart } from "@unchart/queue";
+import { fieldsResultOf, fieldsResultSchema } from "@unchart/table";
+import { z } from "zod";
+import { Problem } from "./problem.ts";
+import { type Route, route } from "./route.ts";
+import { type Received, withUploads } from "./upload.ts";
+
+const UPLOAD = { bytes: 128 * 2 ** 20, files: 2 };
+
+const querySchema = uploadQuerySchema.extend({
+  field: z
+    .union([z.string(), z.array(z.string())], "name the fields in the query, as ?field=date&field=total")
+    .describe("A field to read; repeat it for each"),
+});
+const reportSchema = chartStatusSchema.extend({
+  result: fieldsResultSchema.nullable(),
+  error: failureSchema.optional(),
+});
+
+/** The document is told from the OCR lines by its content, so the parts may have any names and order. */
+async function sortUploads(files: readonly Received[]): Promise<[document: Received, lines: Received | undefined]> {
+  if (!files.some(({ size }) => size > 0))
+    throw new Problem(400, "no-file", "send the document as the request's body, or as a multipart file");
+  const formats = await Promise.all(files.map(({ path }) => formatOfFile(path)));
+  const documents = files.filter((_, index) => formats[index] && formats[index] !== "ZIP");
+  if (documents.length !== 1)
+    throw new Problem(415, "unsupported", "send one image or PDF; with curl, use --data-binary @FILE");
+  return [documents[0]!, files.find((file) => file !== documents[0])];
+}
+
+function asBadRequest(error: unknown): never {
+  throw error instanceof UnchartError && error.code === "bad-usage"
+    ? new Problem(400, "bad-request", error.message)
+    : error;
+}
+
+export function fieldsRoutes(services: Services): Route[] {
+  const { configuration, storage, charts } = services;
+  const usual = { settings: configuration.settings, recipe: recipeOf(configuration) };
+
+  async function submit(files: readonly Received[], keys: string[]): Promise<z.infer<typeof chartStatusSchema>> {
+    const [{ path, name, hash }, own] = await sortUploads(files);
+    const lines = own && (await readLines(own.path, own.name));
+    const plan = await planFields(usual, hash, { keys, lines }, storage);
+    await keepFile(services, SINGLE, { hash, path });
+    const id = chartIdOf(hash, plan);
+    return { id, status: await startChart(services, id, { upload: { hash, name: name.slice(0, 1024), plan } }) };
+  }
+
+  async function find(id = ""): Promise<z.infer<typeof reportSchema>> {
+    const report = isId(id) ? await reportChart(services, id) : undefined;
+    if (!report || (report.result && !report.result.fields))
+      throw new Problem(404, "not-found", "there are no fields with this id");
+    return { ...report, result: report.result && fieldsResultOf(report.result) };
+  }
+
+  return [
+    route({
+      method: "post",
+      path: "/v1/fields",
+      operation: "submitFields",
+      summary: "Read named fields from one document; a second multipart file holds your own OCR lines",
+      query: querySchema,
+      accepts: ["application/octet-stream", "multipart/form-data"],
+      status: 202,
+      answer: chartStatusSchema,
+      async handle({ query, request, response }) {
+        const accepted = await withUploads(request, UPLOAD, (files) => submit(files, [query.field].flat())).catch(
+          asBadRequest,
+        );
+        response.location(`/v1/fields/${accepted.id}`);
+        return accepted;
+      },
+    }),
+    route({
+      method: "get",
+      path: "/v1/fields/:id",
+      operation: "getFields",
+      summary: "The status of a set of fields, and their values or the vote so far",
+      answer: reportSchema,
+      handle: ({ params }) => find(params.id),
+    }),
+    route({
+      method: "delete",
+      path: "/v1/fields/:id",
+      operation: "cancelFields",
+      summary: "Cancel a set of fields that has not ended",
+      answer: chartStatusSchema,
+      async handle({ params }) {
+        const { id } = await find(params.id);
+        const state = await charts.state(id);
+        if (state) await endChart(services, state, "cancelled");
+        return { id, status: (await find(id)).status };
+      },
+    }),
+  ];
+}
