@@ -22,6 +22,9 @@ export interface Cell {
 /** What values are read against: an axis, or a scale that printed values imply. */
 export type Ruler = Pick<ScaledAxis, "scale" | "error" | "doubt">;
 
+/** In pixels: charts draw ticks and edges to whole pixels and outline their marks, which no fit can see. */
+const SNAPPING = 0.65;
+
 export function valuePerPixel(scale: Scale, pixel: number): number {
   return Math.abs(valueAt(scale, pixel + 0.5) - valueAt(scale, pixel - 0.5));
 }
@@ -36,7 +39,7 @@ export function cellOf(track: Track, mark: Mark, horizontal: boolean, ruler: Rul
   const place = placeOf(mark, horizontal);
   // The axis's error moves both ends of a segment alike.
   const error =
-    Math.hypot(mark.error, mark.from === undefined && !mark.exact ? ruler.error : ruler.error / 2) *
+    Math.hypot(mark.error, ruler.error / (mark.from === undefined ? 1 : 2), mark.exact || mark.share ? 0 : SNAPPING) *
     valuePerPixel(scale, place);
   const value = valueAt(scale, place) - (mark.from === undefined ? 0 : valueAt(scale, mark.from));
   return { track, mark, axis, value, error, doubt: mark.doubt ?? ruler.doubt };

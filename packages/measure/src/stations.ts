@@ -37,9 +37,19 @@ function nearestTick({ ticks }: Axis, pixel: number): Tick | undefined {
   return ticks.reduce<Tick | undefined>((best, tick) => (best && away(best) <= away(tick) ? best : tick), undefined);
 }
 
+/** Turned labels may all stand a little to one side of their rows. */
+function isOneTickEach(ticks: readonly Tick[], pixels: readonly number[], pitch: number): boolean {
+  if (ticks.length !== pixels.length) return false;
+  const shifts = ticks.map(({ pixel }, index) => pixel - pixels[index]!);
+  const usual = median(shifts);
+  return Math.abs(usual) < 0.8 * pitch && shifts.every((shift) => Math.abs(shift - usual) < 0.55 * pitch);
+}
+
 /** Names the rows at these sorted pixels: each takes the tick label that stands at it, else what the scale says. */
 export function stationsAt(axis: Axis | undefined, pixels: readonly number[]): Station[] {
   const pitch = pixels.length > 1 ? median(gapsOf(pixels)) : Number.POSITIVE_INFINITY;
+  if (axis && isOneTickEach(axis.ticks, pixels, pitch))
+    return pixels.map((pixel, index) => ({ label: axis.ticks[index]!.label, pixel }));
   return pixels.map((pixel, index) => {
     if (!axis) return { label: "", pixel };
     const tick = nearestTick(axis, pixel);

@@ -1,26 +1,92 @@
-import { grow, holds } from "@unchart/table";
+import { type Colour, grow, holds, labelValue, median, normaliseLabel, sum, widthOf } from "@unchart/table";
 import { xAxisOf } from "./axes.ts";
 import type { Cell } from "./cells.ts";
 import type { Choice } from "./judge.ts";
+import { legendBoxOf } from "./legend-box.ts";
+import { orientBox } from "./marks/canvas.ts";
+import { coloursIn, distance, distanceFromBlend } from "./pixels/colour.ts";
+import { countIn } from "./pixels/mask.ts";
+import type { Reading } from "./reading.ts";
 import type { Scene } from "./scene.ts";
+import { gapsOf } from "./stations.ts";
 
-const SURE_FIT = 0.9;
+const SURE_FIT = 0.93;
+/** Past this share of doubtful cells, what went wrong there has likely touched the rest. */
+const MOST_DOUBTFUL = 0.45;
 
-/** Why no cell of the chart can be vouched for, if there is a reason. */
-function chartDoubt(scene: Scene, { reading, fit }: Choice): string | undefined {
-  if (fit < SURE_FIT) return "much of the ink is not explained by any cell";
-  if (reading.rows !== "marks") return xAxisOf(scene, reading.horizontal)?.doubt;
-  return undefined;
-}
-
-function cellDoubt(scene: Scene, { reading }: Choice, { mark, track, isPrinted }: Cell): string | undefined {
-  if (mark.station !== undefined && !reading.stations[mark.station]!.label) return "the row has no label";
-  if (!track.name && reading.tracks.length > 1) return "the series has no name";
-  if (!isPrinted && scene.covered.some((box) => holds(grow(box, 0), mark.at))) return "the mark is covered";
-  return undefined;
-}
-
+/** Gives each cell that cannot be vouched for the reason. */
 export function withDoubts(scene: Scene, choice: Choice, cells: readonly Cell[]): Cell[] {
-  const general = chartDoubt(scene, choice);
-  return cells.map((cell) => ({ ...cell, doubt: cell.doubt ?? cellDoubt(scene, choice, cell) ?? general }));
+  const rows = rowDoubts(scene, choice.reading);
+  const doubted = cells.map((cell) => ({
+    ...cell,
+    doubt: cell.doubt ?? rows[cell.mark.station ?? -1] ?? inkDoubt(scene, choice, cell),
+  }));
+  const isRiddled = doubted.filter(({ doubt }) => doubt).length > MOST_DOUBTFUL * cells.length;
+  const general =
+    chartDoubt(scene, choice, cells) ?? (isRiddled ? "too many of the chart's other cells are in doubt" : undefined);
+  return doubted.map((cell) => ({ ...cell, doubt: cell.doubt ?? general }));
+}
+
+function chartDoubt(scene: Scene, { reading, fit }: Choice, cells: readonly Cell[]): string | undefined {
+  const { tracks, stations, rows, horizontal } = reading;
+  const xAxis = xAxisOf(scene, horizontal);
+  const names = [
+    ...tracks.flatMap(({ name, marks }) => (marks.length > 0 ? [name] : [])),
+    ...stations.map(({ label }) => label),
+  ];
+  const isBorneOut = cells.every(({ isPrinted, measured }) => isPrinted && measured === undefined);
+  if (fit < SURE_FIT && !isBorneOut) return "much of the ink is not explained by any cell";
+  if (tracks.length > 1 && tracks.some(({ name }) => !name)) return "a series has no name";
+  if (new Set(tracks.map(({ name }) => name)).size < tracks.length) return "two series have one name";
+  if (tracks.some(({ name }) => name) && scene.legend.some(({ name }) => !names.includes(name)))
+    return "a legend entry has no marks";
+  if (rows !== "marks") return xAxis?.doubt;
+  const labelled = xAxis && !xAxis.scale && tracks[0]!.kind !== "slice" ? xAxis.ticks : [];
+  const unused = labelled.filter(({ label }) => !names.includes(label));
+  return unused.length > labelled.length / 3 ? "many labels have no marks" : undefined;
+}
+
+function rowDoubts(scene: Scene, { stations, horizontal }: Reading): (string | undefined)[] {
+  const labels = stations.map(({ label }) => normaliseLabel(label));
+  const values = labels.map(labelValue);
+  const steps = gapsOf(values.map((value) => value ?? Number.NaN)).map(Math.sign);
+  const direction = Math.sign(sum(steps.filter(Number.isFinite)));
+  const isOrdered = labels.length > 4 && steps.filter((step) => step === direction).length > 0.7 * steps.length;
+  const printed = new Set(xAxisOf(scene, horizontal)?.ticks.map(({ label }) => normaliseLabel(label)));
+  return labels.map((label, index) => {
+    if (!label) return "the row has no label";
+    if (!printed.has(label) && labels.indexOf(label) !== labels.lastIndexOf(label)) return "two rows have one label";
+    const isAmiss = [steps[index - 1], steps[index]].includes(-direction);
+    return isOrdered && isAmiss ? "the row's label is out of order" : undefined;
+  });
+}
+
+function inkDoubt(scene: Scene, { reading, stray }: Choice, { mark, track, isPrinted }: Cell): string | undefined {
+  if (isPrinted || mark.exact || track.kind === "slice") return undefined;
+  const { raster, textHeight, background } = scene;
+  const [x, y] = mark.at;
+  const spot = { left: x, right: x, top: y, bottom: y };
+  const isFilled = track.kind === "bar" || track.kind === "area";
+  const legend = isFilled ? legendBoxOf(scene) : undefined;
+  if (legend && holds(grow(legend, textHeight), mark.at)) return "the legend lies over the mark";
+  if (scene.covered.some((box) => holds(grow(box, -1), mark.at))) return "text lies over the mark";
+  if (!isFilled) {
+    const isOwn = (colour: Colour): boolean =>
+      distance(colour, background) > distance(track.colour, background) / 3 &&
+      distanceFromBlend(colour, background, track.colour) < 60;
+    if (!coloursIn(raster, grow(spot, 2 + textHeight / 2)).some(isOwn)) return "the point is off its series' ink";
+  }
+  if (!stray || track.kind === "scatter") return undefined;
+  const pitch = median(gapsOf(reading.stations.map(({ pixel }) => pixel))) || textHeight;
+  const lane = mark.body ? widthOf(orientBox(mark.body, reading.horizontal)) : Math.min(pitch, 2 * textHeight);
+  const [across, along] = reading.horizontal ? [y, x] : [x, y];
+  const around = {
+    left: across - lane / 2,
+    right: across + lane / 2,
+    top: along - 2 * textHeight,
+    bottom: along + 2 * textHeight,
+  };
+  const isBeset =
+    countIn(stray, raster, orientBox(around, reading.horizontal)) > lane * (isFilled ? textHeight / 2 : 1.5);
+  return isBeset ? "ink beside the mark is not explained by any cell" : undefined;
 }

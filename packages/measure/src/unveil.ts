@@ -1,15 +1,5 @@
-import {
-  areaOf,
-  type Box,
-  type Colour,
-  centreOf,
-  grow,
-  holds,
-  intersectionOf,
-  type Raster,
-  sum,
-  unionOf,
-} from "@unchart/table";
+import { areaOf, type Box, type Colour, encloses, grow, holds, intersectionOf, type Raster, sum } from "@unchart/table";
+import { legendBoxOf } from "./legend-box.ts";
 import { colourAt, distance } from "./pixels/colour.ts";
 import { copyOf, eraseMasked, paint } from "./pixels/erase.ts";
 import { ruleWidth } from "./pixels/ink.ts";
@@ -34,9 +24,9 @@ const unveiled = ({ tint, clearness }: Veil, colour: Colour): Colour =>
 /** The scene with the marks restored that show through a translucent legend. */
 export function unveil(scene: Scene): Scene {
   const { raster, legend, textHeight } = scene;
-  const entries = scene.covered.filter((box) => legend.some(({ swatch }) => holds(box, centreOf(swatch))));
-  const text = wholePixels(raster, unionOf(entries));
-  if (entries.length === 0 || areaOf(intersectionOf(text, scene.plot)) < areaOf(text) / 2) return scene;
+  const found = legendBoxOf(scene);
+  if (!found || areaOf(intersectionOf(found, scene.plot)) < areaOf(found) / 2) return scene;
+  const text = wholePixels(raster, grow(found, 1));
   const swatches = legend.map(({ swatch }) => grow(swatch, 3));
   const inside = commonColours(raster, text, swatches);
   const around = commonColours(raster, intersectionOf(grow(text, 6 * textHeight), scene.plot), [
@@ -50,7 +40,7 @@ export function unveil(scene: Scene): Scene {
   const veil = fitVeil(inside, beneath);
   if (!veil) return scene;
   const panel = growPanel(raster, text, 1.5 * textHeight, veil, beneath);
-  const covered = [...scene.covered.filter((box) => !entries.includes(box)), ...swatches];
+  const covered = [...scene.covered.filter((box) => !encloses(grow(text, 2), box)), ...swatches];
   return { ...scene, raster: lift(raster, veil, panel, swatches, ruleWidth(scene)), covered };
 }
 

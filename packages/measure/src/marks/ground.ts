@@ -15,8 +15,8 @@ export interface Ground {
   levels: number;
 }
 
-/** Half the 90% interval of an edge, most of it because charts are drawn to whole pixels. */
-export const EDGE_ERROR = 0.45;
+/** Half the 90% interval of a fill's edge, most of it because an outline in the fill's own colour cannot be seen. */
+export const EDGE_ERROR = 0.7;
 
 /** Where marks may start from. */
 export interface Baseline {
@@ -30,11 +30,11 @@ const FEET_SAMPLED = 48;
 /** The value 0 if it lies in the plot, else either end of the plot. */
 export function baselinesOf(scene: Scene, canvas: Canvas): Baseline[] {
   const { horizontal, plot, rule } = canvas;
-  const scale = valueAxesOf(scene, horizontal)[0]?.scale;
+  const { scale, tickMarks = [] } = valueAxesOf(scene, horizontal)[0] ?? {};
   const zero = scale && !scale.log ? pixelOf(scale, 0) : Number.NaN;
   if (!(zero > plot.top - 2 * rule && zero < plot.bottom + 2 * rule))
     return [plot.bottom, plot.top].map((y) => ({ y, isZero: false }));
-  return [{ y: feetNear(canvas, zero) ?? zero, isZero: true }];
+  return [{ y: (tickMarks.length === 0 ? feetNear(canvas, zero) : undefined) ?? zero, isZero: true }];
 }
 
 /** Where the fills start, if that is clearly not where the axis puts 0: labels with no tick marks place it only roughly. */
@@ -54,7 +54,7 @@ function feetNear({ raster, plot, rule, background }: Canvas, zero: number): num
   const foot = median(feet);
   const isAgreed =
     feet.filter((each) => Math.abs(each - foot) < 0.4).length > Math.max(FEET_SAMPLED / 6, 0.7 * feet.length);
-  return isAgreed && Math.abs(foot - zero) > 1 && Math.abs(foot - zero) <= rule + 1 ? foot : undefined;
+  return isAgreed && Math.abs(foot - zero) > 1 && Math.abs(foot - zero) <= rule + 2 ? foot : undefined;
 }
 
 /** The sides of a baseline that have room for marks. */

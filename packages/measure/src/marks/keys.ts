@@ -9,7 +9,7 @@ export interface Key {
 }
 
 /** Looks further apart than this are never one series. */
-const OTHER_SERIES = 110;
+export const OTHER_SERIES = 110;
 export const SAME_SERIES = 24;
 
 export function keysOf({ legend, raster }: Scene): Key[] {

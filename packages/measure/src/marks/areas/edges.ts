@@ -1,7 +1,7 @@
-import { sum } from "@unchart/table";
-import { distance } from "../../pixels/colour.ts";
-import { middleOf, type Piece, type Profile, piecesOf, seamBetween } from "../../pixels/profile.ts";
-import { columnOn, type Ground } from "../ground.ts";
+import { type Colour, sum } from "@unchart/table";
+import { coverage, distance } from "../../pixels/colour.ts";
+import { middleOf, type Piece, type Profile, piecesOf, seamBetween, walk } from "../../pixels/profile.ts";
+import { columnOn, type Ground, yAt } from "../ground.ts";
 import type { Shade, Shading } from "./shades.ts";
 
 const TOLERANCE = 22;
@@ -38,9 +38,27 @@ function shadePieces(pieces: readonly Piece[], shades: readonly Shade[]): Step[]
   return path;
 }
 
+/** The middle of a series' own outline between two steps, where several edges lie too close to show a fill between them. */
+function outlineIn(
+  profile: Profile,
+  from: number,
+  to: number,
+  ink: Colour | undefined,
+  shades: readonly Shade[],
+): number | undefined {
+  if (!ink || shades.some(({ colour }) => distance(colour, ink) < TOLERANCE)) return undefined;
+  const isPure = (colour: Colour, step: number): boolean =>
+    step >= from && step < to && distance(colour, ink) < 2 * TOLERANCE;
+  const [first, last] = [profile.findIndex(isPure), profile.findLastIndex(isPure)];
+  if (first < 0) return undefined;
+  const fringe = (step: number, outwards: number): number =>
+    coverage(profile[step + outwards] ?? ink, profile[step + 2 * outwards] ?? ink, ink);
+  return (first - fringe(first, -1) + last + 1 + fringe(last, 1)) / 2;
+}
+
 /** The height at which each series ends in one column: 0 for one that is absent, NaN where the column is unreadable. */
 export function edgesIn(ground: Ground, x: number, { series, shades }: Shading): number[] {
-  const { background, rule } = ground.canvas;
+  const { background, rule, raster } = ground.canvas;
   const profile = columnOf(ground, x);
   const sky: Shade = { colour: background, unended: 0 };
   const path = shadePieces(piecesOf(profile, 2), [...shades, sky]);
@@ -56,8 +74,18 @@ export function edgesIn(ground: Ground, x: number, { series, shades }: Shading):
     const ended = before.shade.unended & ~after.shade.unended;
     if (!ended) return;
     const height = middleOf(seamBetween(profile, before.piece, after.piece));
-    for (let each = 0; each < edges.length; each++) if (ended & (1 << each)) edges[each] = height;
+    const isShared = (ended & (ended - 1)) !== 0;
+    for (const [each, { ink }] of series.entries()) {
+      if (ended & (1 << each))
+        edges[each] = (isShared && outlineIn(profile, before.piece.to, after.piece.from, ink, shades)) || height;
+    }
   });
+  // A series too low to show a fill may still show its outline, which can reach below the baseline.
+  const foot = walk(raster, [x, yAt(ground, 0.5 - rule)], [0, ground.direction], path[0]!.piece.from + rule + 1);
+  for (const [each, { ink }] of series.entries()) {
+    if (path[0]!.shade.unended & (1 << each) || foot.length > 4 * rule + 2) continue;
+    edges[each] = Math.max(0, (outlineIn(foot, 1, foot.length - 1, ink, shades) ?? 0) - rule);
+  }
   return edges;
 }
 

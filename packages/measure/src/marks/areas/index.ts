@@ -8,6 +8,7 @@ import type { Scene } from "../../scene.ts";
 import { gapsOf, stepsOf } from "../../stations.ts";
 import { canvasOf } from "../canvas.ts";
 import { baselinesOf, EDGE_ERROR, type Ground, groundsOf, yAt } from "../ground.ts";
+import { withStrayNames } from "../stray-names.ts";
 import { columnOf, edgesIn, likeliestShading } from "./edges.ts";
 import { type Shading, shadingsOf } from "./shades.ts";
 import { type Vertex, verticesOf } from "./vertices.ts";
@@ -58,8 +59,9 @@ export function readAreas(scene: Scene): Reading[] {
     vertices: edges[side]!.map((edge) => verticesOf(edge, pixels)),
   }));
   const tracks = shading.series.map(
-    (series, index): Track => ({
-      ...series,
+    ({ name, colour }, index): Track => ({
+      name,
+      colour,
       kind: "area",
       marks: pixels.flatMap((x, station) => markOf(sides, shading, index, station, x) ?? []),
     }),
@@ -71,7 +73,7 @@ export function readAreas(scene: Scene): Reading[] {
       stacked,
       rows: axis.scale ? "steps" : "marks",
       stations,
-      tracks,
+      tracks: withStrayNames(scene, tracks),
       zero: baseline.isZero ? baseline.y : undefined,
       drawn: drawAreas(sides, pixels),
     },

@@ -14,7 +14,8 @@ export interface Shade {
 /** How the series' fills make the plot's colours. */
 export interface Shading {
   stacked: boolean;
-  series: { name?: string; colour: Colour }[];
+  /** `ink` is the colour at full strength, which an outline has. */
+  series: { name?: string; colour: Colour; ink?: Colour }[];
   shades: Shade[];
   /** How far the plot's colours lie from the shades, on average. */
   misfit: number;
@@ -126,7 +127,11 @@ function stackOf(series: Shading["series"], patches: readonly Patch[], columns: 
   const layers = layersOf(columns, keys).slice(0, MOST_STACKED);
   return {
     stacked: true,
-    series: layers.map(({ name, look }) => ({ name, colour: look.colour })),
+    series: layers.map(({ name, look }) => ({
+      name,
+      colour: look.colour,
+      ink: series.find((each) => each.name === name)?.ink,
+    })),
     shades: layers.map(({ look }, index) => ({ colour: look.colour, unended: 2 ** layers.length - 2 ** index })),
     misfit: series.length > 0 ? misfitOf(patches, series) : 0,
   };
@@ -141,7 +146,7 @@ export function shadingsOf(scene: Scene, columns: readonly Piece[][]): Shading[]
   const patches = patchesOf(columns);
   const options = legend.map((entry) => washesOf(scene, entry));
   const seriesOf = (washes: Wash[]): Shading["series"] =>
-    washes.map((wash, index) => ({ name: legend[index]!.name, colour: laid(background, wash) }));
+    washes.map((wash, index) => ({ name: legend[index]!.name, colour: laid(background, wash), ink: wash.ink }));
   const stack = stackOf(
     seriesOf(pickWashes(options, (washes) => misfitOf(patches, seriesOf(washes)))),
     patches,

@@ -2,13 +2,16 @@ import { type Colour, median } from "@unchart/table";
 import { valueAxesOf, xAxisOf } from "../../axes.ts";
 import { distance } from "../../pixels/colour.ts";
 import { inkOf } from "../../pixels/ink.ts";
+import { lookDistance } from "../../pixels/look.ts";
 import { emptyMask, wholePixels } from "../../pixels/mask.ts";
 import type { Mark, Reading, Track } from "../../reading.ts";
 import type { Scene } from "../../scene.ts";
 import { gapsOf, stationsAt } from "../../stations.ts";
 import { type Canvas, canvasOf, orient, orientBox } from "../canvas.ts";
 import { type Baseline, baselinesOf, colourOn, EDGE_ERROR, groundsOf, yAt } from "../ground.ts";
-import { keysOf, SAME_SERIES } from "../keys.ts";
+import { type Key, keysOf, OTHER_SERIES, SAME_SERIES } from "../keys.ts";
+import { lookOfPiece } from "../layers.ts";
+import { withStrayNames } from "../stray-names.ts";
 import { type Bar, barOf, boxOf } from "./bar.ts";
 import { groupBars } from "./groups.ts";
 import { findLanes, type Lane, middleOfLane, widthOfLane } from "./lanes.ts";
@@ -61,7 +64,7 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
   const ticks = axis?.ticks.map(({ pixel }) => pixel) ?? [];
   if (isArea(lanes, ticks)) return [];
   const bars = lanes.map(barOf);
-  const keys = keysOf(scene);
+  const keys = keysFor(bars, keysOf(scene));
 
   const isPiled = bars.filter(({ bodies }) => bodies.length > 1).length > bars.length / 3;
   const grouping = isPiled && bars.length < 1.4 * ticks.length ? undefined : groupBars(bars, ticks, keys);
@@ -88,11 +91,17 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
       stacked: segments.some(({ from }) => from > 0),
       rows: "marks",
       stations: stationsAt(axis, places),
-      tracks: series.map(trackOf),
+      tracks: withStrayNames(scene, series.map(trackOf)),
       zero: baseline.isZero ? baseline.y : undefined,
       drawn: drawBars(scene, segments, whiskers),
     },
   ];
+}
+
+/** A legend that shows none of the bars' fills is about something else. */
+function keysFor(bars: readonly Bar[], keys: Key[]): Key[] {
+  const looks = bars.flatMap(({ look, bodies }) => [look, ...bodies.map(lookOfPiece)]);
+  return keys.some((key) => looks.some((look) => lookDistance(look, key.look) < OTHER_SERIES)) ? keys : [];
 }
 
 /** Labelled places that have room for a bar but show none. */

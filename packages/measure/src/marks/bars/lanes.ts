@@ -128,7 +128,7 @@ function usualWidth(runs: readonly Lane[]): number {
   return median(like(widths[votes.indexOf(Math.max(...votes))] ?? 0).map(widthOfLane));
 }
 
-/** Joins touching runs that are each too narrow for a bar, as where a line or a marker lies on its end. */
+/** Joins touching runs that are each too narrow for a bar, as where a line or an error bar lies on its end. These only add height. */
 function joinShreds(runs: readonly Lane[], width: number): Lane[] {
   const heaps: Lane[][] = [];
   for (const run of runs) {
@@ -145,7 +145,7 @@ function joinShreds(runs: readonly Lane[], width: number): Lane[] {
   }
   return heaps.map((heap) => {
     const heights = heap.flatMap((run) => Array.from({ length: Math.ceil(widthOfLane(run)) }, () => run.height));
-    return { ...heap[0]!, right: heap.at(-1)!.right, height: Math.round(median(heights)) };
+    return { ...heap[0]!, right: heap.at(-1)!.right, height: Math.round(quantile(heights, 0.25)) };
   });
 }
 

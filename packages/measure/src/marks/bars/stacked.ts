@@ -1,4 +1,5 @@
 import { type Colour, sum } from "@unchart/table";
+import { distance } from "../../pixels/colour.ts";
 import { type Piece, type Seam, seamBetween } from "../../pixels/profile.ts";
 import type { Key } from "../keys.ts";
 import { fillLayers, type Layer, layersOf } from "../layers.ts";
@@ -17,8 +18,7 @@ interface Joint {
   isEnd: boolean;
 }
 
-function jointsOf(bar: Bar, layers: readonly Layer[]): Joint[] {
-  const bodies = fillLayers(bar.bodies, layers, TOLERANCE);
+function jointsOf(bar: Bar, layers: readonly Layer[], bodies: readonly (Piece | undefined)[]): Joint[] {
   const joints: Joint[] = [];
   let below: number | undefined;
   let slivers: number[] = [];
@@ -64,13 +64,27 @@ function endsOf(bar: Bar, joints: readonly Joint[], stroke: number): Map<number,
   return ends;
 }
 
+/** Whether the layers' bodies follow each other up the whole bar, each in its own colour. */
+function isAccountedFor({ height, ground, bodies: all }: Bar, bodies: readonly (Piece | undefined)[]): boolean {
+  const own = bodies.filter((body) => body !== undefined);
+  const slack = 2 * ground.canvas.rule + 2 + bodies.length - own.length;
+  const ends = [0, ...own.map(({ to }) => to)];
+  const isClosed = [...own.map(({ from }) => from), height].every((from, index) => from - ends[index]! <= slack);
+  const isForeign = (piece: Piece): boolean =>
+    own.some(
+      (body) => piece.from >= body.from && piece.to <= body.to && distance(piece.colour, body.colour) > TOLERANCE / 2,
+    );
+  return isClosed && !all.some((piece) => piece.to - piece.from > slack && isForeign(piece));
+}
+
 export function stackedSeries(bars: readonly Bar[], keys: readonly Key[]): BarSeries[] {
   const layers = layersOf(
     bars.map(({ bodies }) => bodies),
     keys,
   );
   if (layers.length === 0) return [];
-  const joints = bars.map((bar) => jointsOf(bar, layers));
+  const bodies = bars.map((bar) => fillLayers(bar.bodies, layers, TOLERANCE));
+  const joints = bars.map((bar, index) => jointsOf(bar, layers, bodies[index]!));
   const seams = (isEnd: boolean): Seam[] =>
     joints
       .flat()
@@ -81,8 +95,9 @@ export function stackedSeries(bars: readonly Bar[], keys: readonly Key[]): BarSe
   const series = layers.map(({ name, look }): BarSeries => ({ name, colour: look.colour, segments: [] }));
   bars.forEach((bar, index) => {
     let from = 0;
+    const doubt = isAccountedFor(bar, bodies[index]!) ? undefined : "part of the bar belongs to no series";
     for (const [layer, to] of endsOf(bar, joints[index]!, stroke)) {
-      series[layer]!.segments.push({ bar, from, to, station: middleOfLane(bar) });
+      series[layer]!.segments.push({ bar, from, to, station: middleOfLane(bar), doubt });
       from = to;
     }
   });

@@ -45,6 +45,7 @@ function labelsOf(words: readonly Word[], isInside: (box: Box) => boolean): Labe
     const text = block
       .map((word) => word.text)
       .join(" ")
+      .replace(/(?<=\d[.,]\d*) (?=\d+ ?%)/, "")
       .replace(/^[\s\-–—_~.]+|[\s\-–—_~]+$/g, "");
     const [, name = text, printed] = TRAILING_VALUE.exec(text) ?? [];
     return { name: name || undefined, printed, box: unionOf(block.map(({ box }) => box)) };
