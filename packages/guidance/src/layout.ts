@@ -6,8 +6,8 @@ import { isOnSameRow, lineBelow, lineBeside } from "./text/neighbours.ts";
 const COLON = /(?<!\d)[:：](?!\/\/)|[:：](?![\d/])/;
 /** What may stand between a key and its value: a unit in brackets, then a colon or dots that lead the eye. */
 const SEPARATOR = /^\s*(?:[(（][^()（）\d]{1,12}[)）])?(?:[\s#]|\.(?!\d))*(?<colon>[:：=])?\s*/;
-/** A further label on the same line, as in "No: 12 Date: 3 May". */
-const NEXT_LABEL = /\s\p{L}[\p{L}.]*\s?[:：](?!\/\/)/u;
+/** A further label on the same line, as in "No: 12 Date: 3 May". After a number it needs no space. */
+const NEXT_LABEL = /(?:^|\s|(?<=^\p{Sc}?[\d.,/-]*\d))\p{L}[\p{L}.]{0,30}\s?[:：](?!\/\/)/u;
 const AMOUNT = /^(?:\p{Lu}{1,3} ?)?[-−(]?\p{Sc}? ?[-−]?\p{Nd}/u;
 /** A key with more values than this labels a list, of which a result shows only the start. */
 const MOST_VALUES = 10;
@@ -82,7 +82,10 @@ class Layout {
     });
     const end = Math.min(NEXT_LABEL.exec(rest)?.index ?? rest.length, ...keysAt);
     const value = rest.slice(0, end).trimEnd();
-    return /[\p{L}\p{N}]/u.test(value) ? { line, from, to: from + value.length } : undefined;
+    // With a label still in it, there is no telling where the value ends.
+    return /[\p{L}\p{N}]/u.test(value) && !/\p{L}[:：](?!\/\/)/u.test(value)
+      ? { line, from, to: from + value.length }
+      : undefined;
   }
 
   #wholeLine(line: number | undefined): Part | undefined {

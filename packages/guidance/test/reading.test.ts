@@ -116,3 +116,9 @@ test("a table's heading, a sentence and an empty field give no value", () => {
 test("a key that is printed with two values gives both", () => {
   expect(layoutOf(linesOf("Total: 5", "Total: 7", "Total:", "5"), "total")).toEqual([["5", "7"]]);
 });
+
+test("a label that OCR ran into a value is cut off, or the value is given up", () => {
+  const lines = linesOf("支付:864.15个人自付:370.35其他:0.00", "日期:2024年3月18日收款人:李华");
+  expect(layoutOf(lines, "个人自付", "日期")).toEqual([["370.35"], []]);
+  expect(layoutOf(lines, "日期", "收款人")).toEqual([["2024年3月18日"], ["李华"]]);
+});
