@@ -60,7 +60,7 @@ function runsSideways({ labels }: Sheet): boolean {
   return lengths("down") > lengths("across");
 }
 
-function isScan({ width, height, insets, words }: Page): boolean {
+export function isScan({ width, height, insets, words }: Page): boolean {
   return words.length < 10 && sum(insets.map(({ box }) => areaOf(box))) > 0.7 * width * height;
 }
 

@@ -1,4 +1,4 @@
-import { type Box, encloses, grow, heightOf, median, unionOf, widthOf } from "@unchart/table";
+import { areaOf, type Box, encloses, grow, heightOf, median, sum, unionOf, widthOf } from "@unchart/table";
 import { profileOf } from "./ink.ts";
 import { type Ladder, ladderOf } from "./ladders.ts";
 import type { Sheet } from "./sheet.ts";
@@ -75,9 +75,20 @@ function panelsAmong(beside: readonly Box[], ladder: Ladder): Box[] {
   return outer.length >= 2 && areAlike ? outer : [unionOf(beside)];
 }
 
+/** Labels have blank paper between them, unlike the specks of a printed photo. */
+function standsClear({ rungs, box, direction }: Ladder, { ink }: Sheet): boolean {
+  const gaps = rungs
+    .slice(1)
+    .map((rung, index) =>
+      withSpan(box, direction, [spanOf(rungs[index]!.box, direction)[1], spanOf(rung.box, direction)[0]]),
+    );
+  const inked = sum(gaps.flatMap((gap) => profileOf(ink, gap, direction)));
+  return rungs[0]!.word !== undefined || inked <= 0.15 * sum(gaps.map(areaOf));
+}
+
 function axesOn(whole: Ladder, after: boolean, sheet: Sheet): Axis[] {
   const beside = graphicsBeside(whole, sheet.graphics, after);
-  if (beside.length === 0) return [];
+  if (beside.length === 0 || !standsClear(whole, sheet)) return [];
   return panelsAmong(beside, whole).flatMap((drawing) => {
     const rungs = rungsAlong(drawing, whole);
     if (rungs.length < 2) return [];

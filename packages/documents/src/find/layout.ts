@@ -1,4 +1,5 @@
 import {
+  areaOf,
   type Box,
   centreOf,
   encloses,
@@ -86,12 +87,27 @@ function withoutTickLabels(labels: readonly Label[], plots: readonly Plot[]): La
   return labels.filter((label) => !ticks.has(label));
 }
 
-/** `hidden` is text that is not drawn but may hold captions. */
-export function layoutsOf(sheet: Sheet, plots: readonly Plot[], hidden: readonly Label[]): Layout[] {
+/** A picture that holds this chart and nothing else is the chart, to its edges. */
+function picturesOf(plot: Plot, plots: readonly Plot[], pictures: readonly Box[]): Box[] {
+  const isOwn = (picture: Box): boolean =>
+    encloses(grow(picture, plot.size), labelledBox(plot)) &&
+    areaOf(picture) < 4 * areaOf(labelledBox(plot)) &&
+    plots.every((other) => other === plot || gapBetween(other.box, picture) > 0);
+  return pictures.filter(isOwn);
+}
+
+/** `hidden` is text that is not drawn but may hold captions, and `pictures` are those placed on the page. */
+export function layoutsOf(
+  sheet: Sheet,
+  plots: readonly Plot[],
+  hidden: readonly Label[],
+  pictures: readonly Box[],
+): Layout[] {
   if (plots.length === 0) return [];
   const { captions, prose, labels } = textOf(sheet, plots, hidden);
   const legends = legendsOf(sheet, withoutTickLabels(labels, plots));
-  const margins = marginsOf(plots, looseItems(sheet, plots, labels, legends), sheet);
+  const items = looseItems(sheet, plots, labels, legends);
+  const margins = marginsOf(plots, items, sheet);
   const chosen = captionsFor(
     plots.map(({ box }) => box),
     captions,
@@ -105,7 +121,12 @@ export function layoutsOf(sheet: Sheet, plots: readonly Plot[], hidden: readonly
     const padding = PADDING * plot.size;
     const adjoining = legends.filter((legend) => adjoins(legend, panel, panels));
     const whole = unionOf([boxOf(panel), ...adjoining.map(({ box }) => box)]);
-    const box = intersectionOf(grow(whole, padding), groundOf(labelledBox(plot), sheet));
+    const isCut = (item: Box): boolean => gapBetween(item, whole) < 0 && !margins.some((own) => own.includes(item));
+    const padded = grow(unionOf([whole, ...items.filter(isCut)]), padding);
+    const box = unionOf([
+      intersectionOf(padded, groundOf(labelledBox(plot), sheet)),
+      ...picturesOf(plot, plots, pictures),
+    ]);
     const borrowed = DIRECTIONS.flatMap((direction) => borrowedAxis(panel, panels, direction));
     const legend = adjoining.length === 0 ? sharedLegend(panel, panels, legends, sheet) : undefined;
     if (legend) {

@@ -4,7 +4,7 @@ import type { Mark, Reading } from "../reading.ts";
 import type { Scene } from "../scene.ts";
 import { markersAmong } from "./markers.ts";
 import { LEAST_ERROR } from "./scales.ts";
-import { apart, isRectangle, isSmall, type Shape } from "./shapes.ts";
+import { apart, groupBy, isRectangle, isSmall, type Shape } from "./shapes.ts";
 
 /** In pixels: how far the eye may be from the path, with an outline's width to allow for. */
 const REACH = 2.5;
@@ -40,8 +40,9 @@ function onRectangle(mark: Mark, rectangles: readonly Shape[], horizontal: boole
 }
 
 /** Only a point that is alone within reach is surely the one that the pixels showed. */
-function onPoint(mark: Mark, points: readonly Position[]): Mark {
+function onPoint(mark: Mark, columns: ReadonlyMap<number, Position[]>): Mark {
   const pointAt = (place: Position): Position | undefined => {
+    const points = [-1, 0, 1].flatMap((step) => columns.get(Math.round(place[0]) + step) ?? []);
     const near = points.filter((point) => apart(point, place) < REACH && Math.abs(point[0] - place[0]) < REACH / 2);
     return near.every((point) => apart(point, near[0]!) < 0.2) ? near[0] : undefined;
   };
@@ -56,10 +57,12 @@ export function snapToPaths(reading: Reading, shapes: readonly Shape[], scene: S
   const rectangles = shapes.filter(isRectangle);
   const curves = shapes.filter((shape) => !isSmall(shape, scene) && !isRectangle(shape) && shape.vertices.length > 2);
   const points = [...curves.flatMap(({ vertices }) => vertices), ...markersAmong(shapes, scene).map(({ at }) => at)];
+  const columnOf = ([x]: Position): number => Math.round(x);
+  const columns = new Map(groupBy(points, columnOf).map((column) => [columnOf(column[0]!), column]));
   const tracks = reading.tracks.map((track) => {
     if (track.kind === "slice") return track;
     const snap = (mark: Mark): Mark =>
-      track.kind === "bar" ? onRectangle(mark, rectangles, reading.horizontal) : onPoint(mark, points);
+      track.kind === "bar" ? onRectangle(mark, rectangles, reading.horizontal) : onPoint(mark, columns);
     const marks = track.marks.map(snap);
     // Where few marks find a path, those few have found one by chance.
     return marks.filter(({ exact }) => exact).length >= 0.7 * marks.length ? { ...track, marks } : track;
