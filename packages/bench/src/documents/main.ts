@@ -1,8 +1,16 @@
+import { benchFormats, benchMemory } from "./files.ts";
+import { benchPages } from "./pages.ts";
 import { benchVector } from "./vector.ts";
 
-const BENCHMARKS: Record<string, (folder: string) => Promise<void>> = { vector: benchVector };
+const BENCHMARKS: Record<string, (path: string) => Promise<void>> = {
+  pages: (folder) => benchPages(folder, false),
+  scans: (folder) => benchPages(folder, true),
+  vector: benchVector,
+  formats: benchFormats,
+  memory: benchMemory,
+};
 
-const [name = "", folder] = process.argv.slice(2);
+const [name = "", path] = process.argv.slice(2);
 const benchmark = BENCHMARKS[name];
-if (!benchmark || !folder) throw new Error(`usage: ${Object.keys(BENCHMARKS).join("|")} FOLDER`);
-await benchmark(folder);
+if (!benchmark || !path) throw new Error("usage: pages|scans|vector|formats FOLDER, or memory FILE");
+await benchmark(path);

@@ -10,6 +10,8 @@ export interface Plane {
 
 /** The faintest step in tone that counts on a clean page: enough for white grid lines on pale grey. */
 const FAINTEST = 10;
+/** Neighbours that differ by more are a pattern, and no noise. */
+const MOST_NOISE = 8;
 const PALE = 200;
 const BLOCK = 8;
 
@@ -61,7 +63,7 @@ function darkestByBlock({ width, height, values }: Plane, columns: number): Uint
 export function inkOf(tones: Plane): Plane {
   const { width, height, values } = tones;
   const noise = typical(values.length - 2, (index) => Math.abs(values[index]! - values[index + 2]!));
-  const faintest = FAINTEST + 5 * noise;
+  const faintest = FAINTEST + 5 * Math.min(noise, MOST_NOISE);
   // Blur and JPEG's ripples grow with the contrast nearby, and would glue labels to their axis.
   const ripple = noise > 0 ? 0.26 : 0.18;
   const columns = Math.ceil(width / BLOCK);

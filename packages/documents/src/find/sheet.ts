@@ -101,7 +101,9 @@ export function sheetOf(raster: Raster, words: readonly Word[]): Sheet {
 
 /** The panel, table cell or page that the box lies on. */
 export function groundOf(box: Box, { patches, raster }: Sheet): Box {
-  const grounds = patches.map((patch) => patch.box).filter((ground) => encloses(grow(ground, 2), box));
+  const grounds = patches
+    .map((patch) => patch.box)
+    .filter((ground) => encloses(grow(ground, 2), box) && areaOf(ground) > areaOf(box));
   const page = { left: 0, top: 0, right: raster.width, bottom: raster.height };
   const smallest = grounds.reduce((best, ground) => (areaOf(ground) < areaOf(best) ? ground : best), page);
   return encloses(grow(smallest, 3), page) ? page : smallest;

@@ -5,20 +5,25 @@ import type { Pdfium } from "./pdfium.ts";
 
 // PDFium draws what it can and reports nothing, so these checks tell a broken page from an empty one.
 
+export function bytesOf({ api, heap }: Pdfium, document: number): Buffer {
+  const writer = api.PDFiumExt_OpenFileWriter();
+  api.PDFiumExt_SaveAsCopy(document, writer);
+  const size = api.PDFiumExt_GetFileWriterSize(writer);
+  const buffer = api.malloc(size);
+  api.PDFiumExt_GetFileWriterData(writer, buffer, size);
+  const bytes = Buffer.from(heap.HEAPU8.subarray(buffer, buffer + size));
+  api.free(buffer);
+  api.PDFiumExt_CloseFileWriter(writer);
+  return bytes;
+}
+
 /** The page alone as a PDF with no encryption: the only way to see its streams. */
 function exportPage({ pdfium, handle }: PdfFile, index: number): Buffer {
   const { api, heap, scratch } = pdfium;
   const copy = api.FPDF_CreateNewDocument();
-  const writer = api.PDFiumExt_OpenFileWriter();
   heap.HEAPU32[scratch / 4] = index;
   api.FPDF_ImportPagesByIndex(copy, handle, scratch, 1, 0);
-  api.PDFiumExt_SaveAsCopy(copy, writer);
-  const size = api.PDFiumExt_GetFileWriterSize(writer);
-  const buffer = api.malloc(size);
-  api.PDFiumExt_GetFileWriterData(writer, buffer, size);
-  const bytes = Buffer.from(heap.HEAPU8.slice(buffer, buffer + size));
-  api.free(buffer);
-  api.PDFiumExt_CloseFileWriter(writer);
+  const bytes = bytesOf(pdfium, copy);
   api.FPDF_CloseDocument(copy);
   return bytes;
 }

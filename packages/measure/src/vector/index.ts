@@ -1,5 +1,7 @@
 import type { VectorPath } from "@unchart/table";
-import { type Choice, chooseReading } from "../choose.ts";
+import { valueAxesOf } from "../axes.ts";
+import { chooseReading } from "../choose.ts";
+import type { Choice } from "../judge.ts";
 import type { Scene } from "../scene.ts";
 import { readPaths } from "./read.ts";
 import { withExactScales } from "./scales.ts";
@@ -17,5 +19,9 @@ export function chooseExactly(seen: Scene, paths: readonly VectorPath[]): { scen
   if (drawn && drawn.fit >= SURE_FIT) return { scene, choice: drawn };
   const measured = chooseReading(scene);
   if (!measured || (drawn && drawn.fit >= measured.fit)) return { scene, choice: drawn };
-  return { scene, choice: { ...measured, reading: snapToPaths(measured.reading, shapes, scene) } };
+  const { horizontal, zero } = measured.reading;
+  // Where the pixels put zero is no help to a scale that is exact.
+  const isRefitted = valueAxesOf(scene, horizontal)[0] !== valueAxesOf(seen, horizontal)[0];
+  const reading = { ...snapToPaths(measured.reading, shapes, scene), zero: isRefitted ? undefined : zero };
+  return { scene, choice: { ...measured, reading } };
 }

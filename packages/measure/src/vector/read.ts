@@ -1,6 +1,6 @@
 import { encloses, grow, heightOf, type Position, widthOf } from "@unchart/table";
 import { valueAxesOf, xAxisOf } from "../axes.ts";
-import type { Choice } from "../choose.ts";
+import type { Choice } from "../judge.ts";
 import { orientBox } from "../marks/canvas.ts";
 import { distance } from "../pixels/colour.ts";
 import { inkOf } from "../pixels/ink.ts";

@@ -1,0 +1,114 @@
+import { PDFName } from "pdf-lib";
+import sharp from "sharp";
+import { describe, expect, test } from "vitest";
+import { openDocument } from "../src/index.ts";
+import { bytesOf } from "../src/pdf/damage.ts";
+import { openPdfFile } from "../src/pdf/file.ts";
+import { loadPdfium } from "../src/pdf/pdfium.ts";
+import { mayHoldChart } from "../src/pdf/screen.ts";
+import { figuresIn, pdfOf, report, saved } from "./drawing.ts";
+
+async function locked(userPassword) {
+  const pdfium = await loadPdfium();
+  const file = openPdfFile(pdfium, saved(await pdfOf(report)), undefined);
+  pdfium.runtime.ccall(
+    "EPDF_SetEncryption",
+    "boolean",
+    ["number", "string", "string", "number"],
+    [file.handle, userPassword, "owner", 0],
+  );
+  const bytes = bytesOf(pdfium, file.handle);
+  file.close();
+  return bytes;
+}
+
+describe("a locked PDF", () => {
+  test("opens with its password, and says what is wrong without it", async () => {
+    const pdf = await locked("sésame");
+    expect(await figuresIn(pdf, 1, { password: "sésame" })).toHaveLength(1);
+    await expect(figuresIn(pdf)).rejects.toMatchObject({
+      code: "locked",
+      message: "The PDF is locked and needs a password",
+    });
+    await expect(figuresIn(pdf, 1, { password: "no" })).rejects.toThrow("the password is wrong");
+  });
+
+  test("opens when only its owner has a password, whatever password is given for other files", async () => {
+    const pdf = await locked("");
+    expect(pdf.includes("/Encrypt")).toBe(true);
+    expect(await figuresIn(pdf)).toHaveLength(1);
+    expect(await figuresIn(pdf, 1, { password: "another file's" })).toHaveLength(1);
+  });
+});
+
+describe("a damaged PDF", () => {
+  test("is corrupt when it is cut short", async () => {
+    await expect(figuresIn((await pdfOf(report)).subarray(0, 300))).rejects.toMatchObject({ code: "corrupt" });
+  });
+
+  test("fails on the page whose content is broken, but not on a blank page or the next", async () => {
+    const broken = ({ pdf: { context }, page }) =>
+      page.node.set(
+        PDFName.of("Contents"),
+        context.register(context.stream("x\x9c no deflate stream", { Filter: "FlateDecode" })),
+      );
+    const document = await openDocument(saved(await pdfOf(broken, (pen) => pen.text("", 0, 0), report)));
+    await expect(document.figuresOn(1)).rejects.toMatchObject({
+      code: "corrupt",
+      message: expect.stringContaining("page 1"),
+    });
+    expect(await document.figuresOn(2)).toEqual([]);
+    expect(await document.figuresOn(3)).toHaveLength(1);
+
+    document.close();
+  });
+
+  const scanOf = async () => {
+    const jpeg = await sharp({ create: { width: 601, height: 801, channels: 3, background: "#888" } })
+      .jpeg()
+      .toBuffer();
+    return pdfOf(async (pen) => pen.image(await pen.pdf.embedJpg(new Uint8Array(jpeg)), 0, 0, 595, 842));
+  };
+
+  test("fails on a scan that cannot be decoded", async () => {
+    const pdf = await scanOf();
+    expect(await figuresIn(pdf)).toEqual([]);
+    const start = pdf.indexOf(Buffer.of(0xff, 0xd8));
+    await expect(figuresIn(pdf.fill(7, start, start + 600))).rejects.toMatchObject({ code: "corrupt" });
+  });
+
+  test("refuses an image of too many pixels before drawing it", async () => {
+    const text = (await scanOf()).toString("latin1").replace("/Width 601\n/Height 801", "/Width 60001\n/Height 80001");
+    await expect(figuresIn(Buffer.from(text, "latin1"))).rejects.toMatchObject({ code: "too-large" });
+  });
+});
+
+test("a long PDF is read to its end, with all its pages asked for at once", async () => {
+  const pages = Array.from({ length: 230 }, (_, index) => (index % 110 === 5 ? report : (pen) => pen.paragraph(70, 1)));
+  const document = await openDocument(saved(await pdfOf(...pages)));
+  const found = await Promise.all(pages.map((_, index) => document.figuresOn(index + 1)));
+  document.close();
+  expect(found.flatMap((figures, index) => (figures.length > 0 ? [index] : []))).toEqual([5, 115, 225]);
+});
+
+test("a table's rules and shaded cells do not make a page worth rendering, but bars do", () => {
+  const rectangle = (left, top, right, bottom) => ({
+    vertices: [
+      [left, top],
+      [right, top],
+      [right, bottom],
+      [left, bottom],
+    ],
+    closed: true,
+    curved: false,
+  });
+  const rows = [0, 1, 2, 3];
+  const cells = rows.flatMap((row) =>
+    [100, 180, 300].map((left) => rectangle(left, 200 + 20 * row, left * 1.5, 220 + 20 * row)),
+  );
+  const logo = { left: 20, top: 20, right: 150, bottom: 80 };
+  expect(mayHoldChart(842, [logo], () => cells)).toBe(false);
+  expect(
+    mayHoldChart(842, [], () => rows.map((row) => rectangle(100, 200 + 20 * row, 150 + 30 * row, 215 + 20 * row))),
+  ).toBe(true);
+});
