@@ -7,4 +7,9 @@ sh scripts/need.sh "fonts to draw charts with" \
   "[ \"\$(uname)\" = Darwin ] || { fc-list | grep -q DejaVu && fc-list | grep -q Liberation; }" \
   "fontconfig fonts-dejavu-core fonts-liberation" "fontconfig dejavu-sans-fonts liberation-fonts" fontconfig
 sh scripts/setup.sh
+# The S3 test needs SeaweedFS, which conda-forge has and Debian lacks.
+seaweed="$PWD/node_modules/.cache/seaweedfs"
+PATH="$PATH:$seaweed/bin"
+command -v weed >/dev/null || micromamba create -y -q -p "$seaweed" -c conda-forge seaweedfs >/dev/null 2>&1 ||
+  echo "SeaweedFS (weed) is not on PATH and micromamba could not install it, so the S3 test is skipped." >&2
 exec npx vitest run "$@"

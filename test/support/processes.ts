@@ -38,7 +38,7 @@ export function unchart(args, options) {
 }
 
 /** Starts a process that lasts for one test, and waits until its output matches `ready`. */
-async function startUntil(program, args, ready, { cwd, env } = {}) {
+export async function startUntil(program, args, ready, { cwd, env } = {}) {
   const child = spawn(program, args, { cwd, env: { ...ENV, ...env } });
   const exited = new Promise((resolve) => child.on("exit", resolve));
   let output = "";

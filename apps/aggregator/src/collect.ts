@@ -12,10 +12,11 @@ async function expireBatches(services: Services, before: number): Promise<void> 
   }
 }
 
-async function storedBatches({ storage }: Services): Promise<Set<string>> {
-  const saved = new Set<string>();
-  for await (const { key } of storage.list("batches/")) saved.add(key);
-  return saved;
+/** Marks whose batch never came to be were left by a crash during its submission. */
+async function discardAbandoned({ storage, batches }: Services, holders: Set<string>): Promise<void> {
+  for (const id of holders) {
+    if (!(await batches.record(id)) && !(await storage.has(batchKeys.saved(id)))) await batches.discard(id);
+  }
 }
 
 /** A deleted batch's files may go once no worker is at them. */
@@ -31,14 +32,14 @@ async function readyToGo({ batches, queues }: Services): Promise<Set<string>> {
 
 async function erase(services: Services, deleted: Set<string>, keptSince: number, signal: AbortSignal): Promise<void> {
   const { storage, batches } = services;
-  const saved = await storedBatches(services);
-  const started = Date.now();
+  const oldHolders = new Set<string>();
   const hasLapsed = ({ holder, modified }: Hold): boolean => {
     if (holder === SINGLE) return modified.getTime() < keptSince;
-    const isAbandonedUpload = !saved.has(batchKeys.saved(holder)) && modified.getTime() < started - DAY_MS;
-    return deleted.has(holder) || isAbandonedUpload;
+    if (modified.getTime() < Date.now() - DAY_MS) oldHolders.add(holder);
+    return deleted.has(holder);
   };
   await releaseHolds(services, hasLapsed, signal);
+  await discardAbandoned(services, oldHolders);
   for (const id of deleted) {
     await storage.removeFolder(batchKeys.folder(id));
     await storage.remove(batchKeys.saved(id));

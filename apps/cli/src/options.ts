@@ -111,7 +111,7 @@ export function withServingOptions(command: Command): Command {
     option("--retention <days>", "after which finished work is deleted (default: never)", number),
     option("--allow-source <path>", "a folder or s3://bucket/prefix that batches may read; repeat it", list),
     option("--allow-address <cidr>", "private addresses that URLs and webhooks may reach; repeat it", list),
-    option("--webhook-secret <whsec_...>", "that signs webhooks"),
+    option("--webhook-secret <secret>", "that signs webhooks: whsec_ and random bytes in base64"),
     option("--log-level <level>", "the least that is logged")
       .choices(["debug", "info", "warn", "error", "silent"])
       .default("info"),

@@ -1,7 +1,9 @@
 // Identical content is stored once for all who sent it. Each leaves a mark, and the content goes with the last mark.
+import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DERIVED, keys, type StoredFigure, stemOf } from "@unchart/pipeline";
 import type { Listed } from "@unchart/storage";
+import pMap from "p-map";
 import { PREFIX } from "./redis.ts";
 import type { Services } from "./services.ts";
 
@@ -9,6 +11,7 @@ import type { Services } from "./services.ts";
 export const SINGLE = "single";
 
 const ERASING_MS = 60_000;
+const RELEASES_AT_ONCE = 16;
 
 export interface Hold extends Listed {
   stem: string;
@@ -62,23 +65,20 @@ async function* holdsUnder({ storage }: Services, prefix: string): AsyncGenerato
   }
 }
 
-async function release(services: Services, { key, stem }: Hold, hasLapsed: (hold: Hold) => boolean): Promise<void> {
+async function release(services: Services, stem: string, hasLapsed: (hold: Hold) => boolean): Promise<void> {
   const { storage, redis } = services;
   await redis.set(erasingKey(stem), 1, "PX", ERASING_MS);
   try {
-    let isHeld = false;
-    for await (const other of holdsUnder(services, stem)) {
-      if (other.key === key && !hasLapsed(other)) return;
-      isHeld ||= other.key !== key;
-    }
-    for (const folder of isHeld ? [] : DERIVED) {
-      for await (const derived of storage.list(`${folder}/${stem}`)) {
-        await storage.remove(derived.key);
-        if (folder === "results") await services.charts.forget(derived.key.slice("results/".length, -".json".length));
+    const holds: Hold[] = [];
+    for await (const each of holdsUnder(services, stem)) holds.push(each);
+    for (const folder of holds.every(hasLapsed) ? DERIVED : []) {
+      for await (const { key } of storage.list(`${folder}/${stem}`)) {
+        await storage.remove(key);
+        if (folder === "results") await services.charts.forget(basename(key, ".json"));
       }
     }
-    // The mark goes last, so that a crash leaves the work to be found again.
-    await storage.remove(key);
+    // The marks go last, so that a crash leaves the work to be found again.
+    for (const { key } of holds.filter(hasLapsed)) await storage.remove(key);
   } finally {
     await redis.del(erasingKey(stem));
   }
@@ -90,8 +90,14 @@ export async function releaseHolds(
   hasLapsed: (hold: Hold) => boolean,
   signal: AbortSignal,
 ): Promise<void> {
-  for await (const each of holdsUnder(services, "")) {
-    signal.throwIfAborted();
-    if (hasLapsed(each)) await release(services, each, hasLapsed);
+  async function* stems(): AsyncGenerator<string> {
+    let last = "";
+    for await (const each of holdsUnder(services, "")) {
+      signal.throwIfAborted();
+      if (!hasLapsed(each) || each.stem === last) continue;
+      last = each.stem;
+      yield last;
+    }
   }
+  await pMap(stems(), (stem) => release(services, stem, hasLapsed), { concurrency: RELEASES_AT_ONCE });
 }

@@ -3,6 +3,9 @@ import { paginateListObjectsV2, S3, type S3ServiceException } from "@aws-sdk/cli
 import { Upload } from "@aws-sdk/lib-storage";
 import type { Listed } from "./storage.ts";
 
+// The SDK is pinned to a version that runs on Node 20, so its warning about later ones is noise.
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
+
 const clients = new Map<string | undefined, S3>();
 
 /** Credentials and the region are found as by Amazon's own tools. */

@@ -14,6 +14,7 @@ import {
 import {
   type BatchRecord,
   batchKeys,
+  hold,
   type Input,
   keepFile,
   type Services,
@@ -145,6 +146,8 @@ async function create(
   }
   const plan = { settings: settingsUnder(options, configuration.settings), recipe: recipeOf(configuration) };
   const id = randomBytes(16).toString("hex");
+  // By this mark, a submission that a crash cuts short is found and removed.
+  await hold(services, id, id);
   const parts = await partsOf(received);
   const fields = new Set<string>();
   const submitted = await writeInputs(storage, id, "", noting(inputsOf(services, parts, options), fields)).catch(
@@ -178,7 +181,6 @@ export async function submit(services: Services, submission: Submission): Promis
   const key = idempotencyKey ? idOf("batch", idempotencyKey) : undefined;
   const fingerprint = idOf(
     options.prefix,
-    options.base,
     received.map(({ name, hash }) => [name, hash]),
   );
   const id = (key && (await batches.idForKey(key))) || (await create(services, submission, { key, fingerprint }));

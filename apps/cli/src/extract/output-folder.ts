@@ -33,7 +33,9 @@ async function resultAt(path: string): Promise<Result | null | undefined> {
   if (text === undefined) return undefined;
   try {
     const result = JSON.parse(text) as Result;
-    return result.version === RESULT_VERSION && typeof result.origin?.file === "string" ? result : null;
+    return result.version === RESULT_VERSION && typeof result.origin?.file === "string" && Array.isArray(result.cells)
+      ? result
+      : null;
   } catch {
     return null;
   }

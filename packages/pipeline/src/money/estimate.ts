@@ -8,7 +8,7 @@ import { dollarsFor, unpricedModel } from "./budget.ts";
 const LEVELS = ["low", "likely", "high"] as const;
 const PROMPT_TOKENS = 400;
 const LONGEST_SIDE_SENT = 2048;
-const CELLS_IF_UNMEASURED = 40;
+const CELLS_IF_UNMEASURED = { low: 5, likely: 40, high: 300 };
 const ASSUMED = {
   low: { pixelsPerToken: 2000, tokensPerCell: 3, reasoningTokens: 0, secondsPerCall: 1 },
   likely: { pixelsPerToken: 800, tokensPerCell: 6, reasoningTokens: 300, secondsPerCall: 6 },
@@ -49,7 +49,7 @@ export async function forecastOf(task: Task, storage: Storage): Promise<Forecast
   for (const level of LEVELS) {
     const { pixelsPerToken, tokensPerCell, reasoningTokens } = ASSUMED[level];
     const input = PROMPT_TOKENS + pixels / pixelsPerToken;
-    const cells = result.cells.length || CELLS_IF_UNMEASURED;
+    const cells = result.cells.length || CELLS_IF_UNMEASURED[level];
     const output = Math.min(settings.maxTokens, cells * tokensPerCell + reasoningTokens);
     const cost = (model: string): number => dollarsFor(model, settings, input, output);
     const usual = settings.models.reduce((total, model) => total + cost(model) / settings.models.length, 0);

@@ -240,6 +240,11 @@ export class BatchStore {
     return this.run("CONTROL", id, "", "", JSON.stringify({ webhook: JSON.stringify(delivery) }), "");
   }
 
+  /** Has the files of a batch that was never made removed. */
+  async discard(id: string): Promise<void> {
+    await this.#redis.sadd(`${BATCHES}:deleted`, id);
+  }
+
   deleted(): Promise<string[]> {
     return this.#redis.smembers(`${BATCHES}:deleted`);
   }

@@ -1,0 +1,77 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { withScratch } from "@unchart/storage";
+import { stringify } from "csv-stringify/sync";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { manifestRows } from "../src/batches/manifest.ts";
+
+function read(content) {
+  return withScratch(async (folder) => {
+    await writeFile(join(folder, "manifest"), content);
+    const rows = [];
+    for await (const { at: _, ...row } of manifestRows(join(folder, "manifest"), content.length)) rows.push(row);
+    return rows;
+  });
+}
+
+const ROWS = [
+  { source: "été/a.pdf", id: "007", metadata: { team: "Zürich, Süd" } },
+  { source: "b.png", id: undefined, metadata: { team: null } },
+];
+const CSV = 'source,id,team\nété/a.pdf,007,"Zürich, Süd"\nb.png,,\n';
+const OBJECTS = [
+  { source: "été/a.pdf", id: "007", team: "Zürich, Süd" },
+  { path: "b.png", metadata: { team: null } },
+];
+
+test.each([
+  ["plain CSV", CSV],
+  ["a mark and CRLF", `\uFEFF${CSV.replaceAll("\n", "\r\n")}`],
+  ["Windows-1252", Buffer.from(CSV, "latin1")],
+  [
+    "Excel's Unicode text",
+    Buffer.from("\uFEFFsource\tid\tteam\r\nété/a.pdf\t007\tZürich, Süd\r\nb.png\r\n", "utf16le"),
+  ],
+  [
+    "a title, semicolons and empty rows",
+    "sep=;\nOur files\n\n File Path ;ID;team;\nété/a.pdf;007;Zürich, Süd;\n;;;\nb.png;;;",
+  ],
+  ["JSON Lines", `${OBJECTS.map((row) => JSON.stringify(row)).join("\r\n\r\n")}\n`],
+  ["a JSON array", JSON.stringify(OBJECTS, null, 2)],
+])("a manifest is read from %s", async (_, content) => {
+  expect(await read(content)).toEqual(ROWS);
+});
+
+test("a bare list of paths is a manifest", async () => {
+  expect((await read('in/a.pdf\n\n"in/b, c.pdf"\n')).map(({ source }) => source)).toEqual(["in/a.pdf", "in/b, c.pdf"]);
+});
+
+test("UTF-8 is kept when its first accent comes late", async () => {
+  expect((await read(`source\n${"a.png\n".repeat(20_000)}é.png`)).at(-1).source).toBe("é.png");
+});
+
+test.each([
+  ["name,team\na.pdf,x", "no column is named source"],
+  ["source,id\na.pdf,1\n,2", 'line 3 has no "source"'],
+  ["source,id\na,b.pdf,1", "line 2 has more fields"],
+  ["source,team,team\na.pdf,1,2", 'two columns named "team"'],
+  ['source,id\n"a.pdf,1\nb.pdf,2', "not CSV"],
+  ['{"source":"a.pdf"}\n{"source":', "line 2 is not JSON"],
+  ['{"source":"a.pdf","id":12345678901234567890}', "put it in quotes"],
+])("%j is refused with the cause", async (content, message) => {
+  await expect(read(content)).rejects.toThrow(message);
+});
+
+test("whatever a CSV writer quotes comes back the same", async () => {
+  const value = fc.stringMatching(/^[a-zé][a-z,;"\t\n |]*[a-z]$/);
+  const property = fc.asyncProperty(
+    fc.array(fc.tuple(value, value), { minLength: 1 }),
+    fc.constantFrom(",", ";", "\t"),
+    async (rows, delimiter) => {
+      const back = await read(stringify([["source", "note"], ...rows], { delimiter }));
+      expect(back.map(({ source, metadata }) => [source, metadata.note])).toEqual(rows);
+    },
+  );
+  await fc.assert(property, { seed: 7, numRuns: 60 });
+});
