@@ -144,12 +144,8 @@ test("a grammar is sent on request, and a server that ignores it is found out", 
     expect(model.calls[0].body.grammar).toMatch(/^root ::= /);
     return [result.fields.company.value, result.fields.company.grounded, result.notes.join()];
   };
-  expect(await read('{"company": "~Harbor Books Ltd"}')).toEqual(["Harbor Books Ltd", false, ""]);
-  expect(await read('{"company": "Harbor Books Ltd"}')).toEqual([
-    "Harbour Books Ltd",
-    true,
-    expect.stringMatching(/did not obey/),
-  ]);
+  expect(await read("~Harbor Books Ltd")).toEqual(["Harbor Books Ltd", false, ""]);
+  expect(await read("Harbor Books Ltd")).toEqual(["Harbour Books Ltd", true, expect.stringMatching(/did not obey/)]);
 });
 
 test("a chart's grammar holds its labels, and its prompt shows no number from it", async () => {

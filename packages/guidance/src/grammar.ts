@@ -36,7 +36,7 @@ function spanRules({ letters }: Text, quoted: boolean): string[] {
 
 function formRules(form: Form): string[] {
   const plain = String.raw`[^\x00-\x1f\x7f]`;
-  if (form.kind === "value") return ["root ::= text?", `free ::= ${plain}{1,${LONGEST_FREE_TEXT}}`];
+  if (form.kind === "value") return ["root ::= s text?", `free ::= ${plain}{1,${LONGEST_FREE_TEXT}}`];
   if (form.kind === "json") {
     return [
       `root ::= s (${jsonFrames(form.keys)
@@ -47,7 +47,7 @@ function formRules(form: Form): string[] {
     ];
   }
   return [
-    String.raw`root ::= s ${literal(NO_CHART)} | s ${literal(TABLE_OPENING)} free? ("\t" label)+ "\n" row+ ${literal(TABLE_CLOSING)}`,
+    String.raw`root ::= s ${literal(NO_CHART)} | s ${literal(TABLE_OPENING)} label ("\t" label)+ "\n" row+ ${literal(TABLE_CLOSING)}`,
     String.raw`row ::= label ("\t" [${VALUE_CHARACTERS}]*)+ "\n"`,
     "label ::= (text | [0-9-] free?)?",
     `free ::= ${plain}{1,${LONGEST_FREE_TEXT}}`,

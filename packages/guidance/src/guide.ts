@@ -11,6 +11,13 @@ const LONGEST_DRAFT_BYTES = 48;
 
 type Visit = (token: number, to: State, departs: boolean) => void;
 
+/** What one value's free text makes of the tokens that are not plain. */
+interface FreeText {
+  state: State;
+  closing: [token: number, departs: boolean][];
+  banned: number[];
+}
+
 /** Visits the tokens below `node` that the automaton takes. Its time goes with their number, not the vocabulary's. */
 function walk(node: Trie, state: State, departs: boolean, mayDepart: boolean, visit: Visit): void {
   for (const token of node.tokens) visit(token, state, departs);
@@ -31,6 +38,7 @@ export class Guide {
   readonly #cost: number;
   readonly #bytes: number[] = [];
   #state: State;
+  #free: FreeText | undefined;
   #freeRun = 0;
   #ended = false;
 
@@ -50,34 +58,45 @@ export class Guide {
     );
   }
 
-  /** Rules out, in place, the tokens that break the form, and charges those that leave the text. */
+  /** Rules out, in place, the tokens that break the form, and lowers by the cost, against the rest, those that leave the text. */
   mask(logits: Float32Array): void {
-    const { plain, others, isPlain, endTokens } = this.#vocabulary;
+    const { plain, others, endTokens } = this.#vocabulary;
     const state = this.#state;
     const { fallback, final } = state.traits;
     const mustClose = this.#freeRun >= LONGEST_FREE_RUN;
-    const allowed: number[] = [];
-    const scores: number[] = [];
-    const allow = (token: number, departs: boolean): void => {
+    const free = (fallback ?? state).takesAnyText && !mustClose ? this.#inFreeText(fallback ?? state) : undefined;
+    // Nearly every token may go on in free text. Those stay as they are, and the few that keep to the text gain instead.
+    const gain = free && fallback ? this.#cost : 0;
+    const [allowed, scores]: [number[], number[]] = [[], []];
+    const allow = (token: number, shift: number): void => {
       allowed.push(token);
-      const logit = Number.isNaN(logits[token]) ? LOWEST_LOGIT : Math.max(logits[token]!, LOWEST_LOGIT);
-      scores.push(logit - (departs ? this.#cost : 0));
+      scores.push((Number.isNaN(logits[token]) ? LOWEST_LOGIT : Math.max(logits[token]!, LOWEST_LOGIT)) + shift);
     };
     const visit: Visit = (token, to, departs) => {
-      if (!mustClose || this.#closes(token, to)) allow(token, departs);
+      if (!mustClose || this.#closes(token, to)) allow(token, departs ? gain - this.#cost : gain);
     };
-    const takesPlain = (fallback ?? state).takesAnyText;
-    if (!state.takesAnyText) walk(plain, state, false, !takesPlain, visit);
-    walk(others, state, false, true, visit);
-    if (final || fallback?.traits.final) for (const token of endTokens) allow(token, !final);
+    for (const [token, departs] of free?.closing ?? []) allow(token, departs ? -this.#cost : 0);
+    if (!state.takesAnyText) walk(plain, state, false, !free, visit);
+    if (!free || fallback) walk(others, state, false, !free, visit);
+    if (final || fallback?.traits.final) for (const token of endTokens) allow(token, final ? gain : gain - this.#cost);
     if (allowed.length === 0)
       throw new Error(`the model has no token with which to go on from ${this.text.slice(-40)}`);
-    if (takesPlain && !mustClose) {
-      const cost = fallback ? this.#cost : 0;
-      for (let token = 0; token < logits.length; token++)
-        logits[token] = isPlain[token] ? logits[token]! - cost : Number.NEGATIVE_INFINITY;
-    } else logits.fill(Number.NEGATIVE_INFINITY);
+    logits.fill(Number.NEGATIVE_INFINITY, free ? this.#vocabulary.tokens.length : 0);
+    for (const token of free?.banned ?? []) logits[token] = Number.NEGATIVE_INFINITY;
     for (let index = 0; index < allowed.length; index++) logits[allowed[index]!] = scores[index]!;
+  }
+
+  #inFreeText(state: State): FreeText {
+    if (this.#free?.state === state) return this.#free;
+    const { others, notPlain, tokens } = this.#vocabulary;
+    const isAllowed = new Uint8Array(tokens.length);
+    const closing: FreeText["closing"] = [];
+    walk(others, state, false, true, (token, to, departs) => {
+      isAllowed[token] = 1;
+      if (departs || to.traits.free !== state.traits.free) closing.push([token, departs]);
+    });
+    this.#free = { state, closing, banned: notPlain.filter((token) => !isAllowed[token]) };
+    return this.#free;
   }
 
   /** Takes a token that `mask` allowed. */

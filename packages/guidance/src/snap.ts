@@ -6,7 +6,8 @@ import type { Letter, Link, Text } from "./text/letters.ts";
 const COSTS = { form: 1, letter: 100, digit: 200, sign: 1000 };
 /** For each character of the value: one letter in five may differ, or one digit in ten. */
 const BUDGET = 20;
-const LONGEST_VALUE = 500;
+const MOST_BUDGET = 12 * COSTS.letter;
+const LONGEST_VALUE = 2000;
 
 export interface Span {
   /** The text's characters, with the value's spaces wherever those are allowed. */
@@ -68,9 +69,9 @@ class Search {
   readonly #wanted: Wanted[];
   readonly #budget: number;
 
-  constructor(wanted: Wanted[]) {
+  constructor(wanted: Wanted[], budget: number) {
     this.#wanted = wanted;
-    this.#budget = BUDGET * wanted.length;
+    this.#budget = budget;
   }
 
   /** Keeps the path if it is the cheapest, along with those that leave out the value's next characters. */
@@ -81,7 +82,7 @@ class Search {
     if (next) this.offer(paths, spelt + 1, { ...path, cost: path.cost + next.cost });
   }
 
-  extend(from: Paths, link: Omit<Link, "to">, letter: Letter, found: Sign, into: Paths): void {
+  extend(from: Paths, link: Link, letter: Letter, found: Sign, into: Paths): void {
     for (const [spelt, before] of from) {
       const next = this.#wanted[spelt];
       if (next) {
@@ -110,26 +111,50 @@ function spanOf(last: Path, { lines }: Text): Span {
   };
 }
 
-/** The span nearest to a value, if any is near. Of equals it gives the first from line `hint` on. */
-export function nearestSpan(text: Text, value: string, hint = 0): Span | undefined {
-  const wanted = wantedOf(value);
-  if (wanted.length === 0 || wanted.length > LONGEST_VALUE) return undefined;
-  const search = new Search(wanted);
+// Every field of every sample is looked for in the same text.
+const signsByText = new WeakMap<Text, Sign[]>();
+
+function signsOf(text: Text): Sign[] {
+  const signs =
+    signsByText.get(text) ??
+    text.letters.map(({ character, line, offset }) => signOf(character, hasSignAt(text.lines[line]!.text, offset)));
+  signsByText.set(text, signs);
+  return signs;
+}
+
+function cheapestPath(text: Text, wanted: Wanted[], budget: number, hint: number): Path | undefined {
+  const [search, signs] = [new Search(wanted, budget), signsOf(text)];
   const opening: Paths = new Map();
   search.offer(opening, 0, { cost: 0 });
-  const arriving = new Map<number, [Paths, Link][]>();
+  const arrived = new Map<number, Paths>();
+  const advance = (from: Paths, link: Link): void => {
+    const { to } = link;
+    const into = arrived.get(to) ?? new Map();
+    search.extend(from, link, text.letters[to]!, signs[to]!, into);
+    if (into.size > 0) arrived.set(to, into);
+  };
   let best: Path | undefined;
   for (const [place, letter] of text.letters.entries()) {
-    const found = signOf(letter.character, hasSignAt(text.lines[letter.line]!.text, letter.offset));
-    const paths: Paths = new Map();
-    if (letter.starts) search.extend(opening, { space: "never", spaced: false }, letter, found, paths);
-    for (const [from, link] of arriving.get(place) ?? []) search.extend(from, link, letter, found, paths);
-    arriving.delete(place);
-    for (const link of letter.links) arriving.set(link.to, [...(arriving.get(link.to) ?? []), [paths, link]]);
+    if (letter.starts) advance(opening, { to: place, space: "never", spaced: false });
+    const paths = arrived.get(place);
+    if (!paths) continue;
+    arrived.delete(place);
+    for (const link of letter.links) advance(paths, link);
     const whole = letter.ends ? paths.get(wanted.length) : undefined;
     if (!whole) continue;
     const isBetterPlaced = whole.cost === best?.cost && best.letter!.line < hint && letter.line >= hint;
     if (!best || whole.cost < best.cost || isBetterPlaced) best = whole;
   }
-  return best && spanOf(best, text);
+  return best;
+}
+
+/** The span nearest to a value, if any is near. Of equals it gives the first from line `hint` on. */
+export function nearestSpan(text: Text, value: string, hint = 0): Span | undefined {
+  const wanted = wantedOf(value);
+  if (wanted.length === 0 || wanted.length > LONGEST_VALUE) return undefined;
+  // Most values are there as they stand, and with no budget few paths are held.
+  const path =
+    cheapestPath(text, wanted, 0, hint) ??
+    cheapestPath(text, wanted, Math.min(MOST_BUDGET, BUDGET * wanted.length), hint);
+  return path && spanOf(path, text);
 }

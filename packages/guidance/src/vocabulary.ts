@@ -19,7 +19,7 @@ function insert(root: Trie, bytes: Uint8Array, token: number): void {
 export class Vocabulary {
   readonly tokens: readonly (Uint8Array | undefined)[];
   readonly endTokens: readonly number[];
-  readonly isPlain: Uint8Array;
+  readonly notPlain: number[] = [];
   readonly plain: Trie = { tokens: [], children: new Map() };
   readonly others: Trie = { tokens: [], children: new Map() };
 
@@ -27,13 +27,13 @@ export class Vocabulary {
   constructor(tokens: readonly (Uint8Array | undefined)[], endTokens: readonly number[]) {
     this.tokens = tokens;
     this.endTokens = endTokens;
-    this.isPlain = new Uint8Array(tokens.length);
     const decoder = new TextDecoder();
-    tokens.forEach((bytes, token) => {
-      if (!bytes?.length || endTokens.includes(token)) return;
-      this.isPlain[token] = Number(!NOT_PLAIN.test(decoder.decode(bytes)));
-      insert(this.isPlain[token] ? this.plain : this.others, bytes, token);
-    });
+    for (const [token, bytes] of tokens.entries()) {
+      const isText = bytes !== undefined && bytes.length > 0 && !endTokens.includes(token);
+      const isPlain = isText && !NOT_PLAIN.test(decoder.decode(bytes));
+      if (isText) insert(isPlain ? this.plain : this.others, bytes, token);
+      if (!isPlain) this.notPlain.push(token);
+    }
   }
 
   /** The longest token that the bytes start with. */

@@ -99,10 +99,11 @@ describe("under any logits", () => {
       const form = { kind: "value", lines: linesOf(...lines) };
       const reply = await write(form, vocabulary, noise(seed, 5));
       expect(reply.done && obeys(form, reply.text)).toBe(true);
-      if (reply.text === "") return;
-      expect(isSpan(reply.text, lines), reply.text).toBe(true);
+      const value = reply.text.trimStart();
+      if (value === "") return;
+      expect(isSpan(value, lines), value).toBe(true);
       expect(answerOf(textOf(form.lines), "key", reply.text, false)).toMatchObject({
-        value: reply.text,
+        value,
         grounded: true,
       });
     };
@@ -194,7 +195,7 @@ test("a vocabulary that cannot spell a key is an error that says so", () => {
 });
 
 describe("a chart's table", () => {
-  const form = { kind: "table", lines: linesOf("Kenya", "Côte d'Ivoire", "2000", "2010") };
+  const form = { kind: "table", lines: linesOf("Year", "Kenya", "Côte d'Ivoire", "2000", "2010") };
   const table = (name) => `\`\`\`tsv\nYear\tKenya\t${name}\n2000\t1.5\tnan\n2003\t-2.25e3\t7\n\`\`\``;
 
   test("has its labels spelled as printed, and its values and unprinted years free", async () => {

@@ -25,13 +25,23 @@ If a label is missing from them or misread, write it as it should be, with ${DEP
 }
 
 /** With no `rows` of text, the model has only the pictures. */
-export function fieldsPrompt(keys: readonly string[], rows: readonly string[]): string {
-  const request = `Extract these fields from the document as one JSON object: ${keys.map((key) => JSON.stringify(key)).join(", ")}.
-Each value is a string, copied exactly as printed and without its label, or null if the document does not have it.`;
+function withText(request: string, rows: readonly string[]): string {
   if (rows.length === 0) return request;
   return `OCR read this text in the document:
 
 ${rows.join("\n")}
 
 ${request} If OCR misread a value, write it as printed, with ${DEPARTURE_MARK} in front.`;
+}
+
+export function fieldsPrompt(keys: readonly string[], rows: readonly string[]): string {
+  const request = `Extract these fields from the document as one JSON object: ${keys.map((key) => JSON.stringify(key)).join(", ")}.
+Each value is a string, copied exactly as printed and without its label, or null if the document does not have it.`;
+  return withText(request, rows);
+}
+
+export function valuePrompt(key: string, rows: readonly string[]): string {
+  const request = `What is the document's ${JSON.stringify(key)}?
+Answer with the value alone, copied exactly as printed and without its label, or with nothing if the document does not have it.`;
+  return withText(request, rows);
 }

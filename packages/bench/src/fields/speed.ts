@@ -55,7 +55,7 @@ const rounds = Array.from({ length: ROUNDS + 1 }, () =>
 );
 const times = rounds.slice(1).flat();
 console.log(
-  `masking, CPU ms a token: mean ${mean(times).toFixed(2)}, 95th percentile ${quantile(times, 0.95).toFixed(2)}`,
+  `masking, CPU ms a token: mean ${mean(times).toFixed(2)}, median ${quantile(times, 0.5).toFixed(2)}, 95th percentile ${quantile(times, 0.95).toFixed(2)}`,
 );
 
 for (const count of [1000, 10_000, 100_000]) {

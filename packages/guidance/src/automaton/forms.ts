@@ -1,7 +1,7 @@
 import { NO_CHART, type TextLine } from "@unchart/table";
 import { textOf } from "../text/letters.ts";
 import { Match } from "../text/match.ts";
-import { freeText, slotState } from "./slot.ts";
+import { slotState } from "./slot.ts";
 import { bytesOf, END, fork, oneOf, State } from "./state.ts";
 
 /** What a reply is held to, as plain data. */
@@ -42,10 +42,16 @@ function jsonState(start: Match, keys: readonly string[]): State {
   return opening(...jsonFrames(keys).map(wayThrough));
 }
 
+/** One value and nothing else. An empty reply says that there is none. */
+function valueState(start: Match): State {
+  const value = slotState(start, { quoted: false });
+  return new State(() => new Map([...value.moves, ...fork([[bytesOf(" "), value]])]), value.traits);
+}
+
 /** Labels are held to the text. Values are estimates, and years between the ticks are not printed, so both are free. */
 function tableState(start: Match): State {
   const value: State = new State(
-    () => new Map([...[...bytesOf(`${VALUE_CHARACTERS}\t`)].map((byte) => [byte, value] as const), [0x0a, rowOrEnd]]),
+    () => new Map([...bytesOf(`${VALUE_CHARACTERS}\t`).map((byte) => [byte, value] as const), [0x0a, rowOrEnd]]),
   );
   const label = slotState(start, { quoted: false, numbersAreFree: true, closers: () => [["\t", value]] });
   const rowOrEnd: State = new State(
@@ -57,14 +63,12 @@ function tableState(start: Match): State {
     ["\n", label],
   ];
   const heading: State = slotState(start, { quoted: false, numbersAreFree: true, closers });
-  // Charts seldom print a name for their x axis, and nobody joins on it.
-  const corner = freeText({ quoted: false, closers: () => [["\t", heading]] });
-  return opening([TABLE_OPENING, corner], [NO_CHART, END]);
+  return opening([TABLE_OPENING, heading], [NO_CHART, END]);
 }
 
 /** The state before a reply's first byte. */
 export function automatonOf(form: Form): State {
   const start = Match.start(textOf(form.lines));
   if (form.kind === "json") return jsonState(start, form.keys);
-  return form.kind === "table" ? tableState(start) : slotState(start, { quoted: false });
+  return form.kind === "table" ? tableState(start) : valueState(start);
 }

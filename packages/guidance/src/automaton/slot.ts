@@ -20,7 +20,7 @@ function closingWays({ closers }: Slot): Way[] {
 }
 
 /** Any well-formed UTF-8 without control characters. */
-export function freeText(slot: Slot): State {
+function freeText(slot: Slot): State {
   const free = (): State => between;
   const within = (moves: [number, State][]): State => new State(() => new Map(moves), { free });
   const expand = (): Moves => {
@@ -36,7 +36,7 @@ export function freeText(slot: Slot): State {
       [0xf0, within(range(0x90, 0xbf, twoMore))],
       [0xf4, within(range(0x80, 0x8f, twoMore))],
     ]);
-    if (slot.quoted) moves.set(0x5c, within([...bytesOf('"\\')].map((byte) => [byte, between])));
+    if (slot.quoted) moves.set(0x5c, within(bytesOf('"\\').map((byte) => [byte, between])));
     return new Map([...moves, ...fork(closingWays(slot))]);
   };
   const between: State = new State(expand, { free, final: !slot.closers });
@@ -61,15 +61,13 @@ export function slotState(start: Match, slot: Slot): State {
       for (const byte of isOpen ? bytesOf("0123456789-") : []) moves.set(byte, fallback);
       return moves;
     };
-    const guess = (): Uint8Array | undefined =>
-      isStart
-        ? undefined
-        : match.likeliest
-          ? bytesOf(spelled(match.likeliest, slot.quoted))
-          : closingWays(slot)[0]?.[0];
+    const guess = (): readonly number[] | undefined => {
+      const { likeliest } = match;
+      return likeliest ? bytesOf(spelled(likeliest, slot.quoted)) : closingWays(slot)[0]?.[0];
+    };
     return new State(expand, {
       fallback,
-      guess,
+      guess: isStart ? undefined : guess,
       opensSlot: isStart,
       final: fallback.traits.final && (isStart || match.isSpan),
     });

@@ -9,8 +9,8 @@ export interface Traits {
   opensSlot?: boolean;
   /** Set in free text: the state between its characters, where any plain token may follow. */
   free?: () => State;
-  /** The bytes that most likely follow. A state with one move needs none. */
-  guess?: () => Uint8Array | undefined;
+  /** The bytes that most likely follow. */
+  guess?: () => readonly number[] | undefined;
 }
 
 /** A state of an automaton over bytes. Its moves are worked out when they are first needed. */
@@ -38,24 +38,29 @@ export class State {
   }
 }
 
-export type Way = readonly [bytes: Uint8Array, to: State];
+export type Way = readonly [bytes: readonly number[], to: State];
 
-const encoder = new TextEncoder();
-
-export function bytesOf(text: string): Uint8Array {
-  return encoder.encode(text);
+export function bytesOf(text: string): number[] {
+  return text.length === 1 && text < "\x80" ? [text.charCodeAt(0)] : [...Buffer.from(text)];
 }
 
-/** Moves along ways of which none starts with another. `fallback` keeps in step with them. */
-export function fork(ways: readonly Way[], fallback?: State): Map<number, State> {
-  const byFirst = new Map<number, Way[]>();
-  for (const [bytes, to] of ways) byFirst.set(bytes[0]!, [...(byFirst.get(bytes[0]!) ?? []), [bytes.subarray(1), to]]);
-  const stateFor = (byte: number, rests: readonly Way[]): State => {
-    if (rests[0]![0].length === 0) return rests[0]![1];
+/** Moves along ways of which none starts with another, from their byte at `depth`. `fallback` keeps in step. */
+export function fork(ways: readonly Way[], fallback?: State, depth = 0): Map<number, State> {
+  const moves = new Map<number, State>();
+  for (const [bytes, to] of ways) {
+    const byte = bytes[depth]!;
+    if (bytes.length === depth + 1) moves.set(byte, to);
+    if (moves.has(byte)) continue;
     const onward = fallback?.moves.get(byte);
-    return new State(() => fork(rests, onward), { fallback: onward, guess: () => rests[0]![0] });
-  };
-  return new Map([...byFirst].map(([byte, rests]) => [byte, stateFor(byte, rests)]));
+    const expand = (): Moves =>
+      fork(
+        ways.filter(([other]) => other[depth] === byte),
+        onward,
+        depth + 1,
+      );
+    moves.set(byte, new State(expand, { fallback: onward, guess: () => bytes.slice(depth + 1) }));
+  }
+  return moves;
 }
 
 /** One of these texts, of which the first is the likeliest. */

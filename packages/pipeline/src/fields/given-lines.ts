@@ -36,9 +36,9 @@ export function checkLines(given: unknown, source = "lines"): TextLine[] {
   const lines = given.map((item, index): TextLine => {
     const { data, error } = line.safeParse(typeof item === "string" ? { text: item } : item);
     if (error) refuse(source, `item ${index + 1}: ${[...error.issues[0]!.path, error.issues[0]!.message].join(": ")}`);
-    return { text: data.text, page: data.page ?? 1, box: data.box ?? undefined };
+    return { text: data.text.trim(), page: data.page ?? 1, box: data.box ?? undefined };
   });
-  return lines.filter(({ text }) => text.trim() !== "");
+  return lines.filter(({ text }) => text !== "");
 }
 
 /** Reads a `.txt` file with a line for each line, or else JSON. `name` is the file's as its owner knows it. */

@@ -1,7 +1,7 @@
 import { answerOf, DEPARTURE_MARK, type Form, rowsOfText, textOf, valuesIn } from "@unchart/guidance";
 import { getJson, type Storage } from "@unchart/storage";
 import { parseReply, type Sample, withoutReasoning } from "@unchart/table";
-import { CHART_PROMPT, chartPromptWith, fieldsPrompt, isLocal, type Reply } from "@unchart/vlm";
+import { CHART_PROMPT, chartPromptWith, fieldsPrompt, isLocal, type Reply, valuePrompt } from "@unchart/vlm";
 import type { DocumentText } from "../fields/intake.ts";
 import type { Settings } from "../settings.ts";
 import type { FieldsTask, StoredImage, Task } from "../task.ts";
@@ -36,13 +36,17 @@ async function aboutFields(fields: FieldsTask, guidance: Guidance, storage: Stor
   if (!document) throw new Error("the document's text is not in storage; every process must use the same data folder");
   const { lines } = document;
   const keys = fields.asked.map(({ key }) => key);
+  const rows = guidance === "off" ? [] : rowsOfText(lines);
+  // Where OCR found nothing, there is nothing to hold the model to. A lone field that is held needs no JSON.
+  const isHeld = guidance === "decode" && lines.length > 0;
+  const isBare = isHeld && keys.length === 1;
   return {
-    prompt: fieldsPrompt(keys, guidance === "off" ? [] : rowsOfText(lines)),
+    prompt: isBare ? valuePrompt(keys[0]!, rows) : fieldsPrompt(keys, rows),
     images: fields.pictures,
-    // Where OCR found nothing, there is nothing to hold the model to.
-    form: guidance === "decode" && lines.length > 0 ? { kind: "json", keys, lines } : undefined,
+    form: isBare ? { kind: "value", lines } : isHeld ? { kind: "json", keys, lines } : undefined,
     read(reply) {
-      const values = valuesIn(withoutReasoning(reply.text), keys);
+      const said = withoutReasoning(reply.text);
+      const values = isBare ? [said] : valuesIn(said, keys);
       if (!values) return { outcome: "no-fields" };
       // A held reply has paid for its departures already.
       const [text, snaps] = [textOf(lines), guidance !== "off" && !reply.held];

@@ -19,7 +19,7 @@ export function isLocal(model: string): boolean {
 }
 
 function modelProcess(): ChildProcess {
-  if (child?.connected) return child;
+  if (child?.connected && child.exitCode === null && child.signalCode === null) return child;
   child = fork(ENTRY, { serialization: "advanced", execArgv: [], stdio: ["ignore", "ignore", "inherit", "ipc"] });
   // A call's own timer keeps the program alive, so an idle model need not.
   child.unref();
