@@ -1,24 +1,34 @@
 import { type Consensus, type Measurement, rowsOf } from "@unchart/table";
 import { consensusOf, type Estimate, intervalOf, measuredEstimate, modelEstimate } from "./cells.ts";
 import type { Tally } from "./ensemble/tally.ts";
+import { printCopiedBy } from "./fuse/print.ts";
 import { type Snap, snapToInk } from "./fuse/snap.ts";
 import { largest } from "./grid.ts";
 
 // With fewer of the values on ink, those that are may be so by chance.
 const MOSTLY_ON_INK = 0.6;
+const WHICH_MARK = "only the model says which mark it is";
 
 export function notesOn({ rows }: Measurement): string[] {
   return rows === "steps" ? ["The points could not be told apart, so every step of the x axis was read."] : [];
 }
 
 function snapped(estimate: Estimate, { value, error, at, moved }: Snap): Estimate {
-  const doubt = "only the model says which mark it is";
-  return { ...estimate, ...intervalOf(value, error), at, doubt, source: moved ? "measured" : "model" };
+  return { ...estimate, ...intervalOf(value, error), at, doubt: WHICH_MARK, source: moved ? "measured" : "model" };
 }
 
-/** The samples' own table. Of a measurement that failed or was overruled, the axes and ink still help. */
+/** The samples' own table. Of a measurement that failed or was overruled, the axes, ink and print still help. */
 export function fromSamples({ grid, votes, tables }: Tally, measurement: Measurement | undefined): Consensus {
   const { snaps, onInk } = snapToInk(measurement?.frame, grid);
+  const printed = printCopiedBy(grid, measurement);
+  const found = snaps.flat().filter((snap) => snap !== undefined);
+  // A model that mostly hits its marks is likelier to have seen one that was missed than to be off.
+  const mayMove = !printed && found.filter(({ moved }) => moved).length > found.length / 3;
+  const estimate = (value: number, column: number, row: number, size: number): Estimate => {
+    const [own, snap] = [modelEstimate(value, votes[column]![row]!, size), snaps[column]?.[row]];
+    if (printed?.has(value)) return { ...own, ...intervalOf(value, 0), source: "printed", doubt: WHICH_MARK };
+    return snap && onInk >= MOSTLY_ON_INK && (mayMove || !snap.moved) ? snapped(own, snap) : own;
+  };
   const consensus = consensusOf({
     xName: grid.xName,
     rows: grid.rows.map(({ text }) => text),
@@ -26,11 +36,7 @@ export function fromSamples({ grid, votes, tables }: Tally, measurement: Measure
     notes: measurement ? [`The measurement was not used: ${measurement.unread ?? "the samples contradict it"}.`] : [],
     estimates: grid.values.map((values, column) => {
       const size = largest(values);
-      return values.map((value, row) => {
-        if (Number.isNaN(value)) return undefined;
-        const [estimate, snap] = [modelEstimate(value, votes[column]![row]!, size), snaps[column]?.[row]];
-        return snap && onInk >= MOSTLY_ON_INK ? snapped(estimate, snap) : estimate;
-      });
+      return values.map((value, row) => (Number.isNaN(value) ? undefined : estimate(value, column, row, size)));
     }),
   });
   if (measurement) return { title: measurement.title, unit: measurement.unit, ...consensus };

@@ -7,6 +7,7 @@ import { frameOf } from "./frame.ts";
 import type { Choice } from "./judge.ts";
 import { readScene } from "./layout/read-scene.ts";
 import { applyPrint } from "./printed/index.ts";
+import { numeralsIn } from "./printed/numerals.ts";
 import type { Scene } from "./scene.ts";
 import { tabulate } from "./tabulate.ts";
 import { withDoubts } from "./trust.ts";
@@ -27,7 +28,8 @@ export interface FigureToMeasure {
 /** Reads a chart's table from its pixels. A picture that cannot be read gives `unread`, not an error. */
 export async function measure({ raster, words, paths }: FigureToMeasure, ocr: Ocr): Promise<Measurement> {
   const scene = await readScene(raster, ocr, words);
-  return { ...measureScene(scene, paths), wording: wordingOf(scene) };
+  const numerals = numeralsIn(scene.words).map(({ value }) => value);
+  return { ...measureScene(scene, paths), wording: wordingOf(scene), numerals };
 }
 
 export function measureScene(asFound: Scene, paths?: readonly VectorPath[]): Measurement {

@@ -69,4 +69,6 @@ export interface Measurement {
   unit?: string;
   /** All the text that the chart prints, to which a model's labels can be held. */
   wording?: string[];
+  /** The numbers that it prints away from its axes, whether or not they were matched with a mark. */
+  numerals?: number[];
 }

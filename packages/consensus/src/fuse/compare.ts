@@ -3,9 +3,11 @@ import { mediansOf } from "../ensemble/ensemble.ts";
 import { largest } from "../grid.ts";
 import type { Panel } from "./panel.ts";
 
-// Shares of the largest value on the cell's axis: a model that is this near has seen the same mark.
+// Shares of a cell's `size`: a model that is this near has seen the same mark.
 const CONFIRMS = 0.015;
 const RESEMBLES = 0.04;
+// On a log axis of two or three decades, a share of the axis is about this many times that share of the value.
+const LOG_SPAN = 6;
 
 /** What the measurement and the samples say of one cell. */
 export interface Comparison {
@@ -13,9 +15,9 @@ export interface Comparison {
   votes: number[];
   /** The samples' median; NaN with too little support. */
   said: number;
-  /** The largest value on the cell's axis. */
+  /** What the length of the cell's axis is worth. */
   size: number;
-  /** From the point to the nearest vote, beyond the point's own error, as a share of `size`. */
+  /** From the point to the nearest vote, as a share of `size`. Infinite unless both sides have the cell. */
   gap: number;
 }
 
@@ -44,12 +46,13 @@ export function compare({ measurement, grid, points, ensemble }: Panel, minSuppo
   const axisOf = (column: number): number => measurement.table.series[column]?.axis ?? 0;
   const sizes = grid.values.map(largest);
   const cells = ensemble.votes.map((series, column) => {
-    const size = largest(sizes.filter((_, other) => axisOf(other) === axisOf(column))) || 1;
+    const axisSize = largest(sizes.filter((_, other) => axisOf(other) === axisOf(column))) || 1;
+    const isLog = measurement.frame?.valueScales[axisOf(column)]?.log;
     return series.map((votes, row): Comparison => {
-      const point = points[column]?.[row];
+      const [point, said] = [points[column]?.[row], medians[column]![row]!];
+      const size = isLog ? Math.min(axisSize, LOG_SPAN * Math.abs(point?.value ?? said)) || axisSize : axisSize;
       const nearest = point ? Math.min(...votes.map((vote) => Math.abs(vote - point.value))) : Infinity;
-      const slack = point && point.doubt === undefined ? point.error : 0;
-      return { point, votes, said: medians[column]![row]!, size, gap: Math.max(0, nearest - slack) / size };
+      return { point, votes, said, size, gap: nearest / size };
     });
   });
   const all = cells.flat();

@@ -5,15 +5,18 @@ import { commonest } from "../ensemble/ensemble.ts";
 import { mergeOrders } from "../ensemble/order.ts";
 import type { Tally } from "../ensemble/tally.ts";
 import type { Rule } from "../rule.ts";
-import { compare, type Overview, resembles } from "./compare.ts";
+import { compare, confirms, type Overview, resembles } from "./compare.ts";
 import { estimateCell, type Standing } from "./estimate.ts";
-import { chooseLabel, literacyOf } from "./names.ts";
+import { namesOf } from "./names.ts";
 import type { Mend, Panel } from "./panel.ts";
+import { printCopiedBy } from "./print.ts";
 import { snapToInk } from "./snap.ts";
+import { interpolatedRows } from "./steps.ts";
 
+// Shares of a table's cells.
 const AGREEING = 0.6;
 const VOUCHED = 0.5;
-const LITERATE = 0.7;
+const NEARLY_ALL = 0.8;
 
 export interface Fusion {
   consensus: Consensus;
@@ -28,38 +31,34 @@ const MENDS: [applies: (mend: Mend) => boolean, what: string][] = [
   [({ shifted }) => shifted, "puts the values in other rows"],
 ];
 
-function standingOf(
-  { mends }: Panel,
-  { cells, agreement, measurementCovered, samplesCovered, usualGap }: Overview,
-): Standing {
-  const printed = cells.flat().filter(({ point, votes }) => point?.source === "printed" && votes.length > 0);
+function standingOf({ mends, measurement }: Panel, overview: Overview, tally: Tally | undefined): Standing {
+  const { agreement, measurementCovered, samplesCovered, usualGap } = overview;
   const dispute = MENDS.find(([applies]) => mends.every(applies));
   return {
     agreeing: agreement >= AGREEING && Math.max(measurementCovered, samplesCovered) >= AGREEING,
-    readsPrint: printed.filter(({ point, votes }) => votes.includes(point!.value)).length > printed.length / 2,
+    readsPrint: tally !== undefined && printCopiedBy(tally.grid, measurement) !== undefined,
     usualGap,
     dispute: dispute && `the model ${dispute[1]}`,
   };
 }
 
-function namesOf({ grid, ensemble, measurement }: Panel): { rows: string[]; columns: string[] } {
-  const named = grid.columns.filter((_, column) => measurement.table.series[column]!.named);
-  const namedClusters = ensemble.columns.filter((_, column) => measurement.table.series[column]?.named);
-  const isLiterate =
-    literacyOf([...grid.rows, ...named], [...ensemble.rows.slice(0, grid.rows.length), ...namedClusters]) >= LITERATE;
-  return {
-    rows: ensemble.rows.map((cluster, row) =>
-      grid.rows[row] ? chooseLabel(grid.rows[row], cluster, isLiterate) : cluster.name.text,
-    ),
-    columns: ensemble.columns.map((cluster, column) =>
-      measurement.table.series[column]?.named
-        ? chooseLabel(grid.columns[column]!, cluster, isLiterate)
-        : cluster.name.text || "value",
-    ),
-  };
+/** Whether the measurement has misunderstood the chart, so that the samples' own table is the better one. */
+function isOverruled(
+  panel: Panel,
+  tally: Tally,
+  { cells }: Overview,
+  { agreeing, dispute, readsPrint }: Standing,
+): boolean {
+  const isVouched = panel.vouched >= VOUCHED;
+  if (readsPrint && !isVouched) {
+    const measured = cells.flat().filter(({ point }) => point);
+    if (measured.filter(confirms).length < measured.length * NEARLY_ALL) return true;
+  }
+  if (agreeing) return dispute !== undefined && !isVouched;
+  return !isVouched || readsPrint || snapToInk(panel.measurement.frame, tally.grid).onInk > NEARLY_ALL;
 }
 
-function assemble(panel: Panel, estimates: (Estimate | undefined)[][]): Consensus {
+function assemble(panel: Panel, estimates: (Estimate | undefined)[][], notes: readonly string[]): Consensus {
   const { grid, ensemble, measurement, mends } = panel;
   const names = namesOf(panel);
   const orders = [[...grid.rows.keys()], ...ensemble.members.map(({ rows }) => rows)];
@@ -68,14 +67,12 @@ function assemble(panel: Panel, estimates: (Estimate | undefined)[][]): Consensu
   );
   const columns = [...estimates.keys()].filter((column) => estimates[column]!.some(Boolean));
   const xNames = ensemble.members.filter(({ turned }) => !turned).map(({ xName }) => xName);
-  const mended = MENDS.filter(([applies]) => mends.some(applies)).map(
-    ([, what]) => `A sample ${what}; the measurement was followed.`,
-  );
+  const mended = MENDS.filter(([applies]) => mends.some(applies));
   const consensus = consensusOf({
     xName: grid.xName || (commonest(xNames, (name) => name) ?? ""),
     rows: rows.map((row) => names.rows[row]!),
     columns: columns.map((column) => names.columns[column]!),
-    notes: [...notesOn(measurement), ...mended],
+    notes: [...notes, ...mended.map(([, what]) => `A sample ${what}; the measurement was followed.`)],
     estimates: columns.map((column) => rows.map((row) => estimates[column]![row])),
   });
   return { title: measurement.title, unit: measurement.unit, ...consensus };
@@ -84,19 +81,19 @@ function assemble(panel: Panel, estimates: (Estimate | undefined)[][]): Consensu
 /** The best table that a measurement and at least one sample support. `tally` is what the samples say alone. */
 export function fuse(panel: Panel, tally: Tally | undefined, rule: Rule): Fusion {
   const overview = compare(panel, rule.minSupport);
-  const standing = standingOf(panel, overview);
-  if (tally && (!standing.agreeing || standing.dispute)) {
-    const { onInk } = snapToInk(panel.measurement.frame, tally.grid);
-    if (panel.vouched < VOUCHED || (!standing.agreeing && onInk > 0.8))
-      return { consensus: fromSamples(tally, panel.measurement), agreed: false };
+  const standing = standingOf(panel, overview, tally);
+  if (tally && isOverruled(panel, tally, overview, standing)) {
+    return { consensus: fromSamples(tally, panel.measurement), agreed: false };
   }
-  const estimates = overview.cells.map((series) => series.map((cell) => estimateCell(cell, standing)));
-  const kept = overview.cells.flatMap((series, column) =>
-    series.flatMap((cell, row) => (estimates[column]![row] ? [{ cell, estimate: estimates[column]![row]! }] : [])),
+  const interpolated = interpolatedRows(panel, overview.cells);
+  const estimates = overview.cells.map((series) =>
+    series.map((cell, row) => (interpolated.has(row) ? undefined : estimateCell(cell, standing))),
   );
-  const settled = kept.filter(({ cell, estimate }) => estimate.trusted || resembles(cell));
+  const settled = estimates.flatMap((series, column) =>
+    series.flatMap((estimate, row) => (estimate ? [estimate.trusted || resembles(overview.cells[column]![row]!)] : [])),
+  );
   return {
-    consensus: assemble(panel, estimates),
-    agreed: standing.agreeing && !standing.dispute && settled.length >= kept.length * rule.coverage,
+    consensus: assemble(panel, estimates, interpolated.size > 0 ? [] : notesOn(panel.measurement)),
+    agreed: standing.agreeing && !standing.dispute && settled.filter(Boolean).length >= settled.length * rule.coverage,
   };
 }

@@ -1,8 +1,13 @@
-import { labelSimilarity } from "@unchart/table";
+import { labelSimilarity, mean } from "@unchart/table";
 import type { Cluster } from "../ensemble/ensemble.ts";
 import type { Label } from "../grid.ts";
+import type { Panel } from "./panel.ts";
 
 const NEARLY_SAME = 0.8;
+// An invented label is about 0.2 alike. Several that average more are the printed ones, badly read by OCR.
+const RECOGNISABLE = 0.4;
+const SEVERAL = 4;
+const WORD = 4;
 
 /** What is left of a label when OCR's commonest slips, spaces and punctuation, are set aside. */
 function letters({ key }: Label): string {
@@ -15,25 +20,36 @@ function closestSpelling(measured: Label, { spellings }: Cluster): { label: Labe
     .sort((a, b) => b.similarity - a.similarity)[0];
 }
 
-/** Of the text labels that both sides have, the share that the model spells nearly as OCR does. */
-export function literacyOf(measured: readonly Label[], clusters: readonly Cluster[]): number {
-  const matches = measured.flatMap((label, index) =>
-    label.value === undefined ? (closestSpelling(label, clusters[index]!) ?? []) : [],
-  );
-  return matches.filter(({ similarity }) => similarity >= NEARLY_SAME).length / (matches.length || 1);
-}
-
 /**
  * OCR slips on single letters and loses ends of labels. A model spells well, but invents a plausible label
  * where it cannot see one. So the model's label wins where it is recognisably the printed one.
  */
-export function chooseLabel(measured: Label, cluster: Cluster, isLiterate: boolean): string {
+function chooseLabel(measured: Label, cluster: Cluster, isLiterate: boolean): string {
   const closest = closestSpelling(measured, cluster);
   if (!closest) return measured.text;
   const { label, similarity } = closest;
-  if (measured.value !== undefined && label.value !== undefined)
-    return measured.value === label.value ? label.text : measured.text;
+  if (measured.value !== undefined && label.value !== undefined) return measured.text;
   const [seen, said] = [letters(measured), letters(label)];
-  const isPart = seen.length >= 2 && said.includes(seen);
-  return similarity >= NEARLY_SAME || isPart || seen === "" || isLiterate ? label.text : measured.text;
+  if (label.value !== undefined && seen !== "" && similarity < RECOGNISABLE) return measured.text;
+  const dropsWord = seen.length >= said.length + WORD && similarity >= 0.7;
+  const isPart = seen.length < 2 || said.includes(seen);
+  if (dropsWord || !(similarity >= NEARLY_SAME || isPart || isLiterate)) return measured.text;
+  // Labels are keys to join on, and a model likes to typeset a printed hyphen as a dash.
+  return measured.text.includes("-") ? label.text.replace(/[‐‑‒–—−]/g, "-") : label.text;
+}
+
+/** The name of every row and column of the panel's ensemble. */
+export function namesOf({ grid, ensemble, measurement }: Panel): { rows: string[]; columns: string[] } {
+  const rows = ensemble.rows.map((cluster, row) => ({ cluster, printed: grid.rows[row] }));
+  const columns = ensemble.columns.map((cluster, column) => ({
+    cluster,
+    printed: measurement.table.series[column]?.named ? grid.columns[column] : undefined,
+  }));
+  const similarities = [...rows, ...columns].flatMap(({ cluster, printed }) =>
+    printed?.text && printed.value === undefined ? (closestSpelling(printed, cluster)?.similarity ?? []) : [],
+  );
+  const isLiterate = similarities.length >= SEVERAL && mean(similarities) >= RECOGNISABLE;
+  const name = ({ cluster, printed }: (typeof rows)[number]): string =>
+    printed ? chooseLabel(printed, cluster, isLiterate) : cluster.name.text;
+  return { rows: rows.map(name), columns: columns.map((column) => name(column) || "value") };
 }

@@ -1,0 +1,188 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { decide } from "../src/index.ts";
+import { csvOf, measured, RULE, read, reply, samplesOf } from "./support.ts";
+
+const YEARS = [2015, 2016, 2017, 2018, 2019, 2020];
+const TRUTH = { Kenya: [41.2, 55.7, 48.1, 63.4, 52.9, 70.3], Peru: [12.6, 22.4, 9.8, 30.1, 17.5, 25.2] };
+const map = (change, series = TRUTH) =>
+  Object.fromEntries(Object.entries(series).map(([name, values]) => [name, values.map(change)]));
+const ROUGH = map((value, row) => Math.round(value) + (row % 2 ? 0.5 : -0.5));
+const CHART = measured(YEARS, TRUTH);
+const RIGHT = csvOf(YEARS, TRUTH);
+const doubting = (slot, value) => (point, name) =>
+  name === "Kenya" && point.slot === slot ? { value, doubt: "hidden" } : {};
+
+test("with a measurement, one sample is drawn, and its agreement ends the chart", () => {
+  expect(read([], CHART).draws).toHaveLength(1);
+  const { stop, csv, cells } = read([reply(YEARS, ROUGH)], CHART);
+  expect([stop, csv]).toEqual(["agreed", RIGHT]);
+  expect(cells[0]).toMatchObject({ source: "measured", trusted: true, support: 1, low: 41.1, at: [0, 0] });
+});
+
+test("where the measurement abstains, the ensemble runs in full", () => {
+  const abstained = measured([], {}, { unread: "no axis" });
+  expect(read([], abstained).draws).toHaveLength(5);
+  expect(read(Array(4).fill(reply(YEARS, TRUTH)), abstained)).toMatchObject({ stop: "converged", csv: RIGHT });
+});
+
+test.each([
+  ["a factor of 1,000", CHART, map((value) => value * 1000, ROUGH)],
+  ["swapped series", CHART, { Kenya: ROUGH.Peru, Peru: ROUGH.Kenya }],
+  [
+    "running totals",
+    { ...CHART, stacked: true },
+    { ...ROUGH, Peru: ROUGH.Peru.map((value, row) => value + ROUGH.Kenya[row]) },
+  ],
+  ["rows shifted by a year", CHART, { Kenya: [...ROUGH.Kenya.slice(1), 70], Peru: [...ROUGH.Peru.slice(1), 25] }],
+])("a sample with %s is mended, and nothing is trusted until another sides with the pixels", (_, chart, faulty) => {
+  const alone = read([reply(YEARS, faulty)], chart);
+  expect([alone.stop, alone.csv, alone.cells.some(({ trusted }) => trusted)]).toEqual([null, RIGHT, false]);
+  const both = read([reply(YEARS, faulty), reply(YEARS, ROUGH)], chart);
+  expect([both.stop, both.csv, both.cells.every(({ trusted }) => trusted)]).toEqual(["agreed", RIGHT, true]);
+  expect(both.cells[4].support).toBe(2);
+});
+
+test("a measurement in doubt takes its factor from the samples", () => {
+  const doubted = measured(
+    YEARS,
+    map((value) => value / 1000),
+    {},
+    () => ({ doubt: "the multiplier is unclear", error: 1e-4 }),
+  );
+  const { cells } = read([reply(YEARS, TRUTH)], doubted);
+  expect(cells.map(({ value }) => value).slice(0, 2)).toEqual([41.2, 12.6]);
+});
+
+test("a series that either side missed is kept", () => {
+  const fromModel = read([reply(YEARS, TRUTH)], measured(YEARS, { Kenya: TRUTH.Kenya }));
+  expect([fromModel.stop, fromModel.csv]).toEqual([null, RIGHT]);
+  expect(fromModel.cells[1]).toMatchObject({ source: "model", trusted: false });
+  expect(read([reply(YEARS, { Peru: ROUGH.Peru })], CHART).csv).toBe(RIGHT);
+});
+
+test("a doubted cell is confirmed or replaced, and a contradicted one loses its trust", () => {
+  const cellOf = (chart, series = ROUGH) => read([reply(YEARS, series)], chart).cells[4];
+  expect(cellOf(measured(YEARS, TRUTH, {}, doubting(2, 48.1)))).toMatchObject({ value: 48.1, trusted: true });
+  expect(cellOf(measured(YEARS, TRUTH, {}, doubting(2, 20)))).toMatchObject({
+    value: 47.5,
+    source: "model",
+    trusted: false,
+    measured: 20,
+  });
+  expect(cellOf(CHART, { ...ROUGH, Kenya: ROUGH.Kenya.with(2, 30) })).toMatchObject({ value: 48.1, trusted: false });
+});
+
+test("names come from the side that could read them", () => {
+  const named = (chart, series) => read([reply(YEARS, series)], chart).columns;
+  expect(named(CHART, { Kenya: ROUGH.Kenya, Chile: ROUGH.Peru })).toEqual(["Kenya", "Peru"]);
+  expect(named(measured(YEARS, { Kenva: TRUTH.Kenya, Per: TRUTH.Peru }), ROUGH)).toEqual(["Kenya", "Peru"]);
+  expect(named(measured(YEARS, { "Series 1": TRUTH.Peru, "Series 2": TRUTH.Kenya }, { named: false }), ROUGH)).toEqual([
+    "Peru",
+    "Kenya",
+  ]);
+});
+
+test("numbered categories are matched by order, in either direction", () => {
+  const towns = ["Lima", "Cusco", "Piura", "Tacna", "Puno", "Ica"];
+  const numbered = reply([1, 2, 3, 4, 5, 6], { Kenya: ROUGH.Kenya.toReversed(), Peru: ROUGH.Peru.toReversed() });
+  expect(read([numbered], measured(towns, TRUTH))).toMatchObject({ stop: "agreed", csv: csvOf(towns, TRUTH) });
+});
+
+test("with axes but no marks read, the samples say where to look", () => {
+  const scale = { log: false, offset: 100, slope: -0.2 };
+  const stations = YEARS.map((year, slot) => ({
+    x: String(year),
+    slot,
+    pixel: slot * 50,
+    candidates: [(100 - TRUTH.Kenya[slot]) * 5, 490],
+  }));
+  const frame = {
+    plot: { left: 0, top: 0, right: 300, bottom: 500 },
+    horizontal: false,
+    valueScales: [scale],
+    stations,
+    toFigure: [1, 0, 0, 1, 0, 0],
+  };
+  const { cells } = read(
+    [reply(YEARS, { Kenya: TRUTH.Kenya.map((value) => value + 1.5) })],
+    measured([], {}, { unread: "unclear", frame }),
+  );
+  expect(cells.map(({ value }) => value)).toEqual(TRUTH.Kenya);
+  expect(cells[0]).toMatchObject({ source: "measured", trusted: false, at: [0, 294] });
+});
+
+test("a value that the model copies from the print is exact", () => {
+  const { cells } = read(
+    [reply(YEARS, TRUTH)],
+    measured([], {}, { unread: "unclear", numerals: [...TRUTH.Kenya, ...TRUTH.Peru.slice(1)] }),
+  );
+  expect(cells[0]).toMatchObject({ source: "printed", low: 41.2, high: 41.2 });
+  expect(cells[1].source).toBe("model");
+});
+
+test("a curve is compared by position, whatever x values the model chose", () => {
+  const curve = (xs) => ({ A: xs.map((x) => Number(Math.sqrt(x).toFixed(3))) });
+  const [traced, chosen] = [Array.from({ length: 40 }, (_, step) => 1.03 + step * 0.23), [1, 2, 3, 5, 7, 10]];
+  const chart = measured(traced, curve(traced), { rows: "free", mark: "line" }, () => ({ error: 0.01 }));
+  expect(read([reply(chosen, curve(chosen))], chart)).toMatchObject({ stop: "agreed", rows: traced.map(String) });
+});
+
+test("steps that only interpolate the model's rows are no rows", () => {
+  const chart = measured([2012, 2013, 2014, 2015], { A: [10, 20, 30, 40] }, { rows: "steps", mark: "line" });
+  expect(read([reply([2012, 2015], { A: [10, 40] })], chart).rows).toEqual(["2012", "2015"]);
+  chart.table.series[0].points[1].value = 33;
+  expect(read([reply([2012, 2015], { A: [10, 40] })], structuredClone(chart)).rows).toHaveLength(4);
+});
+
+test("--ask doubtful spares the model where the measurement vouches", () => {
+  expect(read([], CHART, { ask: "doubtful" })).toMatchObject({ stop: "measured", draws: [], csv: RIGHT });
+  expect(read([], measured(YEARS, TRUTH, {}, doubting(2, 20)), { ask: "doubtful" }).draws).toHaveLength(1);
+});
+
+test("only a chart that is still in doubt is escalated", () => {
+  const rule = { ...RULE, escalate: "strong", maxSamples: 2 };
+  const nonsense = samplesOf(
+    Array(2).fill(
+      reply(
+        YEARS,
+        map((_, row) => 90 - row * 7),
+      ),
+    ),
+  );
+  const decideOn = (samples) => decide({ measurement: CHART, samples }, rule);
+  expect(decideOn(samplesOf([reply(YEARS, ROUGH)])).stop).toBe("agreed");
+  expect(decideOn(nonsense).draws).toEqual([{ number: 2, model: "strong", turn: 0 }]);
+  expect(decideOn([...nonsense, ...samplesOf([reply(YEARS, ROUGH)], 2)])).toMatchObject({
+    stop: "agreed",
+    used: { length: 3 },
+  });
+});
+
+test("whatever the samples say, a trusted cell's interval holds its measured value", () => {
+  const values = fc.array(fc.option(fc.integer({ min: -20, max: 90 }), { nil: undefined }), {
+    minLength: 6,
+    maxLength: 6,
+  });
+  const sample = fc.record({
+    rows: fc.shuffledSubarray([...YEARS, 2021, "n"], { minLength: 1 }),
+    Kenya: values,
+    Peru: fc.oneof(values, fc.constant(ROUGH.Peru)),
+  });
+  const truths = [...TRUTH.Kenya, ...TRUTH.Peru];
+  fc.assert(
+    fc.property(
+      fc.array(sample, { maxLength: 5 }),
+      fc.constantFrom("marks", "steps", "free"),
+      fc.boolean(),
+      (samples, rows, stacked) => {
+        const replies = samples.map(({ rows: labels, ...series }) => reply(labels, series));
+        for (const { value, low, high, trusted } of read(replies, { ...CHART, rows, stacked }).cells) {
+          expect(low <= value && value <= high).toBe(true);
+          if (trusted) expect(truths.some((truth) => low <= truth && truth <= high)).toBe(true);
+        }
+      },
+    ),
+    { seed: 7, numRuns: 300 },
+  );
+});
