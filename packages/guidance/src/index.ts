@@ -5,5 +5,5 @@ export * from "./grammar.ts";
 export * from "./guide.ts";
 export { readLayout } from "./layout.ts";
 export { type Text, textOf } from "./text/letters.ts";
-export { rowsOfText } from "./text/neighbours.ts";
+export { joinWords, rowsOfText } from "./text/neighbours.ts";
 export { Vocabulary } from "./vocabulary.ts";

@@ -5,12 +5,13 @@ import { isOnSameRow, lineBelow, lineBeside } from "./text/neighbours.ts";
 
 const COLON = /(?<!\d)[:：](?!\/\/)|[:：](?![\d/])/;
 /** What may stand between a key and its value: a unit in brackets, then a colon or dots that lead the eye. */
-const SEPARATOR = /^\s*(?:[(（][^()（）\d]{1,12}[)）])?(?:[\s#]|\.(?!\d))*(?<colon>[:：=])?\s*/;
+const SEPARATOR = /^(?:\.(?=\d))?\s*(?:[(（][^()（）\d]{1,12}[)）])?(?:[\s#]|\.{2,}|\.(?!\d))*(?<colon>[:：=])?\s*/;
 /** A further label on the same line, as in "No: 12 Date: 3 May". After a number it needs no space. */
-const NEXT_LABEL = /(?:^|\s|(?<=^\p{Sc}?[\d.,/-]*\d))\p{L}[\p{L}.]{0,30}\s?[:：](?!\/\/)/u;
+const NEXT_LABEL = /(?:^|\s|(?<=^\p{Sc}?[\d.,/-]{0,40}\d))\p{L}[\p{L}.]{0,30}\s?[:：](?!\/\/)/u;
 const AMOUNT = /^(?:\p{Lu}{1,3} ?)?[-−(]?\p{Sc}? ?[-−]?\p{Nd}/u;
 /** A key with more values than this labels a list, of which a result shows only the start. */
 const MOST_VALUES = 10;
+const MOST_LINES = 6;
 
 interface Part {
   line: number;
@@ -90,13 +91,20 @@ class Layout {
 
   #wholeLine(line: number | undefined): Part | undefined {
     if (line === undefined || this.#isLabel(line)) return undefined;
-    const { text } = this.#lines[line]!;
-    // A colon or a currency sign may have a box of its own.
-    return this.#partAt(line, /^[\s:：]*/.exec(text)![0].length) ?? this.#wholeLine(lineBeside(this.#lines, line));
+    return this.#partAt(line, /^[\s:：]*/.exec(this.#lines[line]!.text)![0].length);
+  }
+
+  /** Passes over a colon or a currency sign that has a box of its own, but never a minus. */
+  #nextOnRow(line: number): number | undefined {
+    if (!this.#lines[line]!.box) return line + 1 < this.#lines.length ? line + 1 : undefined;
+    const next = lineBeside(this.#lines, line);
+    return next !== undefined && /^[\s:：\p{Sc}]+$/u.test(this.#lines[next]!.text)
+      ? lineBeside(this.#lines, next)
+      : next;
   }
 
   #candidateAt(line: number, key: RegExp): Candidate | undefined {
-    const { text, box } = this.#lines[line]!;
+    const { text } = this.#lines[line]!;
     const found = key.exec(text);
     if (!found) return undefined;
     const keyEnd = found.index + found[0].length;
@@ -104,14 +112,13 @@ class Layout {
     const [from, hasColon] = [keyEnd + separator[0].length, separator.groups!.colon !== undefined];
     // "Total" also ends "Sub total", which is another label. After "No: 12" or "Name: Li", a new label starts.
     const before = text.slice(0, found.index);
-    const isTail = /\p{L}[\s.-]*$/u.test(before) && !(hasColon && COLON.test(before));
+    const isTail = /\p{L}[\s.-]{0,9}$/u.test(before) && !(hasColon && COLON.test(before));
     if (isTail) return undefined;
     if (from < text.length) {
       const part = hasColon || AMOUNT.test(text.slice(from)) ? this.#partAt(line, from) : undefined;
       return part && { part, rank: 0 };
     }
-    const next = line + 1 < this.#lines.length ? line + 1 : undefined;
-    const beside = this.#wholeLine(box ? lineBeside(this.#lines, line) : next);
+    const beside = this.#wholeLine(this.#nextOnRow(line));
     const below = this.#wholeLine(lineBelow(this.#lines, line));
     // In a row of headings, the neighbour is one more heading and the figures stand below.
     const hasDigit = (part: Part | undefined): boolean => part !== undefined && /\p{Nd}/u.test(this.#textOf(part));
@@ -139,7 +146,7 @@ class Layout {
 
   #answerFrom(first: Part): Answer {
     const parts = [first];
-    for (let part = this.#wrapOf(first); part; part = this.#wrapOf(part)) parts.push(part);
+    for (let part = this.#wrapOf(first); part && parts.length < MOST_LINES; part = this.#wrapOf(part)) parts.push(part);
     const value = parts
       .map((part) => this.#textOf(part).replace(/\s+/g, " "))
       .reduce((start, rest) => start + (UNSPACED.test(start.at(-1)! + rest[0]) ? "" : " ") + rest);

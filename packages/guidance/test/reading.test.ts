@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { answerOf, obeys, readLayout, textOf, valuesIn } from "../src/index.ts";
+import { answerOf, joinWords, obeys, readLayout, textOf, valuesIn } from "../src/index.ts";
 import { linesOf, placed } from "./support.ts";
 
 const receipt = textOf(
@@ -121,4 +121,30 @@ test("a label that OCR ran into a value is cut off, or the value is given up", (
   const lines = linesOf("支付:864.15个人自付:370.35其他:0.00", "日期:2024年3月18日收款人:李华");
   expect(layoutOf(lines, "个人自付", "日期")).toEqual([["370.35"], []]);
   expect(layoutOf(lines, "日期", "收款人")).toEqual([["2024年3月18日"], ["李华"]]);
+});
+
+test("dots before a number are no decimal mark, and a minus in a box of its own is never dropped", () => {
+  const lines = placed(
+    ["Total....5.00", 0, 0],
+    ["Bill no.123", 0, 99],
+    ["Tax", 0, 200],
+    ["$", 200, 200],
+    ["2", 300, 200],
+    ["Due", 0, 300],
+    ["-", 200, 300],
+    ["7", 300, 300],
+  );
+  expect(layoutOf(lines, "total", "bill no", "tax", "due")).toEqual([["5.00"], ["123"], ["2"], []]);
+});
+
+test("a box for each word reads as lines do", () => {
+  const words = placed(
+    ["Name:", 0, 0],
+    ["Ada", 60, 0],
+    ["Byron", 100, 0],
+    ["Sub", 0, 99],
+    ["total", 40, 99],
+    ["9", 300, 99],
+  );
+  expect(layoutOf(joinWords(words), "name", "total", "sub total")).toEqual([["Ada Byron"], [], ["9"]]);
 });

@@ -1,4 +1,4 @@
-import { type Box, heightOf, intersectionOf, type TextLine, widthOf } from "@unchart/table";
+import { type Box, heightOf, intersectionOf, type TextLine, unionOf, widthOf } from "@unchart/table";
 
 // Lines come in reading order, so a neighbour is never far down the list. Looking no further keeps the work linear.
 const LOOK_AHEAD = 24;
@@ -32,6 +32,18 @@ export function lineBelow(lines: readonly TextLine[], index: number): number | u
     other.top - own.bottom < FURTHEST_BELOW * heightOf(own) &&
     widthOf(intersectionOf(own, other)) > 0;
   return firstAfter(lines, index, isBelow);
+}
+
+/** Some OCR gives a box for each word. Those that stand no further apart than words do become one line. */
+export function joinWords(words: readonly TextLine[]): TextLine[] {
+  const lines: TextLine[] = [];
+  words.forEach((word, index) => {
+    const before = words[index - 1]?.box;
+    const goesOn = before && lineBeside(words, index - 1) === index && word.box!.left - before.right < heightOf(before);
+    const start = goesOn ? lines.pop()! : undefined;
+    lines.push(start ? { ...word, text: `${start.text} ${word.text}`, box: unionOf([start.box!, word.box!]) } : word);
+  });
+  return lines;
 }
 
 /** The lines on which a value may go on from the end of this one. All come later, so no span is endless. */

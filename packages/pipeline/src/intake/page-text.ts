@@ -1,4 +1,5 @@
 import type { WholePage } from "@unchart/documents";
+import { joinWords } from "@unchart/guidance";
 import { inReadingOrder, type Ocr } from "@unchart/ocr";
 import type { TextLine, Word } from "@unchart/table";
 import { fitForModel } from "./model-image.ts";
@@ -13,7 +14,7 @@ function ordered(words: readonly Word[], page: number): TextLine[] {
 
 function orderedIfPlaced(lines: TextLine[], page: number): TextLine[] {
   const words = lines.flatMap(({ text, box }) => (box ? { text, box, angle: 0, confidence: 1 } : []));
-  return words.length === lines.length ? ordered(words, page) : lines;
+  return words.length === lines.length ? joinWords(ordered(words, page)) : lines;
 }
 
 /** A page's lines: the caller's own, else its text layer, else what OCR reads. */
