@@ -6,17 +6,18 @@ import { decode } from "./decode.ts";
 import { extentOf, type Glyph } from "./glyphs.ts";
 import type { Ink } from "./ink.ts";
 import { gapsOf, type Line, letterHeightOf, lineOf } from "./lines.ts";
-import type { Networks, Step } from "./networks.ts";
+import { CROP_HEIGHT, type Networks, type Step } from "./networks.ts";
 import { spell, type Text } from "./spelling.ts";
 
 export interface ReadOptions {
   /** The only characters that may be read. */
   alphabet?: string;
-  /** Widens the text by this factor, which parts letters that have run together and gives a second opinion. */
+  /** Below 1, lets the text be squeezed to this share of its width, which takes that much less time. */
   stretch?: number;
 }
 
 const MARGIN = 0.22;
+const LEAST_PITCH = 17;
 // No line of text is longer than this many heights, and the recogniser's memory grows with the square of it.
 const LONGEST = 150;
 
@@ -39,6 +40,12 @@ async function stepsOf(
   return steps;
 }
 
+/** Squeezes broad text to save time, and widens narrow text, since each letter needs two of the recogniser's steps. */
+function stretchOf(line: Line, window: Box, { stretch = 1 }: ReadOptions): number {
+  const pitch = (widthOf(line.extent) * CROP_HEIGHT) / heightOf(window) / (gapsOf(line).length + 1);
+  return Math.max(stretch, Math.min(1.3, LEAST_PITCH / pitch));
+}
+
 async function readPlain(networks: Networks, ink: Ink, line: Line, options: ReadOptions): Promise<Text> {
   const [height, letterHeight] = [heightOf(line.extent), letterHeightOf(line)];
   if (widthOf(line.extent) > LONGEST * height) return { text: "", confidence: 0 };
@@ -52,7 +59,7 @@ async function readPlain(networks: Networks, ink: Ink, line: Line, options: Read
     line,
     window,
     accents.flatMap(({ glyphs }) => glyphs),
-    options.stretch,
+    stretchOf(line, window, options),
   );
   const characters = decode(steps, options.alphabet);
   if (!options.alphabet) for (const { mark, at } of accents) applyAccent(characters, mark, shareOf(at));

@@ -32,6 +32,15 @@ function placeLabels(run: Run, marks: Marks, plot: Box): { pixels: number[]; sna
   const [from, to] = reachOf(run);
   const pitch = (to - from) / Math.max(1, run.labels.length - 1);
   const reach = Math.min((run.numbers && run.upright ? 1.3 : 0.7) * height + 1, 0.35 * pitch);
+  // Some charts put their tick marks between the categories.
+  if (
+    marks.outer.length === run.labels.length + 1 &&
+    (!run.numbers || isSlanted(run.labels[0]!.lines[0]!)) &&
+    unevenness(marks.outer) < 1
+  ) {
+    const middles = marks.outer.slice(1).map((mark, i) => (mark + marks.outer[i]!) / 2);
+    if (ways.some((places) => snap(places, middles, reach, 0.3 * height + 1))) return { pixels: middles };
+  }
   const options = ways.flatMap((places) =>
     [marks.outer, marks.grid, marks.inner].flatMap((found, rank) => {
       const snapped = snap(places, found, reach, 1.2 + 0.1 * height);

@@ -53,7 +53,7 @@ async function readCaption(
   lines: readonly Line[],
 ): Promise<TickLabel | undefined> {
   // Titles are the longest text on a chart, and at a fair size they read as well squeezed.
-  const stretch = first && letterHeightOf(first) > 8 ? 0.85 : 1;
+  const stretch = first && letterHeightOf(first) > 8 ? 0.75 : 1;
   const label = first && (await readTickLabel(page, paragraphOf(first, lines), false, { stretch }));
   return label && isLegible(label) ? label : undefined;
 }
@@ -72,7 +72,7 @@ export function axisTitle(
   const beyond = ({ box }: Line): number => outward * (middleOf(spanOf(box, !upright)) - edge[side]);
   const phrases = joinPhrases(
     lines.filter((line) => line.angle === (upright ? 90 : 0) && beyond(line) > 0),
-    1.5,
+    2.2,
   );
   const [nearest] = phrases
     .filter(

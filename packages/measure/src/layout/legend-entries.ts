@@ -4,15 +4,29 @@ import {
   gapsOf,
   gapX,
   gapY,
+  glyphOf,
   type Line,
   letterHeightOf,
   lineOf,
   linesAt,
   splitLine,
 } from "@unchart/ocr";
-import { areaOf, type Box, centreOf, heightOf, median, sum, unionOf, widthOf } from "@unchart/table";
+import {
+  areaOf,
+  type Box,
+  boxAround,
+  centreOf,
+  heightOf,
+  median,
+  type Position,
+  quantile,
+  sum,
+  unionOf,
+  widthOf,
+} from "@unchart/table";
+import { colourAt, distanceFromBlend } from "../pixels/colour.ts";
 import { mergeSpans, middleOf } from "./lattice.ts";
-import { baselineOf, joinPhrases, looksLikeText, type Page, sharesRow } from "./page.ts";
+import { baselineOf, colourOfText, joinPhrases, looksLikeText, type Page, sharesRow } from "./page.ts";
 import { spanOf } from "./sides.ts";
 import { type Swatch, swatchBeside, swatchWithin } from "./swatch.ts";
 
@@ -109,10 +123,43 @@ function roomBeside(page: Page, name: Line, direction: number): number {
   return Math.min(...rooms);
 }
 
+/** The name with its first letter, where that touches the end of a line swatch and so was taken for part of it. */
+function withFirstLetter({ ink }: Page, name: Line, { swatch, shape }: Swatch): Line | undefined {
+  const [height, baseline] = [letterHeightOf(name), baselineOf(name)];
+  if (shape === "patch" || gapX(swatch, name.box) > 0.7 * height || widthOf(swatch) < 1.2 * height) return undefined;
+  const colour = colourOfText([name]);
+  const pixels: Position[] = [];
+  for (let x = Math.round(swatch.right - 0.95 * height); x < swatch.right; x++) {
+    for (let y = Math.max(0, Math.round(baseline - 1.15 * height)); y < baseline; y++) {
+      const at = y * ink.raster.width + x;
+      if (ink.strokes[at] !== 0 && distanceFromBlend(colourAt(ink.raster, x, y), name.glyphs[0]!.ground, colour) < 60)
+        pixels.push([x, y]);
+    }
+  }
+  const offLine = pixels.filter(([, y]) => Math.abs(y + 0.5 - (baseline - 0.45 * height)) > 0.3 * height);
+  const box = boxAround(offLine);
+  if (offLine.length < 0.4 * height || heightOf(box) + 1 < 0.9 * height || baseline - box.bottom > 2) return undefined;
+  const own = pixels.filter(([x]) => x >= box.left);
+  return lineOf(
+    [
+      glyphOf(
+        ink,
+        own.map(([x]) => x),
+        own.map(([, y]) => y),
+        false,
+      ),
+      ...name.glyphs,
+    ],
+    0,
+  );
+}
+
 /** The entry that this line would make. */
 export function entryOf(page: Page, line: Line, direction: number): Entry | undefined {
   const beside = (name: Line): Entry | undefined => {
     const swatch = swatchBeside(page.raster, name, direction, roomBeside(page, name, direction));
+    const fuller = swatch && direction < 0 ? withFirstLetter(page, name, swatch) : undefined;
+    if (fuller && name === line) return beside(fuller);
     return swatch && { ...swatch, lines: [name] };
   };
   const whole = beside(line);
@@ -182,6 +229,19 @@ function isMidWord(page: Page, line: Line, left: number): boolean {
   return before.length >= 3 || before.some(({ box }) => box.left < left - 2 || box.right > line.box.left - 2);
 }
 
+/** The line swatches of a column are all of one length, so a dashed one that was cut short gets the rest of its dashes. */
+function widenLines({ raster }: Page, column: readonly Entry[]): void {
+  const lengthy = column.filter(({ shape }) => shape === "line");
+  if (lengthy.length === 0) return;
+  const left = quantile(
+    lengthy.map(({ swatch }) => swatch.left),
+    0.25,
+  );
+  for (const entry of column.filter(({ swatch }) => swatch.left > left + 2)) {
+    Object.assign(entry, swatchWithin(raster, entry.lines[0]!, [left - 1, entry.swatch.right]));
+  }
+}
+
 /** Adds the entries above and below that were missed, and the lines that names wrap onto. */
 export function completed(page: Page, group: readonly Entry[], glyphs: readonly Glyph[]): Entry[] {
   const entries = group.map((entry) => ({ ...entry, lines: [...entry.lines] }));
@@ -215,6 +275,7 @@ export function completed(page: Page, group: readonly Entry[], glyphs: readonly 
         )
         ?.lines.push(line);
     }
+    widenLines(page, column());
   }
   return entries;
 }

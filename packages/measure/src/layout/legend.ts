@@ -68,7 +68,7 @@ function isUniform(group: readonly Named[], height: number): boolean {
 function isBlock(group: readonly Named[], height: number): boolean {
   const rows = mergeSpans(
     group.map((entry) => spanOf(boxOfEntry(entry), true)),
-    2 * height,
+    3 * height,
   );
   const columns = mergeSpans(
     group.map((entry) => spanOf(boxOfEntry(entry), false)),
@@ -109,7 +109,7 @@ function meritOf(group: readonly Named[], plot: Box, hasAxes: boolean, height: n
     share(({ colour, lines }) => distance(colour, colourOfText(lines)) < 70) > 0.8;
   if (!isInside) return isPunctuation ? 1 + group.length / 100 : group.length * 2;
   const isText = group.some(({ name, confidence }) => confidence > 0.85 && /[^\p{P}\p{S}oOxX0IlH1 ]/u.test(name));
-  const isOnAxis = share(({ swatch }) => swatch.left <= plot.left + 2 && swatch.right > plot.left) >= 0.5;
+  const isOnAxis = share(({ swatch }) => swatch.left <= plot.left + 2 && swatch.right > plot.left) > 0.5;
   const isTerse = share(({ name }) => name.replaceAll(" ", "").length <= 2) > 0.5;
   if (
     !isText ||

@@ -1,6 +1,5 @@
-import { groundAt } from "@unchart/ocr";
-import { type Box, type Colour, grow, heightOf, holds, median, widthOf } from "@unchart/table";
-import { distance } from "../pixels/colour.ts";
+import { type Box, type Colour, centreOf, grow, heightOf, holds, median, type Position, widthOf } from "@unchart/table";
+import { chroma, colourAt, distance, medianColour } from "../pixels/colour.ts";
 import type { Side } from "../scene.ts";
 import { overlapOf, type Span } from "./lattice.ts";
 import { looksLikeText, type Page } from "./page.ts";
@@ -76,7 +75,9 @@ function lastInk(page: Page, [end, limit]: Span, across: Span, upright: boolean,
   ) {
     const met = words.filter(
       (box) =>
-        spanOf(box, upright)[0] <= at && spanOf(box, upright)[1] > at && overlapOf(spanOf(box, !upright), across) > 0,
+        spanOf(box, upright)[0] <= at &&
+        spanOf(box, upright)[1] > at &&
+        overlapOf(spanOf(box, !upright), across) > (upright ? 2 * page.letterHeight : 0),
     );
     if (met.length > 0 && Math.abs(at - reached) > 3) break;
     for (let i = first; i < last; i++) {
@@ -114,7 +115,13 @@ function extentOfPlot(page: Page, rules: Rules, runs: Runs, way: Way): Span {
     );
     if (border && hasSpine) return border.at;
     const patience = way.upright && !hasSpine ? Math.max(height, 0.7 * (steps[0] ?? 0)) : 0.6 * height;
-    const reached = lastInk(page, [end, limit], [across[0] - height, across[1] + height], way.upright, patience);
+    const reached = lastInk(
+      page,
+      [end, limit],
+      [across[0] - (crossRuns.length > 0 && way.upright ? 0 : height), across[1] + height],
+      way.upright,
+      patience,
+    );
     // A short reach towards the labels is only their tick marks.
     if (Math.abs(reached - end) < (isLabelled ? 0.9 * height : 2)) return border?.at ?? end;
     return reached + Math.sign(reached - end);
@@ -143,20 +150,25 @@ export function findPlot(page: Page, rules: Rules, runs: Runs): Box {
   return right > left && bottom > top ? { left, top, right, bottom } : whole;
 }
 
-/** The colour behind the marks: the ground that lines most of the plot's rim. Marks seldom reach its top and corners. */
-export function backgroundOf({ ink }: Page, plot: Box): Colour {
-  const inner = grow(plot, -Math.min(4, widthOf(plot) / 4, heightOf(plot) / 4));
-  const shares = Array.from({ length: 40 }, (_, i) => (i + 0.5) / 40);
-  const rim = shares.flatMap((share) => {
-    const [x, y] = [inner.left + share * widthOf(inner), inner.top + share * heightOf(inner)];
-    return [
-      groundAt(ink, x, inner.top),
-      groundAt(ink, inner.right, y),
-      ...(share < 0.5 ? [groundAt(ink, inner.left, y)] : []),
-    ];
-  });
-  const page = groundAt(ink, plot.left - 8, plot.bottom + 8);
+/** The colour behind the marks: what lines most of the plot's rim, with a leaning to the colour of the page. */
+export function backgroundOf({ raster, glyphs }: Page, plot: Box): Colour {
+  const inner = grow(plot, -Math.min(5, widthOf(plot) / 4, heightOf(plot) / 4));
+  const shares = Array.from({ length: 41 }, (_, i) => (i + 0.5) / 41);
+  const rim = shares
+    .flatMap((share): Position[] => {
+      const [x, y] = [inner.left + share * widthOf(inner), inner.top + share * heightOf(inner)];
+      return [
+        [x, inner.top],
+        [inner.right, y],
+        [inner.left, y],
+      ];
+    })
+    .map(([x, y]) => colourAt(raster, x, y));
+  const outside = glyphs.filter(({ box }) => !holds(plot, centreOf(box)));
+  const page = medianColour(outside.length > 0 ? outside.map(({ ground }) => ground) : rim);
+  const like = (colour: Colour): Colour[] => rim.filter((other) => distance(colour, other) < 12);
   const votes = (colour: Colour): number =>
-    rim.filter((other) => distance(colour, other) < 12).length / (1 + distance(colour, page) / 40);
-  return [...new Set([...rim, page])].sort((a, b) => votes(b) - votes(a))[0]!;
+    (like(colour).length + 1) / (1 + chroma(colour) / 40 + distance(colour, page) / 100);
+  const [best] = [...rim, page].map((colour) => ({ colour, votes: votes(colour) })).sort((a, b) => b.votes - a.votes);
+  return medianColour([best!.colour, ...like(best!.colour)]);
 }

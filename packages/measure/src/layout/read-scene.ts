@@ -1,14 +1,15 @@
 import type { Line, Ocr } from "@unchart/ocr";
-import { type Box, heightOf, invert, type Raster, sum, transformBox, type Word, widthOf } from "@unchart/table";
-import type { Axis, Scene, Side } from "../scene.ts";
+import { type Box, invert, type Raster, transformBox, type Word } from "@unchart/table";
+import type { Scene, Side } from "../scene.ts";
 import { buildAxis } from "./axis.ts";
 import { applyMultiplier, axisTitle, chartTitle } from "./captions.ts";
 import { findLegend } from "./legend.ts";
-import { type Label, looksLikeText, openPage, type Page, without } from "./page.ts";
+import { turnOf } from "./orientation.ts";
+import { looksLikeText, openPage, type Page, without } from "./page.ts";
 import { backgroundOf, findPlot } from "./plot.ts";
 import { findRules } from "./rules.ts";
 import { findRuns } from "./runs.ts";
-import { boxOfRun, heightOfRun, isSlanted, isUpright, linesOfRun } from "./sides.ts";
+import { boxOfRun, heightOfRun, isSlanted, linesOfRun } from "./sides.ts";
 import { skewOf, turnedView, type View, workableView } from "./straighten.ts";
 import { leftoverWords } from "./words.ts";
 
@@ -55,24 +56,8 @@ async function sceneOf(page: Page, { toFigure }: View): Promise<Scene> {
   };
 }
 
-/** The quarter turn that would set a sideways picture upright, or 0. Upright charts have level text, however much else is turned. */
-async function quarterTurnOf(page: Page): Promise<number> {
-  const words = page.lines.filter((line) => line.glyphs.length >= 2 && looksLikeText(page, line));
-  const [level, upright] = [0, 90].map((angle) => words.filter((line) => line.angle === angle)) as [Line[], Line[]];
-  if (upright.length < 4 || level.length > 0.5 * upright.length) return 0;
-  const sample = async (lines: Line[]): Promise<Label[]> => {
-    const labels: Label[] = [];
-    for (const line of [...lines].sort((a, b) => b.glyphs.length - a.glyphs.length).slice(0, 5))
-      labels.push(await page.read(line));
-    return labels.filter(({ confidence, text }) => confidence > 0.9 && text.length >= 2);
-  };
-  if ((await sample(level)).length >= 2) return 0;
-  const angles = (await sample(upright)).map(({ line }) => line.angle);
-  return angles.length >= 2 ? 90 * Math.sign(sum(angles)) : 0;
-}
-
-function scaledAxes({ axes }: Scene): Axis[] {
-  return Object.values(axes).filter(({ scale }) => scale);
+function usualAxesOf({ axes }: Scene): number {
+  return [axes.left, axes.bottom].filter(Boolean).length;
 }
 
 /**
@@ -92,14 +77,10 @@ export async function readScene(figure: Raster, ocr: Ocr, words: readonly Word[]
   const skew = skewOf(sized.raster);
   const view = skew === 0 ? sized : await turnedView(sized, -skew);
   const page = open(view, -skew);
-  const turn = await quarterTurnOf(page);
   const scene = await sceneOf(page, view);
-  const hasLevelScale = scaledAxes(scene).some(
-    ({ side, ticks }) => isUpright(side) && ticks.some(({ box }) => widthOf(box) > 1.2 * heightOf(box)),
-  );
-  if (turn === 0 || hasLevelScale) return scene;
+  const turn = await turnOf(page, scene);
+  if (turn === 0) return scene;
   const upright = await turnedView(sized, turn - skew);
   const other = await sceneOf(open(upright, turn - skew), upright);
-  const usualAxes = ({ axes }: Scene): number => [axes.left, axes.bottom].filter(Boolean).length;
-  return usualAxes(other) >= Math.max(1, usualAxes(scene)) ? other : scene;
+  return usualAxesOf(other) >= usualAxesOf(scene) ? other : scene;
 }

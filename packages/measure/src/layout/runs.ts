@@ -71,7 +71,15 @@ async function rowBelow(page: Page, rules: Rules, runs: Runs, lines: readonly Li
     runs.left ? boxOfRun(runs.left).right : 0,
     runs.right ? boxOfRun(runs.right).left : page.raster.width,
   ];
-  const run = await rowUnder(page, lines, floor, between);
+  const beside = await rowUnder(page, lines, floor, between);
+  // Where the upright axis stands within the plot, the row carries on past it.
+  const isCut =
+    beside?.numbers &&
+    lines.some(
+      ({ box }) => gapY(box, boxOfRun(beside)) < -0.5 * height && (box.right < between[0] || box.left > between[1]),
+    );
+  const whole = isCut ? await rowUnder(page, lines, floor, [0, page.raster.width]) : undefined;
+  const run = whole?.numbers && whole.labels.length > beside!.labels.length ? whole : beside;
   const zero = pixelOf(column.numbers!.scale, 0);
   if (
     (run && run.labels.length > 2 && boxOfRun(run).top < floor + 3 * height) ||

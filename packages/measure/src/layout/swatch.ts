@@ -39,11 +39,18 @@ function stripOf(raster: Raster, line: Line): Strip {
 }
 
 /** The rows between which a column has ink near the text's middle, or `undefined` if it has none. */
-function inkedSpan({ raster, middle, height, ground }: Strip, x: number, faintest: number): Span | undefined {
+function inkedSpan(
+  { raster, middle, height, ground }: Strip,
+  x: number,
+  faintest: number,
+  beside?: Span,
+): Span | undefined {
   const isInk = (y: number): boolean =>
     y >= 0 && y < raster.height && distanceAt(raster, y * raster.width + x, ground) >= faintest;
   let [top, bottom] = [Infinity, -Infinity];
-  for (let y = Math.round(middle - 0.55 * height); y < middle + 0.55 * height; y++) {
+  // Following the column before it, so that the outline of a tall hollow swatch is not lost.
+  const reach = beside && beside[1] - beside[0] < 2.8 * height ? Math.min(middle - beside[0], beside[1] - middle) : 0;
+  for (let y = Math.round(middle - Math.max(0.55 * height, reach)); y < middle + Math.max(0.55 * height, reach); y++) {
     if (isInk(y)) [top, bottom] = [Math.min(top, y), y + 1];
   }
   if (top > bottom) return undefined;
@@ -58,11 +65,13 @@ function columnsOf(strip: Strip, from: number, to: number): Column[] {
   const xs = Array.from({ length: Math.abs(Math.round(to - from)) }, (_, i) => from + i * Math.sign(to - from)).filter(
     (x) => x >= 0 && x < raster.width,
   );
-  const inked = (faintest: number): Column[] =>
-    xs.flatMap((x): Column[] => {
-      const span = inkedSpan(strip, x, faintest);
+  const inked = (faintest: number): Column[] => {
+    let span: Span | undefined;
+    return xs.flatMap((x): Column[] => {
+      span = inkedSpan(strip, x, faintest, span);
       return span ? [[x, span]] : [];
     });
+  };
   const nearest = inked(FAINTEST).slice(0, Math.ceil(3 * height));
   const colours = nearest.flatMap((column) => coloursIn(raster, boxOf([column])));
   return inked(Math.max(FAINTEST, 0.27 * Math.max(0, ...colours.map((colour) => distance(colour, ground)))));
@@ -111,7 +120,7 @@ export function swatchBeside(raster: Raster, line: Line, direction: number, room
   for (const column of columnsOf(strip, start, start + direction * Math.max(0, Math.min(13 * height, room - 2)))) {
     const last = kept.at(-1);
     const gap = Math.abs(column[0] - (last?.[0] ?? start)) - 1;
-    if (gap > (last ? (isThin(column) ? 0.8 * height : isThin(last) ? 0.5 * height : 0) : 3 * height)) break;
+    if (gap > (last ? (isThin(column) ? 0.8 * height : isThin(last) ? 0.5 * height : 0) : 4.5 * height)) break;
     if (
       last &&
       gap > 0 &&

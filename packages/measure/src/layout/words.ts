@@ -25,6 +25,7 @@ function isText({ text, confidence, line }: Label, textHeight: number): boolean 
       Math.abs(heightOf(line.box) - textHeight) <= 0.3 * textHeight && widthOf(line.box) < 0.85 * heightOf(line.box);
     return /\d/.test(text) && isDigitSized && confidence > 0.9 && line.glyphs[0]!.xs.length < 0.8 * areaOf(line.box);
   }
+  if (/[-—.·]{3}/.test(text) && telling.length < 3) return false;
   if (/^0(?:\.0+)?%$|^0\.0+$/.test(text)) return confidence > 0.8;
   return telling.length > 0 && confidence >= (telling.length >= 4 ? 0.7 : 0.85);
 }
