@@ -42,6 +42,7 @@ function mended(text: string): string {
       run === "I" && text[at - 1] === "A" ? run : "l".repeat(run.length),
     )
     .replace(/\bEI(?= \p{Lu}\p{Ll})/u, "El")
+    .replace(/(?<=\b\p{Lu}\.)[cosuvwxz](?=\.)/gu, (letter) => letter.toUpperCase())
     .replace(/^l(?=e[-+]?\d)/, "1");
 }
 

@@ -31,7 +31,12 @@ function placeLabels(run: Run, marks: Marks, plot: Box): { pixels: number[]; sna
   const ways = anchorings(run);
   const [from, to] = reachOf(run);
   const pitch = (to - from) / Math.max(1, run.labels.length - 1);
-  const reach = Math.min((run.numbers && run.upright ? 1.3 : 0.7) * height + 1, 0.35 * pitch);
+  // Labels are centred on tick marks, but may sit above a grid line.
+  const reachTo = (found: number[]): number =>
+    Math.min(
+      (found === marks.grid && run.numbers && run.upright ? 1.3 : run.upright ? 0.35 : 0.7) * height + 1,
+      0.35 * pitch,
+    );
   // Some charts put their tick marks between the categories.
   if (
     marks.outer.length === run.labels.length + 1 &&
@@ -39,14 +44,14 @@ function placeLabels(run: Run, marks: Marks, plot: Box): { pixels: number[]; sna
     unevenness(marks.outer) < 1
   ) {
     const middles = marks.outer.slice(1).map((mark, i) => (mark + marks.outer[i]!) / 2);
-    if (ways.some((places) => snap(places, middles, reach, 0.3 * height + 1))) return { pixels: middles };
+    if (ways.some((places) => snap(places, middles, reachTo(middles), 0.3 * height + 1))) return { pixels: middles };
   }
   const options = ways.flatMap((places) =>
-    [marks.outer, marks.grid, marks.inner].flatMap((found, rank) => {
-      const snapped = snap(places, found, reach, 1.2 + 0.1 * height);
+    [marks.outer, marks.major, marks.grid, marks.inner].flatMap((found, rank) => {
+      const snapped = snap(places, found, reachTo(found), 1.2 + 0.1 * height);
       if (!snapped) return [];
       const share = snapped.places.filter((place) => place !== undefined).length / places.length;
-      return { places, snapped, merit: share - (0.3 * Math.abs(snapped.shift)) / height - 0.08 * rank };
+      return { places, snapped, merit: share - (0.3 * Math.abs(snapped.shift)) / height - 0.05 * rank };
     }),
   );
   const [best] = options.sort((a, b) => b.merit - a.merit);

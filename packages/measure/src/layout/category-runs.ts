@@ -27,7 +27,9 @@ async function readRow(page: Page, { cells, wrapped }: LabelRow): Promise<Run | 
   const whole = wrapped();
   const isWrapped = whole.filter((cell) => cell.length > 1).length > 0.3 * whole.length;
   const [scaled] = await scaledRows(page, [isWrapped ? whole : cells]);
-  return scaled && scaled.labels.length >= 0.7 * cells.length ? scaled : readRun(page, whole, false);
+  // A row of even steps that has names among its numbers is categories; other strays are a title or a unit.
+  const isEven = unevenness(cells.map((cell) => placeOf(cell, false))) < 0.2 * page.letterHeight;
+  return scaled && scaled.labels.length >= (isEven ? 0.87 : 0.5) * cells.length ? scaled : readRun(page, whole, false);
 }
 
 /** The first row of text under `floor` that spreads along the plot. */

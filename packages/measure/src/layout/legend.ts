@@ -1,4 +1,4 @@
-import { gapX, isShape, type Line } from "@unchart/ocr";
+import { isShape, type Line } from "@unchart/ocr";
 import {
   areaOf,
   type Box,
@@ -6,7 +6,6 @@ import {
   gapBetween,
   grow,
   heightOf,
-  holds,
   intersectionOf,
   median,
   type Raster,
@@ -14,11 +13,11 @@ import {
   unionOf,
   widthOf,
 } from "@unchart/table";
-import { chroma, distance } from "../pixels/colour.ts";
 import type { LegendEntry } from "../scene.ts";
-import { mergeSpans, type Span } from "./lattice.ts";
+import type { Span } from "./lattice.ts";
 import { boxOfEntry, completed, type Entry, entryOf, groupsOf, partedAtSwatches } from "./legend-entries.ts";
-import { colourOfText, isLegible, joinPhrases, looksLikeText, type Page, without } from "./page.ts";
+import { isBlock, isWordy, meritOf, type Named } from "./legend-merit.ts";
+import { isLegible, joinPhrases, looksLikeText, type Page, without } from "./page.ts";
 import { readTickLabel, spanOf } from "./sides.ts";
 import { linesAcross, nearestTo } from "./tick-marks.ts";
 
@@ -27,11 +26,6 @@ export interface Legend {
   lines: Line[];
   /** The ink of each entry, and the sides of the frame round them. */
   boxes: Box[];
-}
-
-interface Named extends Entry {
-  name: string;
-  confidence: number;
 }
 
 const MOST_GROUPS = 8;
@@ -54,72 +48,6 @@ function withoutRivals(entries: readonly Named[]): Named[] {
     if (!kept.some(isRival)) kept.push(entry);
   }
   return kept;
-}
-
-/** Whether all entries are set alike: the same distance to the name from the swatch's middle, or from its end. */
-function isUniform(group: readonly Named[], height: number): boolean {
-  const gaps = group.map(({ swatch, lines }) => gapX(swatch, lines[0]!.box));
-  const isAlike = (offsets: number[]): boolean =>
-    offsets.filter((offset) => Math.abs(offset - median(offsets)) <= 0.35 * height + 1).length >= 0.65 * group.length;
-  return isAlike(gaps) || isAlike(gaps.map((gap, i) => gap + widthOf(group[i]!.swatch) / 2));
-}
-
-/** Whether the entries stand close together in one column, or all in one row. */
-function isBlock(group: readonly Named[], height: number): boolean {
-  const rows = mergeSpans(
-    group.map((entry) => spanOf(boxOfEntry(entry), true)),
-    3 * height,
-  );
-  const columns = mergeSpans(
-    group.map((entry) => spanOf(boxOfEntry(entry), false)),
-    3 * height,
-  );
-  return rows.length === 1 && columns.length === 1;
-}
-
-/** How much a group looks like a legend; 0 when it is rather marks with their printed values, or labels with leaders. */
-function meritOf(group: readonly Named[], plot: Box, hasAxes: boolean, height: number): number {
-  const [first] = group;
-  if (!first || !isUniform(group, height)) return 0;
-  const share = (test: (entry: Named) => boolean): number => group.filter(test).length / group.length;
-  const isInside = hasAxes && share(({ swatch }) => holds(grow(plot, 2), centreOf(swatch))) > 0.7;
-  const areNumbers = share(({ name }) => /^-?[\d.,:% ]+$/.test(name)) >= 0.5;
-  const isOneLook = share(({ colour, shape }) => distance(colour, first.colour) < 30 && shape === first.shape) === 1;
-  const isColoured = share(({ lines }) => chroma(colourOfText(lines)) > 45) >= 0.5;
-  const isTinted = share(({ colour }) => chroma(colour) < 25) > 0.5;
-  const isLine = share(({ shape }) => shape === "line") > 0.5;
-  if (
-    isLine &&
-    (!hasAxes ||
-      (isColoured &&
-        (isOneLook ||
-          isTinted ||
-          share(({ swatch }) => swatch.left < plot.right - 2 && swatch.right > plot.right - 2 * height) > 0.5)))
-  )
-    return 0;
-  if (!hasAxes && share(({ swatch }) => heightOf(swatch) < 0.6 * height) > 0.5) return 0;
-  if (areNumbers && share(({ isJoined }) => isJoined) > 0.3) return 0;
-  if (group.length === 1) {
-    const isClear =
-      !first.isJoined && (!isInside || first.shape === "patch" || widthOf(first.swatch) > 3 * heightOf(first.swatch));
-    return hasAxes && isClear && /\p{L}{2}/u.test(first.name) && first.confidence > 0.85 && !isColoured ? 0.5 : 0;
-  }
-  const isPunctuation =
-    share(({ swatch, shape }) => shape !== "patch" && widthOf(swatch) < 1.3 * height) > 0.5 &&
-    share(({ colour, lines }) => distance(colour, colourOfText(lines)) < 70) > 0.8;
-  if (!isInside) return isPunctuation ? 1 + group.length / 100 : group.length * 2;
-  const isText = group.some(({ name, confidence }) => confidence > 0.85 && /[^\p{P}\p{S}oOxX0IlH1 ]/u.test(name));
-  const isOnAxis = share(({ swatch }) => swatch.left <= plot.left + 2 && swatch.right > plot.left) > 0.5;
-  const isTerse = share(({ name }) => name.replaceAll(" ", "").length <= 2) > 0.5;
-  if (
-    !isText ||
-    isOnAxis ||
-    ((areNumbers || isTerse) && (!isBlock(group, height) || share(({ isJoined }) => isJoined) > 0.3))
-  )
-    return 0;
-  if (areNumbers && share(({ name }) => /[.%]/.test(name)) > 0.5 && group.length < 3) return 0;
-  if (areNumbers && isOneLook && (first.shape !== "line" || chroma(first.colour) > 40)) return 0;
-  return areNumbers || isTerse || isPunctuation ? 1 + group.length / 100 : group.length;
 }
 
 /** The four sides of the frame round a legend, if it has one. */
@@ -147,8 +75,7 @@ function frameRound(raster: Raster, block: Box, height: number): Box[] {
 async function legendGroups(
   page: Page,
   free: readonly Line[],
-  plot: Box,
-  hasAxes: boolean,
+  plot: Box | undefined,
   direction: number,
 ): Promise<Named[][]> {
   const height = page.letterHeight;
@@ -183,7 +110,7 @@ async function legendGroups(
     );
     if (isKnown || (found.some(({ merit }) => merit >= 2) && lengthOf(rough) < 5)) continue;
     const group = withoutRivals(await named(page, completed(page, await named(page, rough), glyphs)));
-    const merit = meritOf(group, plot, hasAxes, height);
+    const merit = meritOf(group, plot, height);
     if (merit > 0) found.push({ group, merit });
   }
   const [best, ...others] = found.sort((a, b) => b.merit - a.merit);
@@ -207,11 +134,11 @@ function inReadingOrder(entries: Named[], height: number): Named[] {
 }
 
 /** Finds names that each have a sample of ink beside them, in rows or columns, anywhere in the picture. */
-export async function findLegend(page: Page, free: readonly Line[], plot: Box, hasAxes: boolean): Promise<Legend> {
-  let groups = await legendGroups(page, free, plot, hasAxes, -1);
-  if (groups.length === 0 && hasAxes) {
-    const mirrored = await legendGroups(page, free, plot, hasAxes, 1);
-    groups = mirrored.filter((group) => group.length > 1 && isBlock(group, page.letterHeight));
+export async function findLegend(page: Page, free: readonly Line[], plot: Box | undefined): Promise<Legend> {
+  let groups = await legendGroups(page, free, plot, -1);
+  if (groups.length === 0 && plot) {
+    const mirrored = await legendGroups(page, free, plot, 1);
+    groups = mirrored.filter((group) => group.length > 1 && group.some(isWordy) && isBlock(group, page.letterHeight));
   }
   const entries = groups.flatMap((group) => inReadingOrder(group, page.letterHeight));
   const lines = entries.flatMap((entry) => entry.lines);

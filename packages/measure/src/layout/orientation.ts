@@ -23,7 +23,7 @@ export async function turnOf(page: Page, { axes }: Scene): Promise<number> {
   const hasLevelScale = scaled.some(
     ({ side, ticks }) => isUpright(side) && ticks.some(({ box }) => widthOf(box) > 1.2 * heightOf(box)),
   );
-  if (hasLevelScale || (scaled.length > 0 && !isMostlyUpright)) return 0;
+  if (axes.bottom && (hasLevelScale || (scaled.length > 0 && !isMostlyUpright))) return 0;
   const sure = await sureSample(page, level);
   if (sure.length >= (isMostlyUpright ? 2 : 3)) return 0;
   if (isMostlyUpright) return 90 * Math.sign(sum((await sureSample(page, upright)).map(({ line }) => line.angle)));

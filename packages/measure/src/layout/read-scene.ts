@@ -29,7 +29,7 @@ async function sceneOf(page: Page, { toFigure }: View): Promise<Scene> {
     axes[side] = buildAxis(page, rules, runs[side]!, side, plot);
     taken.push(...(await applyMultiplier(page, axes[side], plot, free())));
   }
-  const legend = await findLegend(page, free(), plot, sides.length > 0);
+  const legend = await findLegend(page, free(), sides.length > 0 ? plot : undefined);
   taken.push(...legend.lines);
   for (const side of sides) {
     const title = await axisTitle(page, side, boxOfRun(runs[side]!), plot, free());

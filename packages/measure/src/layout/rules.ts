@@ -44,12 +44,13 @@ function edgesAlong(
     return change >= FAINTEST_EDGE && (i === 0 || 3 * difference(rgb, at, at - along) < 2 * change);
   };
   for (let seed = hop; seed < length; seed += hop) {
-    if (!isEdge(seed) && !isEdge(seed - 1) && !isEdge(seed - 3)) continue;
-    let [from, to, count] = [seed, seed, 0];
-    for (let i = seed; i >= 0 && from - i <= longestGap; i--) if (isEdge(i)) [from, count] = [i, count + 1];
-    for (let i = seed; i < length && i - to <= longestGap; i++) if (isEdge(i)) [to, count] = [i, count + 1];
+    const found = isEdge(seed) ? seed : isEdge(seed - 1) ? seed - 1 : seed - 3;
+    if (!isEdge(found)) continue;
+    let [from, to, count] = [found, found, 0];
+    for (let i = found; i >= 0 && from - i <= longestGap; i--) if (isEdge(i)) [from, count] = [i, count + 1];
+    for (let i = found; i < length && i - to <= longestGap; i++) if (isEdge(i)) [to, count] = [i, count + 1];
     if (to - from >= shortest && count >= 0.7 * (to - from)) spans.push([from - 1, to + 1]);
-    seed = to;
+    seed = Math.max(seed, to);
   }
   return spans;
 }

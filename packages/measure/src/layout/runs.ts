@@ -78,7 +78,7 @@ async function rowBelow(page: Page, rules: Rules, runs: Runs, lines: readonly Li
     lines.some(
       ({ box }) => gapY(box, boxOfRun(beside)) < -0.5 * height && (box.right < between[0] || box.left > between[1]),
     );
-  const whole = isCut ? await rowUnder(page, lines, floor, [0, page.raster.width]) : undefined;
+  const whole = isCut ? await rowUnder(page, lines, boxOfRun(beside).top - height, [0, page.raster.width]) : undefined;
   const run = whole?.numbers && whole.labels.length > beside!.labels.length ? whole : beside;
   const zero = pixelOf(column.numbers!.scale, 0);
   if (

@@ -10,7 +10,7 @@ import {
   unionOf,
   widthOf,
 } from "@unchart/table";
-import { coloursIn, distance, distanceAt, medianColour } from "../pixels/colour.ts";
+import { colourAt, coloursIn, distance, distanceAt, medianColour } from "../pixels/colour.ts";
 import type { LegendEntry } from "../scene.ts";
 import type { Span } from "./lattice.ts";
 import { baselineOf } from "./page.ts";
@@ -91,6 +91,18 @@ function strongestColour({ raster, ground }: Strip, box: Box, share: number): Co
   return medianColour(inked.slice(0, Math.ceil(share * inked.length)));
 }
 
+/** Tells a small square from a disc, whose outline fills its box almost as well. */
+function hasCorners({ raster, ground }: Strip, box: Box): boolean {
+  if (widthOf(box) > 1.3 * heightOf(box) || heightOf(box) < 7) return true;
+  const { left, top, right, bottom } = grow(box, -0.5);
+  const [midX, midY] = centreOf(box);
+  const contrast = (x: number, y: number): number => distance(colourAt(raster, x, y), ground);
+  const corners = [left, right].flatMap((x) =>
+    [top, bottom].map((y) => contrast(x, y) >= 0.3 * Math.min(contrast(midX, y), contrast(x, midY))),
+  );
+  return corners.filter(Boolean).length >= 3;
+}
+
 function describe(strip: Strip, found: readonly Column[]): Swatch | undefined {
   const { raster, middle, height } = strip;
   const isTall = (column: Column): boolean => depthOf(column) > 2.8 * height;
@@ -102,7 +114,12 @@ function describe(strip: Strip, found: readonly Column[]): Swatch | undefined {
   const isJoined = found.filter(isTall).length > 0.5 * found.length;
   const depth = quantile(columns.map(depthOf), 0.75);
   const full = columns.filter((column) => depthOf(column) >= 0.95 * depth - (depth > 7 ? 1 : 0)).length;
-  if (full >= 0.8 * widthOf(swatch) - 1 && depth >= Math.max(4, 0.5 * height) && depth >= 0.75 * heightOf(swatch)) {
+  if (
+    full >= 0.8 * widthOf(swatch) - 1 &&
+    depth >= Math.max(4, 0.5 * height) &&
+    depth >= 0.75 * heightOf(swatch) &&
+    hasCorners(strip, swatch)
+  ) {
     const inner = grow(swatch, -Math.max(1, 0.25 * Math.min(widthOf(swatch), heightOf(swatch))));
     return { swatch, shape: "patch", colour: medianColour(coloursIn(raster, inner)), isJoined };
   }

@@ -60,6 +60,8 @@ export function linesAcross(
 
 export interface Marks {
   outer: number[];
+  /** The outer marks that are long, which tells major ticks from minor ones. */
+  major: number[];
   inner: number[];
   grid: number[];
 }
@@ -71,12 +73,18 @@ export function marksOf(raster: Raster, plot: Box, side: Side, letterHeight: num
   const along: Span = [from - letterHeight, to + letterHeight];
   const outward = side === "left" || side === "top" ? -1 : 1;
   const clearance = 1 + Math.floor(letterHeight / 14);
-  const beside = (direction: number): number[] => {
-    const ends = [clearance, clearance + 2].map((depth) => plot[side] + direction * depth);
+  const beside = (direction: number, depths: Span): number[] => {
+    const ends = depths.map((depth) => plot[side] + direction * depth);
     return linesAcross(raster, { upright, along, across: [Math.min(...ends), Math.max(...ends)] }, 1, 14);
   };
   const grid = linesAcross(raster, { upright, along, across: spanOf(plot, !upright) }, 0.14, 5);
-  return { outer: beside(outward), inner: beside(-outward), grid };
+  const near: Span = [clearance, clearance + 2];
+  return {
+    outer: beside(outward, near),
+    major: beside(outward, [clearance + 3, clearance + 4]),
+    inner: beside(-outward, near),
+    grid,
+  };
 }
 
 export function nearestTo(places: readonly number[], place: number): number {
