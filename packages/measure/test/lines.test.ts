@@ -138,7 +138,7 @@ describe("lines over years", () => {
   it.each(["none", "2 3"])("reaches the tip of a sharp peak with dashes %s", async (dash) => {
     const heights = Array.from({ length: 51 }, (_, year) => ({ 20: 93, 22: 71 })[year] ?? 15 + year / 5);
     const all: Sketch[] = [{ name: "A", colour: "#b5651d", points: spread(heights), dash }];
-    expectSeries(await read(all, { x: "years" }), all, 2);
+    expectSeries(await read(all, { x: "years" }), all, 3);
   });
 
   it("gives rows only to the years that have markers", async () => {

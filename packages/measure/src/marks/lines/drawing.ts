@@ -2,8 +2,9 @@ import { type Blob, blobsOf } from "../../pixels/mask.ts";
 import type { Scene } from "../../scene.ts";
 import { removeClutter } from "./clutter.ts";
 import { findHoles } from "./holes.ts";
+import { liftSheet } from "./lift.ts";
 import { findPalette, type Palette } from "./pens.ts";
-import { liftSheet, type Sheet } from "./sheet.ts";
+import type { Sheet } from "./sheet.ts";
 import { removeStems, type Stem } from "./stems.ts";
 
 /** A sheet that holds only what could be lines and markers, sorted by pen. */

@@ -5,9 +5,8 @@ import type { Drawing } from "./drawing.ts";
 import { distanceToPath, endOf, heightAt, startOf } from "./path.ts";
 import type { Line } from "./series.ts";
 
-/** A mask of where the lines and their markers lie. */
-export function footprintOf(drawing: Drawing, lines: Line[]): Uint8Array {
-  const near = emptyMask(drawing);
+/** Marks where the lines and their markers lie, on a new mask or the one given. */
+export function footprintOf(drawing: Drawing, lines: Line[], near = emptyMask(drawing)): Uint8Array {
   for (const { path, markers, bulk } of lines) {
     strokePath(near, drawing, path, bulk + 3);
     for (const centre of markers.centres) fillDisc(near, drawing, centre, 1.5 * markers.radius + 1);

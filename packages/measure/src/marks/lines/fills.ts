@@ -1,4 +1,4 @@
-import { type Box, type Colour, grow } from "@unchart/table";
+import { type Box, type Colour, grow, widthOf } from "@unchart/table";
 import { colourAt, coloursIn, distance, distanceAt, medianColour } from "../../pixels/colour.ts";
 import { blobsOf } from "../../pixels/mask.ts";
 import type { Scene } from "../../scene.ts";
@@ -37,16 +37,31 @@ export function findFills(scene: Scene, contrast: Uint8Array, area: Box): Fill[]
       if (layer) layer.flat[row * grid.width + column] = 1;
     }
   }
-  const patches = layers.flatMap(({ colour, flat }) =>
-    blobsOf(flat, grid)
+  const inPixels = ({ left, top, right, bottom }: Box): Box => ({
+    left: area.left + (left - 1) * cell - 2,
+    top: area.top + (top - 1) * cell - 2,
+    right: area.left + (right + 1) * cell + 2,
+    bottom: area.top + (bottom + 1) * cell + 2,
+  });
+  const parts = layers.map(({ colour, flat }) => ({ colour, flat, blobs: blobsOf(flat, grid) }));
+  const patches = parts.flatMap(({ colour, flat, blobs }) =>
+    blobs
       .filter(({ box, pixels }) => isBroad(box, pixels, grid.width, flat))
-      .map(({ box }) => {
-        const [left, right] = [area.left + box.left * cell, area.left + box.right * cell];
-        const [top, bottom] = [area.top + box.top * cell, area.top + box.bottom * cell];
-        return { colour, box: grow({ left, top, right, bottom }, cell + 2) };
-      }),
+      .map(({ box }) => ({ colour, box: inPixels(box) })),
   );
-  return [...patches, ...marginsOf(scene, area)];
+  // Bands narrow and overlap, so once there is one, every pale patch is taken for a part of one.
+  const pale = parts.filter(({ colour }) => isPale(scene, colour));
+  const hasBand = pale.some(({ blobs }) =>
+    blobs.some(({ box, pixels }) => pixels.length >= 30 && pixels.length > 1.6 * widthOf(box)),
+  );
+  const bands = hasBand ? pale.map(({ colour }) => ({ colour, box: area })) : [];
+  return [...patches, ...bands, ...marginsOf(scene, area)];
+}
+
+/** Faint enough for a line to show on it, and not the colour of a line in the legend. */
+function isPale({ background, legend }: Scene, colour: Colour): boolean {
+  const isKeyed = legend.some((entry) => entry.shape !== "patch" && distance(entry.colour, colour) < 3 * SAME_COLOUR);
+  return !isKeyed && distance(colour, background) < 170;
 }
 
 /** The page around the plot, where it has another colour. */

@@ -12,7 +12,7 @@ export interface Markers {
 }
 
 /** The swellings of a stroke: places where it is clearly wider than on either side. */
-export function swellingsOf(sections: Section[], strokeWidth: number, textHeight: number): Section[] {
+function swellingsOf(sections: Section[], strokeWidth: number, textHeight: number): Section[] {
   const widths = sections.map(({ width }, index) => {
     const around = [sections[index - 1]?.width ?? 0, width, sections[index + 1]?.width ?? 0];
     return around.sort((a, b) => a - b)[1]!;
@@ -91,7 +91,11 @@ export interface MarkerFit {
 /** Lets a disc settle on the ink near a place. */
 export function centreMarker(stroke: Stroke, near: Position, radius: number): MarkerFit {
   let weighed = weighDisc(stroke, near, radius + 1);
-  for (let round = 0; round < 5; round++) weighed = weighDisc(stroke, weighed.centre, radius + 1);
+  for (let round = 0, moved = 1; round < 5 && moved > 0.08; round++) {
+    const [x, y] = weighed.centre;
+    weighed = weighDisc(stroke, [x, y], radius + 1);
+    moved = Math.abs(weighed.centre[0] - x) + Math.abs(weighed.centre[1] - y);
+  }
   return { centre: weighed.centre, filled: weighDisc(stroke, weighed.centre, radius).filled };
 }
 

@@ -9,8 +9,9 @@ import { drawnBy, footprintOf } from "./drawn.ts";
 import { labelsBeside } from "./labels.ts";
 import { restring } from "./restring.ts";
 import { chooseRows, freePoints, type Rows, stationsOf, withMarkersAt } from "./rows.ts";
-import { type Line, othersThan } from "./series.ts";
+import { type Key, type Line, othersThan } from "./series.ts";
 import { errorBarAt } from "./stems.ts";
+import { untangle } from "./untangle.ts";
 import { verticesAt } from "./vertices.ts";
 
 /** A 90% interval reaches this many standard deviations either way. */
@@ -18,12 +19,16 @@ const NINETY = 1.645;
 /** Ticks are often snapped to whole pixels and strokes not, which leaves this deviation between them. */
 const SNAP = 0.25;
 
-export function readingOfLines(scene: Scene, drawing: Drawing, axis: Axis, traced: Line[]): Reading {
-  const rows = chooseRows(drawing, axis, traced);
+export function readingOfLines(scene: Scene, drawing: Drawing, axis: Axis, found: Line[], keys: Key[]): Reading {
+  const rows = chooseRows(drawing, axis, found);
+  const rank = ({ key }: Line): number => (key ? keys.indexOf(key) : keys.length);
+  const traced = untangle(drawing, found, keys, rows.xs).sort((a, b) => rank(a) - rank(b));
+  const footprint = footprintOf(drawing, traced);
+  const looseInk = drawing.pixels.filter((at) => drawing.ink[at] && !footprint[at]);
   const lines = traced.map((line) => {
     if (rows.kind === "free") return line;
     const xs = stationsOf(line, rows.xs).map((station) => rows.xs[station]!);
-    return restring(drawing, withMarkersAt(line, xs), othersThan(line, traced), xs);
+    return restring(drawing, withMarkersAt(line, xs), othersThan(line, traced), xs, looseInk);
   });
   const labels = lines.some(({ key }) => key) || lines.length < 2 ? [] : labelsBeside(scene, lines);
   const tracks = lines.map((line, index): Track => {
@@ -40,7 +45,16 @@ export function readingOfLines(scene: Scene, drawing: Drawing, axis: Axis, trace
     rows: rows.kind,
     stations: stationsAt(axis, rows.xs),
     tracks,
-    drawn: drawnBy(scene, drawing, footprintOf(drawing, lines), lines),
+    drawn: drawnBy(
+      scene,
+      drawing,
+      footprintOf(
+        drawing,
+        lines.filter(({ path }, index) => path !== traced[index]!.path),
+        footprint,
+      ),
+      lines,
+    ),
   };
 }
 

@@ -15,7 +15,6 @@ import { pixelAt } from "./sheet.ts";
 import { gatherStrays } from "./strays.ts";
 import { swatchStyle } from "./style.ts";
 import { type Trace, traceAll } from "./trace.ts";
-import { untangle } from "./untangle.ts";
 
 /** With more ink than this, the plot holds a texture or a photograph. */
 const MOST_INK = 0.4;
@@ -37,15 +36,7 @@ export function readLinesAndScatter(scene: Scene): Reading[] {
   const strokes = traces.filter((trace) => isKeyedByLines || isStroke(drawing, trace, markerInk));
   const lines = strokes.length > 0 ? chooseLines(drawing, strokes, keys) : [];
   if (lines.length > 0 && !isScatter(swarms, lines)) {
-    const rank = ({ key }: Line): number => (key ? keys.indexOf(key) : keys.length);
-    return [
-      readingOfLines(
-        scene,
-        drawing,
-        axis,
-        untangle(drawing, lines).sort((a, b) => rank(a) - rank(b)),
-      ),
-    ];
+    return [readingOfLines(scene, drawing, axis, lines, keys)];
   }
   return swarms.length > 0 ? [readingOfSwarms(scene, drawing, axis, swarms, lines)] : [];
 }
@@ -64,10 +55,13 @@ function isStroke(drawing: Drawing, { sections }: Trace, markerInk: Uint8Array):
 function isScatter(swarms: Swarm[], lines: Line[]): boolean {
   const loose = swarms.map(
     ({ dots, size }) =>
-      dots.filter(({ centre }) => lines.every(({ path }) => distanceToPath(path, centre, size) > size / 2 + 1)).length,
+      dots.filter(
+        ({ centre, isAlone }) =>
+          isAlone && lines.every(({ path }) => distanceToPath(path, centre, size) > size / 2 + 1),
+      ).length,
   );
   const onLines = sum(lines.filter(isMarked).map(({ markers }) => markers.centres.length));
-  const total = sum(swarms.map(({ dots }) => dots.length));
+  const total = sum(swarms.map(({ dots }) => dots.filter(({ isAlone }) => isAlone).length));
   if (lines.every(isGuide)) return total >= 2;
   return (
     Math.max(0, ...loose) >= 4 && sum(loose) >= 4 * lines.length && sum(loose) > 0.5 * total && sum(loose) > onLines

@@ -1,5 +1,4 @@
 import type { Position } from "@unchart/table";
-import { emptyMask, strokePath } from "../../pixels/mask.ts";
 import type { Drawing } from "./drawing.ts";
 import { weighDisc } from "./markers.ts";
 import { distanceToPath, endOf, heightAt, type Path, startOf } from "./path.ts";
@@ -18,9 +17,9 @@ const MOST_HEIGHTS = 8;
  * A route may cut across a spike or a loosely dashed corner. Once the stations are known, the line is strung again from
  * station to station, through whichever heights put most of its ink under straight steps. That needs a colour of its own.
  */
-export function restring(drawing: Drawing, line: Line, others: Line[], xs: number[]): Line {
+export function restring(drawing: Drawing, line: Line, others: Line[], xs: number[], looseInk: number[]): Line {
   if (others.some((other) => areAlike(drawing, line, other))) return line;
-  const spare = spareInk(drawing, line, others);
+  const spare = looseInk.filter((at) => line.pen.share[at]! > 128);
   if (spare.length < 2 * line.strokeWidth ** 2) return line;
   const inside = xs.filter((x) => x > startOf(line.path) - 2 && x < endOf(line.path) + 2);
   let choices: Choice[] = [];
@@ -42,13 +41,6 @@ export function restring(drawing: Drawing, line: Line, others: Line[], xs: numbe
     points.unshift(choice.at);
   const path = rerouted(line.path, points);
   return path === line.path ? line : { ...line, ...traceAlong(drawing, line.pen, path, line.score) };
-}
-
-/** The pixels of a line's colour that lie off every line. */
-function spareInk(drawing: Drawing, line: Line, others: Line[]): number[] {
-  const taken = emptyMask(drawing);
-  for (const { path, bulk } of [line, ...others]) strokePath(taken, drawing, path, bulk + 2);
-  return drawing.pixels.filter((at) => drawing.ink[at] && !taken[at] && line.pen.share[at]! > 128);
 }
 
 /** The middle and the ends of each run of spare ink at an x, the nearest to the traced height first. */

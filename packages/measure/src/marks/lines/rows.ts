@@ -19,14 +19,14 @@ export function chooseRows(drawing: Drawing, axis: Axis, lines: Line[]): Rows {
   const lattices = latticesOf(axis, drawing.area.left, drawing.area.right).filter(({ length }) => length > 0);
   if (!axis.scale) return { kind: "marks", xs: snapped(lattices[0] ?? [], lines) };
   const slack = Math.max(2, 0.3 * drawing.textHeight);
-  const shown = lattices.find((lattice) => isShownBy(lattice, lines, slack));
-  if (shown) return { kind: "marks", xs: shown };
   const steps = lattices.at(-1);
+  const shown = lattices.find((lattice) => isShownBy(lattice, lines, slack));
+  if (shown && !(axis.dateUnit && shown === steps)) return { kind: "marks", xs: shown };
   const isStepped =
     steps && (axis.dateUnit || lines.every((line) => isMarked(line) && shareOnLattice(steps, xsOf(line), slack) > 0.8));
-  if (!isStepped || lines.some((line) => pitchOf(steps) > 4 && strayShare(line, steps) > 0.35))
+  if (!isStepped || (!shown && lines.some((line) => pitchOf(steps) > 4 && strayShare(line, steps) > 0.35)))
     return { kind: "free", xs: [] };
-  return { kind: lines.every(isMarked) ? "marks" : "steps", xs: steps };
+  return { kind: lines.every((line) => isMarked(withMarkersAt(line, steps))) ? "marks" : "steps", xs: steps };
 }
 
 /** True when the markers or the corners of the lines stand on this lattice, and nothing happens in between. */
@@ -37,20 +37,17 @@ function isShownBy(lattice: number[], lines: Line[], slack: number): boolean {
     !(mean(some.map((line) => strayShare(line, lattice))) > most);
   const ends = lines.flatMap(({ path }) => [startOf(path), endOf(path)]);
   const isSparse = pitchOf(lattice) > 6 * slack && shareOnLattice(lattice, ends, 3 * slack) >= 0.6;
-  if (marked.length > 0) {
-    const share = shareOnLattice(lattice, marked.flatMap(xsOf), slack);
-    return share >= 0.8 ? isStraight(plain, 0.25) : share > 0.55 && isSparse && isStraight(lines, 0.3);
-  }
-  const corners = plain.flatMap((line) =>
-    simplify(centreLine(line), 1.5)
+  const share = shareOnLattice(lattice, marked.flatMap(xsOf), slack);
+  if (share >= 0.8) return isStraight(plain, 0.25);
+  if (!isSparse) return false;
+  if (share > 0.55) return isStraight(lines, 0.3);
+  const corners = lines.flatMap((line) =>
+    simplify(line.path, 2 + line.markers.radius)
       .slice(1, -1)
       .map(([x]) => x),
   );
   return (
-    isSparse &&
-    corners.length >= 2 &&
-    shareOnLattice(lattice, [...ends, ...corners], 2 * slack) >= 0.75 &&
-    isStraight(plain, 0.08)
+    corners.length >= 2 && shareOnLattice(lattice, [...ends, ...corners], 2 * slack) >= 0.75 && isStraight(lines, 0.12)
   );
 }
 
@@ -106,7 +103,7 @@ export function centreLine({ sections, strokeWidth, path }: Line): Path {
 function strayShare(line: Line, xs: number[]): number {
   const inside = xs.filter((x) => x > startOf(line.path) && x < endOf(line.path));
   const steps: Path = [line.path[0]!, ...inside.map((x): Position => [x, heightAt(line.path, x)]), line.path.at(-1)!];
-  const reach = 1 + line.strokeWidth / 2;
+  const reach = 1 + line.strokeWidth / 2 + line.markers.radius / 3;
   return line.path.filter((point) => distanceToPath(steps, point, reach) > reach).length / line.path.length;
 }
 

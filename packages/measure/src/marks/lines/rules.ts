@@ -55,7 +55,7 @@ export function findRules(scene: Scene, contrast: Uint8Array, area: Box, upright
     const spans = margin < Math.min(scene.textHeight, 0.025 * (to - from)) + ruleWidth(scene);
     candidates.push({ ...describe(scene, colours, steps.length / (to - from)), line, tick, spans: spans || atEdge });
   }
-  const rules: (Rule | undefined)[] = [];
+  const rules = new Array<Rule | undefined>(last).fill(undefined);
   for (const candidate of candidates) if (isRule(scene, candidate, candidates)) rules[candidate.line] = candidate;
   return rules;
 }

@@ -62,9 +62,9 @@ export function isBare({ state, width }: Section, strokeWidth: number): boolean 
   return state === "inked" && width <= 1.25 * strokeWidth + 0.7;
 }
 
-/** The unbroken stretches of sections that pass the test. */
-export function stretchesOf(sections: Section[], test: (section: Section) => boolean): Section[][] {
-  const stretches: Section[][] = [];
+/** The unbroken stretches that pass the test. */
+export function stretchesOf<T>(sections: T[], test: (section: T) => boolean): T[][] {
+  const stretches: T[][] = [];
   let isOpen = false;
   for (const section of sections) {
     const passes = test(section);

@@ -27,7 +27,9 @@ export interface Line extends Trace {
 }
 
 /** A line that differs from a swatch by more than this is not its series. */
-const UNLIKE = 5;
+export const UNLIKE = 5;
+/** Hues this far apart, in radians, are plainly two colours, whatever edges and blur may do. */
+const OTHER_COLOUR = 0.4;
 
 export function describeLine(drawing: Drawing, trace: Trace, others: Trace[]): Line {
   const markers = findMarkers(drawing, trace, others);
@@ -62,7 +64,7 @@ export function chooseLines(drawing: Drawing, traces: Trace[], keys: Key[]): Lin
     if (line >= 0) lines[line]!.key = keys[key];
   });
   const kept = withUnnamed(drawing, lines, keys.length);
-  nameLeftovers(drawing, kept, keys);
+  nameLeftovers(kept, keys);
   kept.sort((a, b) => spanOf(b) - spanOf(a));
   for (const line of kept) Object.assign(line, extendUnder(drawing, line, othersThan(line, kept)));
   return kept;
@@ -82,13 +84,13 @@ function withUnnamed(drawing: Drawing, lines: Line[], keyCount: number): Line[] 
   return kept;
 }
 
-/** One line and one name left over belong together, though a poor likeness leaves that in doubt. */
-function nameLeftovers(drawing: Drawing, lines: Line[], keys: Key[]): void {
+/** One line and one name left over belong together, though a clash of colours leaves that in doubt. */
+function nameLeftovers(lines: Line[], keys: Key[]): void {
   const [line, ...moreLines] = lines.filter(({ key }) => !key);
   const [key, ...moreKeys] = keys.filter((one) => !lines.some((named) => named.key === one));
   if (!line || !key || moreLines.length + moreKeys.length > 0) return;
   line.key = key;
-  if (difference(drawing, key.style, line.style) > UNLIKE + 2) line.contested.push([-Infinity, Infinity]);
+  if (angleBetween(key.style.hue!, line.style.hue!) > OTHER_COLOUR) line.contested.push([-Infinity, Infinity]);
 }
 
 export function othersThan<T>(one: T, all: T[]): T[] {

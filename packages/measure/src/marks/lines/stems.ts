@@ -57,14 +57,20 @@ function stemOf(sheet: Sheet, rows: Row[], top: number): Stem | undefined {
   const { textHeight } = sheet;
   const thinnest = Math.min(...rows.slice(2, -2).map(({ from, to }) => to - from));
   if (thinnest > Math.max(2, 0.25 * textHeight)) return undefined;
+  const crossbar = rows[rows.length >> 1]!;
+  const isPlusSign = rows.length < 2 * textHeight && Math.abs(crossbar.to - crossbar.from - rows.length) <= 2;
+  if (isPlusSign && rows[0]!.to - rows[0]!.from <= thinnest + 1) return undefined;
   const thin = rows.filter(({ from, to }) => to - from <= thinnest + 1);
-  if (thin.length < Math.max(5, 0.6 * textHeight)) return undefined;
+  if (thin.length < Math.max(4, 0.35 * textHeight)) return undefined;
   const centres = thin.map(({ centre }) => centre);
   const half = Math.floor(centres.length / 2);
   const x = median(centres);
   const drift = Math.abs(median(centres.slice(0, half)) - median(centres.slice(-half)));
   if (drift > 0.2 || centres.filter((centre) => Math.abs(centre - x) < 0.3).length < 0.75 * thin.length)
     return undefined;
+  // The tip of a spike is upright too, but it tapers.
+  const nearlyThin = rows.filter(({ from, to }) => to - from > thinnest + 1 && to - from <= thinnest + 3);
+  if (nearlyThin.length > Math.max(0.9 * textHeight, 0.7 * thin.length)) return undefined;
   const caps = [capAt(rows, x, thinnest, textHeight), capAt(rows.toReversed(), x, thinnest, textHeight)];
   const pixels = [...thin, ...caps.flat()].flatMap(({ from, to }) =>
     Array.from({ length: to - from }, (_, step) => from + step),

@@ -2,7 +2,7 @@ import { type Colour, grow, mean, median, type Position, quantile } from "@uncha
 import { colourAt, coloursIn, medianColour } from "../../pixels/colour.ts";
 import type { LegendEntry, Scene } from "../../scene.ts";
 import { findHoles } from "./holes.ts";
-import { centreMarker, swellingsOf } from "./markers.ts";
+import { centreMarker } from "./markers.ts";
 import { angleBetween, hueAt, hueSpread, meanHue, unit } from "./pens.ts";
 import { isBare, type Section, sectionsAlong, stretchesOf, strokeWidthOf } from "./sections.ts";
 import { liftBox, pixelAt, type Sheet } from "./sheet.ts";
@@ -69,14 +69,15 @@ export function strokeStyle(sheet: Sheet, sections: Section[], strokeWidth: numb
 
 /** The markers' median picture, in which the strokes that join them cancel out. */
 export function markerStyle(sheet: Sheet, centres: Position[], radius: number): MarkerStyle {
-  const few = centres.filter((_, index) => index % Math.ceil(centres.length / 9) === 0);
+  const few = centres.filter((_, index) => index % Math.ceil(centres.length / 7) === 0);
   const patches = few.map((centre) => patchAt(sheet, centre));
-  const patch = patches[0]!.map((_, index) => middleOf(patches.map((one) => one[index]!)));
+  const patch = patches[0]!;
+  const values = new Float32Array(patches.length);
+  for (let index = 0; patches.length > 1 && index < patch.length; index++) {
+    for (let one = 0; one < patches.length; one++) values[one] = patches[one]![index]!;
+    if (values.some(Boolean)) patch[index] = values.sort()[values.length >> 1]!;
+  }
   return { radius, patch };
-}
-
-function middleOf(values: number[]): number {
-  return values.sort((a, b) => a - b)[values.length >> 1]!;
 }
 
 function patchStep({ textHeight }: Sheet): number {
@@ -124,10 +125,20 @@ export function swatchStyle(scene: Scene, like: Sheet, entry: LegendEntry): Styl
     [right, median(ys)],
   ]);
   const strokeWidth = strokeWidthOf(sections);
-  const [widest] = swellingsOf(sections, strokeWidth, like.textHeight).sort((a, b) => b.width - a.width);
-  const marker = widest
-    ? markerStyle(sheet, [centreMarker(stroke, widest.at, widest.width / 2).centre], widest.width / 2)
-    : null;
+  const heights = Array.from({ length: sheet.width }, (_, x) => {
+    const column = ys.filter((_, index) => xs[index] === x);
+    return column.length > 0 ? Math.max(...column) - Math.min(...column) + 1 : 0;
+  });
+  const thinnest = quantile(heights.filter(Boolean), 0.2);
+  const bulge = stretchesOf(
+    heights.map((_, x) => x),
+    (x) => heights[x]! > 1.2 * thinnest + 1,
+  ).sort((a, b) => b.length - a.length)[0];
+  const radius = (bottom - top) / 2;
+  const marker =
+    bulge && bulge.length >= 2
+      ? markerStyle(sheet, [centreMarker(stroke, [mean(bulge) + 0.5, median(ys)], radius).centre], radius)
+      : null;
   return { ...plain, otherHue: plain.hue, ...strokeStyle(sheet, sections, strokeWidth), marker };
 }
 

@@ -1,4 +1,4 @@
-import { quantile } from "@unchart/table";
+import { type Position, quantile } from "@unchart/table";
 import type { Drawing } from "./drawing.ts";
 import { buildGraph } from "./graph.ts";
 import type { Path } from "./path.ts";
@@ -44,7 +44,9 @@ export function traceAll(drawing: Drawing): Trace[] {
   while (traces.length < MOST_TRACES) {
     const [best] = offers.sort((a, b) => b.score - a.score);
     if (!best || best.score < 1.2 * drawing.textHeight) break;
-    if (best.round === traces.length) {
+    const isSpoilt = ([x, y]: Position): boolean =>
+      claimed[pixelAt(drawing, x, y)]! * best.pen.share[pixelAt(drawing, x, y)]! > 128;
+    if (best.round === traces.length || !best.path.some(isSpoilt)) {
       traces.push(traceAlong(drawing, best.pen, best.path, best.score));
       claim(drawing, traces.at(-1)!, claimed);
     }

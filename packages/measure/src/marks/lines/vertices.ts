@@ -45,6 +45,8 @@ export function verticesAt(drawing: Drawing, line: Line, xs: number[]): Vertex[]
     const [before, after] = [xs[index - 1] ?? -Infinity, xs[index + 1] ?? Infinity];
     if (!isDrawn(x, Math.min(x - before, after - x))) return [];
     const arms = [before, after].flatMap((neighbour) => armOf(drawing, line, samples, x, neighbour) ?? []);
+    if (line.strokeWidth > 0.4 * Math.min(x - before, after - x))
+      arms.push(...middleOfString(line, x, Math.min(x - before, after - x)));
     const guess = combine([...arms, { y: heightAt(line.path, x), variance: 9, slope: 0 }]).y;
     return [{ index, x, arms, marker: markerNear(drawing, line, [x, guess], Math.min(x - before, after - x)) }];
   });
@@ -62,7 +64,12 @@ export function verticesAt(drawing: Drawing, line: Line, xs: number[]): Vertex[]
 }
 
 function settle(drawing: Drawing, line: Line, x: number, sightings: Sighting[]): Omit<Vertex, "index"> {
-  const traced = { y: heightAt(line.path, x), variance: (line.strokeWidth / 2 + 1) ** 2, slope: 0 };
+  const steepest = Math.max(0, ...sightings.map(({ slope }) => Math.abs(slope)));
+  const traced = {
+    y: heightAt(line.path, x),
+    variance: (line.strokeWidth / 2 + 1) ** 2 * (1 + steepest ** 2 / 4),
+    slope: 0,
+  };
   const firm = sightings.some(({ variance }) => variance < traced.variance);
   const { y, deviation } = combine(firm ? sightings : [...sightings, traced]);
   const isSeen = line.sections.some(({ state, at }) => state === "inked" && Math.abs(at[0] - x) <= 1.5);
@@ -105,7 +112,7 @@ function armOf(
   const side = Math.sign(neighbour - x);
   const margin = 0.5 * line.strokeWidth;
   const between = samples.filter(({ at, across }) => {
-    const clearance = margin * Math.abs(across[1]);
+    const clearance = Math.max(2 * X_DEVIATION, margin * Math.abs(across[1]));
     return side * (at[0] - x) > clearance && side * (neighbour - at[0]) > clearance;
   });
   if (side < 0) between.reverse();
@@ -120,6 +127,23 @@ function armOf(
     }
   }
   return undefined;
+}
+
+/** Markers that run together make one thick stroke, with no arms to speak of. */
+function middleOfString({ sections, strokeWidth }: Line, x: number, pitch: number): Sighting[] {
+  const near = sections.filter(({ state, at }) => state === "inked" && Math.abs(at[0] - x) <= pitch / 2);
+  if (near.length < 3) return [];
+  const heights = near.map(({ at }) => at[1]);
+  const slope = (heights.at(-1)! - heights[0]!) / pitch;
+  const y = mean(heights) + slope * (x - mean(near.map(({ at }) => at[0])));
+  const crowding = mean(near.map(({ crowded }) => Number(crowded)));
+  return [
+    {
+      y,
+      slope,
+      variance: (strokeWidth * (0.07 + 0.2 * crowding)) ** 2 + (Math.max(...heights) - Math.min(...heights)) ** 2 / 30,
+    },
+  ];
 }
 
 /** The straight line that passes nearest to the sections, the furthest of them left out. */
@@ -150,7 +174,7 @@ function markerNear(drawing: Drawing, line: Line, [x, y]: Position, pitch: numbe
   if (radius === 0) return undefined;
   const stroke = strokeOf(drawing, line.pen);
   const reach = Math.ceil(radius);
-  const shifts = Array.from({ length: 2 * reach + 1 }, (_, step) => step - reach);
+  const shifts = [-1, -0.5, 0, 0.5, 1].map((part) => part * reach);
   const merit = shifts.map(
     (shift) => weighDisc(stroke, [x, y + shift], radius).filled - (0.05 * Math.abs(shift)) / reach,
   );

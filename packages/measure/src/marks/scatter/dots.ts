@@ -1,9 +1,9 @@
-import { median, quantile } from "@unchart/table";
 import { assign } from "../../assign.ts";
 import type { Drawing } from "../lines/drawing.ts";
 import { hueAt, meanHue } from "../lines/pens.ts";
 import type { Key } from "../lines/series.ts";
 import { difference } from "../lines/style.ts";
+import { isDashing } from "./dashes.ts";
 import { findShapes, type Shape, type Spot } from "./shapes.ts";
 import { type Dot, findInHeaps } from "./stamps.ts";
 
@@ -14,21 +14,29 @@ export interface Swarm {
   dots: Dot[];
 }
 
-const UNLIKE = 4;
+const UNLIKE = 5;
 
 /** The series of markers of which at least one stands alone. */
 export function findSwarms(drawing: Drawing, keys: Key[]): Swarm[] {
-  const found = findShapes(drawing).filter((shape) => !isDashing(drawing, shape, keys));
+  const isKeyedByMarkers = keys.filter(({ entry }) => entry.shape === "marker").length > keys.length / 2;
+  const found = findShapes(
+    drawing,
+    keys.flatMap(({ style }) => style.marker ?? []),
+  ).filter((shape) => isKeyedByMarkers || !isDashing(drawing, shape));
   const unlike = (key: Key, shape: Shape): number =>
-    difference(drawing, { ...key.style, stroke: undefined }, styleOf(drawing, shape.model));
+    key.style.marker === null || shape.model.size < 0.7 * (key.style.marker?.radius ?? 0)
+      ? Infinity
+      : difference(drawing, { ...key.style, stroke: undefined }, styleOf(drawing, shape.model));
   const paired = assign(
     keys.map((key) => found.map((shape) => unlike(key, shape) + 1 / shape.spots.length)),
-    UNLIKE + 1,
+    UNLIKE,
   );
   const keyOf = (shape: Shape): Key | undefined => keys[paired.indexOf(found.indexOf(shape))];
   const shapes = paired.flatMap((index) => found[index] ?? []);
   for (const shape of found) if (!keyOf(shape) && standsAlone(drawing, shape, shapes, keys.length)) shapes.push(shape);
-  const singles = shapes.flatMap((shape) => shape.spots.map(({ centre }) => ({ shape, centre, exposed: 1 })));
+  const singles = shapes.flatMap((shape) =>
+    shape.spots.map(({ centre }) => ({ shape, centre, exposed: 1, isAlone: true })),
+  );
   const used = new Set(shapes.flatMap(({ spots }) => spots.map(({ blob }) => blob)));
   const heaps = drawing.blobs.filter((blob) => !used.has(blob));
   const dots = [...singles, ...findInHeaps(drawing, shapes, heaps)];
@@ -54,21 +62,5 @@ function standsAlone(drawing: Drawing, shape: Shape, known: Shape[], keyCount: n
   const isNewColour = known.every((other) => difference(drawing, hueOf(other), hueOf(shape)) > 1.5);
   if (isNewColour) return size < 1.5 * first.model.size && (keyCount === 0 || shape.spots.length >= 3);
   const total = known.reduce((count, { spots }) => count + spots.length, 0);
-  return shape.spots.length >= Math.max(3, (keyCount > 0 ? 0.4 : 0.2) * total);
-}
-
-/** The dots of a line follow each other closely at even distances, where markers would at even steps of x. */
-function isDashing({ textHeight }: Drawing, { spots, model }: Shape, keys: Key[]): boolean {
-  const isKeyedByMarkers = keys.length > 0 && keys.every(({ entry }) => entry.shape === "marker");
-  if (spots.length < 8 || model.size > 0.6 * textHeight || isKeyedByMarkers) return false;
-  const steps = spots
-    .filter((_, index) => index % Math.ceil(spots.length / 60) === 0)
-    .map(({ centre: [x, y] }) => {
-      const distances = spots.map(({ centre }) => Math.hypot(centre[0] - x, centre[1] - y) || Infinity);
-      const length = Math.min(...distances);
-      return { length, across: Math.abs(spots[distances.indexOf(length)]!.centre[0] - x) };
-    });
-  const [lengths, acrosses] = [steps.map(({ length }) => length), steps.map(({ across }) => across)];
-  const scatterOf = (values: number[]): number => (quantile(values, 0.75) - quantile(values, 0.15)) / median(values);
-  return median(lengths) < 4.5 * model.size && scatterOf(lengths) < Math.min(0.4, scatterOf(acrosses) + 0.04);
+  return shape.spots.length >= Math.max(3, (keyCount > 0 ? 0.4 : 0.1) * total);
 }

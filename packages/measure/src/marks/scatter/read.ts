@@ -59,9 +59,9 @@ function marksAtStations(drawing: Drawing, swarm: Swarm, xs: number[]): Mark[] {
   });
 }
 
-function markOf(drawing: Drawing, { size }: Swarm, { centre, exposed }: Dot): Mark {
+function markOf(drawing: Drawing, { size }: Swarm, { centre, exposed, isAlone }: Dot): Mark {
   const errorBar = errorBarAt(drawing, centre, size);
-  if (exposed === 1) return { at: centre, error: 0.4 + size / 12, errorBar };
+  if (isAlone) return { at: centre, error: 0.4 + size / 12, errorBar };
   const doubt = exposed < 0.7 ? "markers overlap here" : undefined;
   return { at: centre, error: 0.7 + (size * (1 - exposed)) / 2, errorBar, doubt };
 }

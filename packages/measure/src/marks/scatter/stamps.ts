@@ -9,6 +9,7 @@ export interface Dot {
   centre: Position;
   /** The share of its ink that no other marker accounts for. */
   exposed: number;
+  isAlone: boolean;
 }
 
 /** A shape as offsets from the pixel that holds its centre. */
@@ -32,19 +33,19 @@ export function findInHeaps(drawing: Drawing, shapes: Shape[], heaps: Blob[]): D
   const taken = new Uint8Array(drawing.ink.length);
   return heaps.flatMap((heap) => {
     const dots = dotsIn(drawing, stamps, heap, taken);
-    return isStroke(heap, dots) ? [] : dots;
+    return isStroke(heap, dots, drawing.textHeight) ? [] : dots;
   });
 }
 
 /** A small shape fits all along a stroke of its own width. */
-function isStroke({ box, pixels }: Blob, dots: Dot[]): boolean {
+function isStroke({ box, pixels }: Blob, dots: Dot[], textHeight: number): boolean {
   const size = median(dots.map(({ shape }) => shape.model.size));
   const extent = Math.hypot(widthOf(box), heightOf(box));
   return (
+    size < 0.4 * textHeight &&
     extent > 14 * size &&
     dots.length * size > 0.5 * extent &&
-    pixels.length < 0.15 * extent ** 2 &&
-    pixels.length < 4 * size * extent
+    pixels.length < 0.15 * extent ** 2
   );
 }
 
@@ -67,7 +68,7 @@ function dotsIn(drawing: Drawing, stamps: Stamp[], heap: Blob, taken: Uint8Array
         (at % drawing.width) + stamp.fraction[0],
         Math.floor(at / drawing.width) + stamp.fraction[1],
       ];
-      dots.push({ shape: stamp.shape, centre, exposed: fresh.length / stamp.ink.length });
+      dots.push({ shape: stamp.shape, centre, isAlone: false, exposed: fresh.length / stamp.ink.length });
     }
   }
   return dots;
@@ -105,14 +106,15 @@ function isOwn({ ink }: Drawing, { share }: Stamp, at: number): boolean {
 
 /** How well a stamp fits here: 0 when too much of it falls on blank paper. */
 function meritAt(drawing: Drawing, stamp: Stamp, at: number): number {
-  const { strength, veil, ink } = drawing;
+  const { strength, veil, ink, holes } = drawing;
   const allowed = (stamp.isHollow ? 0.2 : 0.1) * stamp.ink.length;
   let [missing, matched] = [0, 0];
   for (let index = 0; index < stamp.ink.length; index++) {
     const pixel = at + stamp.ink[index]!;
     const [found, wanted] = [strength[pixel] ?? 0, stamp.strengths[index]!];
     if (isOwn(drawing, stamp, pixel)) matched += Math.min(found, wanted) / Math.max(found, wanted);
-    else if (!ink[pixel]) missing += veil[pixel] ? 0.3 : Math.max(0, 1 - found / wanted);
+    else if (!ink[pixel])
+      missing += veil[pixel] || (stamp.isHollow && holes[pixel]) ? 0.3 : Math.max(0, 1 - found / wanted);
     if (missing > allowed) return 0;
   }
   const open = stamp.rim.filter((step) => !ink[at + step]).length / stamp.rim.length;
