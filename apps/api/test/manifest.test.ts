@@ -38,6 +38,11 @@ test.each([
     "sep=;\nOur files\n\n File Path ;ID;team;\nété/a.pdf;007;Zürich, Süd;\n;;;\nb.png;;;",
   ],
   ["JSON Lines", `${OBJECTS.map((row) => JSON.stringify(row)).join("\r\n\r\n")}\n`],
+  [
+    "fenced JSON Lines with a comment",
+    ["```json", "// today", ...OBJECTS.map((row) => JSON.stringify(row)), "```"].join("\n"),
+  ],
+  ["fenced CSV", `\`\`\`\n${CSV}\`\`\`\n`],
   ["a JSON array", JSON.stringify(OBJECTS, null, 2)],
 ])("a manifest is read from %s", async (_, content) => {
   expect(await read(content)).toEqual(ROWS);
@@ -47,11 +52,16 @@ test("a bare list of paths is a manifest", async () => {
   expect((await read('in/a.pdf\n\n"in/b, c.pdf"\n')).map(({ source }) => source)).toEqual(["in/a.pdf", "in/b, c.pdf"]);
 });
 
-test("UTF-8 is kept when its first accent comes late", async () => {
-  expect((await read(`source\n${"a.png\n".repeat(20_000)}é.png`)).at(-1).source).toBe("é.png");
+test("one accent after much English is read right, or refused", async () => {
+  const manifest = (rows) => `source\n${"the report on the state of the nation.pdf\n".repeat(rows)}é.png`;
+  for (const content of [manifest(50), manifest(2000), Buffer.from(manifest(50), "latin1")]) {
+    expect((await read(content)).at(-1).source).toBe("é.png");
+  }
+  await expect(read(Buffer.from(manifest(2000), "latin1"))).rejects.toThrow("line 2002 has bytes that are not text");
 });
 
 test.each([
+  [" \n", "is empty"],
   ["name,team\na.pdf,x", "no column is named source"],
   ["source,id\na.pdf,1\n,2", 'line 3 has no "source"'],
   ["source,id\na,b.pdf,1", "line 2 has more fields"],

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 import type { Readable, Transform } from "node:stream";
@@ -11,6 +12,10 @@ import { Problem } from "../problem.ts";
 const SOURCE_NAMES = ["source", "path", "filepath", "url", "uri", "s3uri", "file", "filename"];
 const DELIMITERS = [",", ";", "\t", "|"];
 const HEAD_BYTES = 65_536;
+// Small steps, between which other requests are answered.
+const STEP_BYTES = 8192;
+/** A blank line, a comment or a code fence. */
+const SAYS_NOTHING = /^\s*(?:$|# |\/\/ |```)/;
 const LONGEST_ROW = 65_536;
 const LONGEST_ARRAY = 64 * 2 ** 20;
 
@@ -37,6 +42,8 @@ function sourceAmong(names: readonly string[]): string | undefined {
 function rowOf(at: string, fields: unknown): Row {
   if (typeof fields === "string") return rowOf(at, { source: fields });
   if (typeof fields !== "object" || fields === null) throw badManifest(`${at} is neither an object nor a path`);
+  if (JSON.stringify(fields).includes("\uFFFD"))
+    throw badManifest(`${at} has bytes that are not text; save it as UTF-8`);
   const names = Object.keys(fields);
   const [sourceName = "source", idName = "id"] = [sourceAmong(names), names.find((name) => plain(name) === "id")];
   const { [sourceName]: source, [idName]: id, ...metadata } = fields as Record<string, unknown>;
@@ -67,7 +74,7 @@ async function* jsonLines(content: Readable): AsyncGenerator<Row> {
   for await (const line of createInterface({ input: content, crlfDelay: Infinity })) {
     const at = `line ${++number}`;
     if (line.length > LONGEST_ROW) throw badManifest(`${at} is longer than ${LONGEST_ROW} characters`);
-    if (line.trim() !== "") yield rowOf(at, parsed(line, at));
+    if (!SAYS_NOTHING.test(line)) yield rowOf(at, parsed(line, at));
   }
 }
 
@@ -109,6 +116,7 @@ async function* csvRows(
       info: { lines: number };
     }>) {
       const at = `line ${info.lines}`;
+      if (record.length === 1 && SAYS_NOTHING.test(record[0]!)) continue;
       if (!header) {
         header = record;
         const repeated = header.find((name, index) => name !== "" && record.indexOf(name) < index);
@@ -131,13 +139,15 @@ async function* pathLines(content: Readable): AsyncGenerator<Row> {
   let number = 0;
   for await (const line of createInterface({ input: content, crlfDelay: Infinity })) {
     number++;
-    if (line.trim() !== "") yield rowOf(`line ${number}`, line.replace(/^\s*"(.*)"\s*$/, "$1"));
+    if (!SAYS_NOTHING.test(line)) yield rowOf(`line ${number}`, line.replace(/^\s*"(.*)"\s*$/, "$1"));
   }
 }
 
+/** Left to guess, the detector takes English in UTF-8 for Latin-1. */
 function encodingOf(start: Buffer): string {
-  const guess = detect(start) ?? "";
-  return guess !== "ASCII" && iconv.encodingExists(guess) ? guess : "utf8";
+  const wholeLines = start.length < HEAD_BYTES ? start : start.subarray(0, start.lastIndexOf("\n"));
+  const guess = isUtf8(wholeLines) ? "utf8" : (detect(start) ?? "");
+  return iconv.encodingExists(guess) ? guess : "utf8";
 }
 
 /** The rows of a CSV or JSON Lines file, a JSON array, or a bare list of paths. */
@@ -145,13 +155,17 @@ export async function* manifestRows(path: string, size: number): AsyncGenerator<
   const start = await buffer(createReadStream(path, { end: HEAD_BYTES - 1 }));
   const encoding = encodingOf(start);
   const head = iconv.decode(start, encoding);
-  const content = createReadStream(path).compose(iconv.decodeStream(encoding) as Transform);
+  const opening = head.split(/\r\n|[\r\n]/).find((line) => !SAYS_NOTHING.test(line));
+  if (opening === undefined) throw badManifest("the manifest is empty");
+  const content = createReadStream(path, { highWaterMark: STEP_BYTES }).compose(
+    iconv.decodeStream(encoding) as Transform,
+  );
   const header = findHeader(head);
   try {
-    if (/^\s*\{/.test(head)) yield* jsonLines(content);
+    if (/^\s*\{/.test(opening)) yield* jsonLines(content);
     else if (/^\s*\[\s*[{"\]]/.test(head) && size <= LONGEST_ARRAY) yield* jsonArray(content);
     else if (header) yield* csvRows(content, header);
-    else if (/^\s*[^\r\n,;\t]*[./\\][^\r\n,;\t]*(?:[\r\n]|$)/.test(head)) yield* pathLines(content);
+    else if (!/[,;\t]/.test(opening) && /[./\\]/.test(opening)) yield* pathLines(content);
     else
       throw badManifest(
         `no column is named ${SOURCE_NAMES.join(", ")}; a manifest is CSV with a header, or JSON Lines`,
