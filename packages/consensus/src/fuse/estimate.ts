@@ -4,7 +4,7 @@ import { type Comparison, confirms, resembles } from "./compare.ts";
 // A model contradicts a cell when it is this many times further from it than from the chart's other cells.
 const OUTLYING = 6;
 // A model whose usual gap is under this share of the axis reads about as finely as the pixels do.
-const SHARP = 0.004;
+const SHARP = 0.003;
 // Past this relative error, a mark is too small for its pixels to say much.
 const COARSE = 0.02;
 
@@ -51,7 +51,7 @@ function isFiner(cell: Comparison, { readsPrint, usualGap }: Standing): boolean 
   const apart = Math.abs(cell.said - value) / cell.size;
   if (source !== "measured" || apart === 0 || !confirms({ ...cell, gap: apart })) return false;
   if (readsPrint) return true;
-  const isCoarse = Math.max(error, usualGap * cell.size) > COARSE * Math.abs(value);
+  const isCoarse = error > COARSE * Math.abs(value);
   return usualGap <= SHARP && (isCoarse || (doubt !== undefined && apart > 2 * usualGap));
 }
 
@@ -70,5 +70,6 @@ export function estimateCell(cell: Comparison, standing: Standing): Estimate | u
   }
   if (!agreeing) return measuredEstimate(point, votes, point.doubt);
   if (confirms(cell)) return measuredEstimate(point, votes, dispute);
-  return isSaid ? byModel(cell) : votes.length > 0 ? measuredEstimate(point, votes, point.doubt) : undefined;
+  if (votes.length === 0) return undefined;
+  return isSaid && gap > usualGap * OUTLYING ? byModel(cell) : measuredEstimate(point, votes, point.doubt);
 }

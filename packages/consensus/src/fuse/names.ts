@@ -30,7 +30,10 @@ function chooseLabel(measured: Label, cluster: Cluster, isLiterate: boolean): st
   const { label, similarity } = closest;
   if (measured.value !== undefined && label.value !== undefined) return measured.text;
   const [seen, said] = [letters(measured), letters(label)];
-  if (label.value !== undefined && seen !== "" && similarity < RECOGNISABLE) return measured.text;
+  // Models turn "1d" or "0-11" into numbers of their own, while OCR turns digits into like letters.
+  if (label.value !== undefined && seen !== "") {
+    return seen.replace(/[oils]/g, (letter) => "0115"["oils".indexOf(letter)]!) === said ? label.text : measured.text;
+  }
   const dropsWord = seen.length >= said.length + WORD && similarity >= 0.7;
   const isPart = seen.length < 2 || said.includes(seen);
   if (dropsWord || !(similarity >= NEARLY_SAME || isPart || isLiterate)) return measured.text;

@@ -2,7 +2,7 @@ import { type MeasuredPoint, type Measurement, rowsOf, type Table } from "@uncha
 import { type Alignment, align } from "../align/align.ts";
 import { NOISE } from "../align/columns.ts";
 import { addAligned, type Cluster, type Ensemble, referenceOf } from "../ensemble/ensemble.ts";
-import { type Grid, gridOf, type Label } from "../grid.ts";
+import { type Grid, gridOf, type Label, UNMATCHED } from "../grid.ts";
 import { stack, unstack } from "./stacks.ts";
 
 // A sample is taken to mean a stack otherwise only when that fits this many times better.
@@ -93,15 +93,16 @@ function countDisplaced(reference: readonly Label[], labels: readonly Label[], m
 export function addToPanel(panel: Panel, table: Table): void {
   const own = gridOf(table);
   const { grid, factor, restacked, ...alignment } = bestAlignment(panel, own);
-  const values =
-    factor === 1
-      ? grid.values
-      : grid.values.map((series) => series.map((value) => Number((value * factor).toPrecision(12))));
-  panel.mends.push({
-    factor,
-    restacked,
-    swapped: countDisplaced(panel.grid.columns, grid.columns, alignment.columns) > 0,
-    shifted: countDisplaced(panel.grid.rows, grid.rows, alignment.rows) > grid.rows.length / 2,
-  });
+  const shifted = countDisplaced(panel.grid.rows, grid.rows, alignment.rows) > grid.rows.length / 2;
+  const swapped = countDisplaced(panel.grid.columns, grid.columns, alignment.columns) > 0;
+  panel.mends.push({ factor, restacked, swapped, shifted });
+  // The row that a shift pushes off the end was made up to fill the gap.
+  const mend = (value: number, row: number): number =>
+    shifted && alignment.rows[row] === UNMATCHED
+      ? Number.NaN
+      : factor === 1
+        ? value
+        : Number((value * factor).toPrecision(12));
+  const values = grid.values.map((series) => series.map(mend));
   addAligned(panel.ensemble, own.xName, { ...alignment, grid: { ...grid, values } });
 }
