@@ -2,6 +2,7 @@ import { widthOf } from "@unchart/table";
 import { valueAxesOf } from "./axes.ts";
 import { withStrokes } from "./combine.ts";
 import { type Choice, type Judgement, judge } from "./judge.ts";
+import { chroma, colourAt } from "./pixels/colour.ts";
 import { FILL_READERS, STROKE_READERS } from "./readers.ts";
 import type { Reader, Reading } from "./reading.ts";
 import type { Scene } from "./scene.ts";
@@ -40,12 +41,20 @@ function addStrokes(scene: Scene, filled: Judgement): Choice {
   const legend = scene.legend.filter(
     ({ name, shape }) => shape !== "patch" && !tracks.some((track) => track.name === name && track.marks.length > 0),
   );
+  const hasSecondAxis = valueAxesOf(scene, false).length > 1;
   const mayHaveStrokes =
-    legend.length > 0 ||
-    (scene.legend.length === 0 && (valueAxesOf(scene, false).length > 1 || filled.strayCount > widthOf(scene.plot)));
+    legend.length > 0 || (scene.legend.length === 0 && (hasSecondAxis || hasColouredStray(scene, filled)));
   const [stroked] = mayHaveStrokes ? readingsOf({ ...scene, legend }, STROKE_READERS) : [];
-  const both = stroked && withStrokes(filled.reading, stroked);
+  const both = stroked && withStrokes(filled.reading, stroked, hasSecondAxis);
   if (!both) return filled;
   const joint = judge(scene, both);
   return filled.strayCount - joint.strayCount > (legend.length > 0 ? 0 : widthOf(scene.plot) / 4) ? joint : filled;
+}
+
+function hasColouredStray({ raster, plot }: Scene, { stray }: Judgement): boolean {
+  let count = 0;
+  for (let at = stray.indexOf(1); at >= 0; at = stray.indexOf(1, at + 1)) {
+    if (chroma(colourAt(raster, at % raster.width, at / raster.width)) > 40) count++;
+  }
+  return count > widthOf(plot) / 2;
 }

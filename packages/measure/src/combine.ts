@@ -4,7 +4,7 @@ import type { Mark, Reading, Track } from "./reading.ts";
 import { gapsOf } from "./stations.ts";
 
 /** Adds to bars or areas the lines that lie over them, on the same rows. Nothing if no line is of its own. */
-export function withStrokes(filled: Reading, stroked: Reading): Reading | undefined {
+export function withStrokes(filled: Reading, stroked: Reading, hasSecondAxis: boolean): Reading | undefined {
   const pixels = filled.stations.map(({ pixel }) => pixel);
   const reach = median(gapsOf(pixels)) / 3;
   const atStations = (marks: readonly Mark[]): Mark[] =>
@@ -19,7 +19,7 @@ export function withStrokes(filled: Reading, stroked: Reading): Reading | undefi
       : kind === "line" &&
         marks.length > pixels.length / 2 &&
         filled.tracks.every((fill) => distance(fill.colour, colour) > 60) &&
-        (chroma(colour) > 40 || marks.length === pixels.length);
+        (chroma(colour) > 40 || hasSecondAxis);
   const strokes = stroked.tracks.map((track) => ({ ...track, marks: atStations(track.marks) })).filter(isOwn);
   if (strokes.length === 0) return undefined;
   const fills = filled.tracks.filter(

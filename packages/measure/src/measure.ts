@@ -11,6 +11,7 @@ import { numeralsIn } from "./printed/numerals.ts";
 import type { Scene } from "./scene.ts";
 import { tabulate } from "./tabulate.ts";
 import { withDoubts } from "./trust.ts";
+import { unsupportedKind } from "./unsupported.ts";
 import { unveil } from "./unveil.ts";
 import { chooseExactly } from "./vector/index.ts";
 import { wordingOf } from "./wording.ts";
@@ -47,10 +48,12 @@ export function measureScene(asFound: Scene, paths?: readonly VectorPath[]): Mea
 
 function measureChoice(scene: Scene, choice: Choice): Measurement {
   const { reading } = choice;
+  const kind = unsupportedKind(scene, choice);
+  if (kind) return unread(scene, `${kind} are not supported`);
   if (reading.rows === "free" && !xAxisOf(scene, reading.horizontal)?.scale)
     return unread(scene, "the x axis could not be read");
   const { cells, ruler, unit } = applyPrint(scene, reading, cellsOf(scene, reading));
-  if (cells.length === 0) return unread(scene, "there is neither a value axis nor a printed value for the marks");
+  if (cells.length === 0) return unread(scene, "no chart was found that has a value axis or prints its values");
   const frame = frameOf(scene, reading, ruler?.scale);
   const [axis] = valueAxesOf(scene, reading.horizontal);
   const usualUnit = reading.tracks[0]!.kind === "slice" ? "%" : axis?.title;

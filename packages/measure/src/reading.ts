@@ -42,6 +42,8 @@ export interface Reading {
   /** In the chart's order. Empty when x is free. */
   stations: { label: string; pixel: number }[];
   tracks: Track[];
+  /** Set when the marks only resemble this reader's: the kind of chart, in the plural. */
+  unsupported?: string;
   /** Along the value axis: where filled marks show 0 to be. The first axis is moved to agree. */
   zero?: number;
   /** The reading drawn back: 1 for each pixel of the scene that its marks would ink. */

@@ -1,4 +1,4 @@
-import { type Colour, grow, holds, labelValue, median, normaliseLabel, sum, widthOf } from "@unchart/table";
+import { type Colour, grow, heightOf, holds, labelValue, median, normaliseLabel, sum, widthOf } from "@unchart/table";
 import { xAxisOf } from "./axes.ts";
 import type { Cell } from "./cells.ts";
 import type { Choice } from "./judge.ts";
@@ -86,7 +86,9 @@ function inkDoubt(scene: Scene, { reading, stray }: Choice, { mark, track, isPri
     top: along - 2 * textHeight,
     bottom: along + 2 * textHeight,
   };
-  const isBeset =
-    countIn(stray, raster, orientBox(around, reading.horizontal)) > lane * (isFilled ? textHeight / 2 : 1.5);
+  // A bar that seems to have no height may be a blank one whose outline was missed.
+  const isStub = mark.body !== undefined && heightOf(orientBox(mark.body, reading.horizontal)) < textHeight / 2;
+  const allowed = isStub ? 1.5 * textHeight : lane * (isFilled ? textHeight / 2 : 1.5);
+  const isBeset = countIn(stray, raster, orientBox(grow(around, Number(isStub)), reading.horizontal)) > allowed;
   return isBeset ? "ink beside the mark is not explained by any cell" : undefined;
 }

@@ -39,7 +39,7 @@ export function unveil(scene: Scene): Scene {
   ];
   const veil = fitVeil(inside, beneath);
   if (!veil) return scene;
-  const panel = growPanel(raster, text, 1.5 * textHeight, veil, beneath);
+  const panel = growPanel(raster, text, 5 * textHeight, veil, beneath);
   const covered = [...scene.covered.filter((box) => !encloses(grow(text, 2), box)), ...swatches];
   return { ...scene, raster: lift(raster, veil, panel, swatches, ruleWidth(scene)), covered };
 }
@@ -105,7 +105,7 @@ function growPanel(raster: Raster, text: Box, reach: number, veil: Veil, beneath
         isUpright ? colourAt(raster, edge, from + along) : colourAt(raster, from + along, edge),
       );
       const shareOf = (test: (pixel: Colour) => boolean): number => line.filter(test).length / line.length;
-      if (shareOf(isBare) > 0.15 || shareOf((pixel) => isNear(pixel, shown, 6 * EXACT)) < 0.4) break;
+      if (shareOf(isBare) > 0.15 || shareOf((pixel) => isNear(pixel, shown, 4 * EXACT)) < 0.4) break;
     }
   }
   return wholePixels(raster, panel);

@@ -16,7 +16,7 @@ export function layersOf(stacks: readonly (readonly Piece[])[], keys: readonly K
   const bodies = stacks.flat().map((body) => ({ look: lookOfPiece(body), size: body.to - body.from }));
   const sizeOf = (members: typeof bodies): number => members.reduce((total, { size }) => total + size, 0);
   const heaps = heapByLook(bodies, ({ size }) => size).filter(
-    ({ members }) => keys.length > 0 || sizeOf(members) > sizeOf(bodies) / 100,
+    ({ members }) => keys.length > 0 || (sizeOf(members) > sizeOf(bodies) / 100 && members.length > stacks.length / 16),
   );
   const looks = heaps.map(({ look }) => look);
   const matched = matchKeys(

@@ -25,18 +25,19 @@ export function withStrayNames(scene: Scene, tracks: readonly Track[]): Track[] 
 /** How unlike the colour the likest patch before a word is. A patch must have an edge on both sides. */
 function swatchMisfit({ raster, textHeight }: Scene, { box }: Word, colour: Colour): number {
   const [, y] = centreOf(box);
-  const start = box.left - 3.5 * textHeight;
-  const row = Array.from({ length: 3.5 * textHeight - 1 }, (_, step) =>
+  const start = box.left - 6 * textHeight;
+  const row = Array.from({ length: 6 * textHeight - 1 }, (_, step) =>
     medianColour([-1, 0, 1].map((dy) => colourAt(raster, start + step, y + dy))),
   );
   const isEdge = (pixel: Colour): boolean => distance(pixel, colour) > WORST_MATCH;
+  const isClosed = (step: number): boolean =>
+    [-1, 1].every((side) =>
+      Array.from({ length: textHeight }, (_, dy) => colourAt(raster, start + step, y + side * dy)).some(isEdge),
+    );
   const misfits = row.map((pixel, step) => {
     const [from, to] = [row.slice(0, step).findLastIndex(isEdge), step + row.slice(step).findIndex(isEdge)];
     const isPatch = from >= 0 && to > step && to - from > textHeight / 3 && row.length - to < 1.5 * textHeight;
-    const isClosed = [-1, 1].every((side) =>
-      Array.from({ length: textHeight }, (_, dy) => colourAt(raster, start + step, y + side * dy)).some(isEdge),
-    );
-    return isPatch && isClosed ? distance(pixel, colour) : Number.POSITIVE_INFINITY;
+    return isPatch && isClosed(step) ? distance(pixel, colour) : Number.POSITIVE_INFINITY;
   });
   return Math.min(...misfits);
 }

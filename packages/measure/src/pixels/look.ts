@@ -1,4 +1,4 @@
-import { type Box, type Colour, mean, type Raster } from "@unchart/table";
+import { type Box, type Colour, centreOf, grow, heightOf, mean, type Raster, widthOf } from "@unchart/table";
 import { coloursIn, distance, meanColour, medianColour } from "./colour.ts";
 
 /** What a fill looks like, plain or patterned. */
@@ -14,15 +14,24 @@ export function lookOf(raster: Raster, box: Box): Look {
   const colours = coloursIn(raster, box);
   const usual = medianColour(colours);
   const strays = colours.filter((colour) => distance(colour, usual) > 2 * LEAST_GRAIN);
-  if (strays.length < colours.length / 4) return { colour: usual, grain: 0 };
+  if (strays.length < colours.length / 7) return { colour: usual, grain: 0 };
   const colour = meanColour(colours);
   return { colour, grain: mean(colours.map((each) => distance(each, colour))) };
 }
 
 /** The look of a legend's swatch, inside its outline. */
-export function swatchLook(raster: Raster, { left, top, right, bottom }: Box): Look {
-  const rim = Math.min(right - left, bottom - top) / 4;
-  return lookOf(raster, { left: left + rim, top: top + rim, right: right - rim, bottom: bottom - rim });
+export function swatchLook(raster: Raster, swatch: Box): Look {
+  const size = Math.min(widthOf(swatch), heightOf(swatch));
+  const [wide, narrow] = [5, 3].map((part) => lookOf(raster, grow(swatch, -size / part)));
+  // A thick outline passes for a pattern until it is left out; a real pattern shows in the middle rows too.
+  const middle = lookOf(raster, {
+    ...grow(swatch, -size / 3),
+    top: centreOf(swatch)[1] - 1,
+    bottom: centreOf(swatch)[1] + 1,
+  });
+  return narrow!.grain === 0 && middle.grain === 0 && distance(narrow!.colour, middle.colour) < LEAST_GRAIN
+    ? narrow!
+    : wide!;
 }
 
 export function lookDistance(a: Look, b: Look): number {

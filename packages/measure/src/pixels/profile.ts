@@ -62,7 +62,16 @@ export function seamBetween(profile: Profile, before: Piece, after: Piece, slive
   const fills = [before.colour, ...slivers, after.colour];
   const stray = pixels.map((pixel) => unmix(pixel, fills).misfit);
   const worst = Math.max(0, ...stray);
-  const palette = worst > 2 * STEP ? [...fills, pixels[stray.indexOf(worst)]!] : fills;
+  const oddest = pixels[stray.indexOf(worst)];
+  // The background leaks through a seam and pales a sliver, which is still no outline.
+  const isOutline =
+    oddest &&
+    worst > 2 * STEP &&
+    slivers.every(
+      (colour) =>
+        1.2 * distance(colour, oddest) > Math.min(distance(before.colour, oddest), distance(after.colour, oddest)),
+    );
+  const palette = isOutline ? [...fills, oddest] : fills;
   const shares = pixels.map((pixel) => unmix(pixel, palette).shares);
   const amount = (index: number): number => sum(shares.map((share) => share[index] ?? 0));
   const stroke = amount(fills.length);

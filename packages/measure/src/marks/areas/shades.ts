@@ -27,6 +27,7 @@ interface Patch {
 }
 
 const MOST_OVERLAID = 5;
+const MOST_OVERLAID_OPACITY = 0.82;
 const MOST_STACKED = 24;
 const WORST_MISFIT = 45;
 const EXACT_MISFIT = 2;
@@ -154,9 +155,11 @@ export function shadingsOf(scene: Scene, columns: readonly Piece[][]): Shading[]
   );
   if (legend.length < 2 || legend.length > MOST_OVERLAID) return [stack];
   const forward = legend.map((_, index) => index);
+  // Opaque areas that overlap look just like a stack, which is the commoner chart.
+  const clear = options.map((washes) => washes.filter(({ opacity }) => opacity < MOST_OVERLAID_OPACITY));
   const overlaid = [toBaseline, toPreviousEdge].flatMap((filling) =>
     [forward, forward.toReversed()].map((order): Shading => {
-      const washes = pickWashes(options, (each) => misfitOf(patches, mixesOf(background, each, order, filling)));
+      const washes = pickWashes(clear, (each) => misfitOf(patches, mixesOf(background, each, order, filling)));
       const shades = mixesOf(background, washes, order, filling);
       return { stacked: false, series: seriesOf(washes), shades, misfit: misfitOf(patches, shades) };
     }),

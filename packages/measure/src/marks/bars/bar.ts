@@ -1,5 +1,5 @@
 import type { Box, Colour } from "@unchart/table";
-import { distance, meanColour, medianColour } from "../../pixels/colour.ts";
+import { distance, medianColour } from "../../pixels/colour.ts";
 import { type Look, lookOf } from "../../pixels/look.ts";
 import { type Piece, type Profile, piecesOf, type Seam, seamBetween } from "../../pixels/profile.ts";
 import { columnOn, yAt } from "../ground.ts";
@@ -33,7 +33,10 @@ export function barOf(lane: Lane): Bar {
   const { rule, raster } = ground.canvas;
   const core = coreOf(lane);
   const count = Math.max(1, Math.min(MOST_COLUMNS, Math.round(widthOfLane(core))));
-  const columns = Array.from({ length: count }, (_, n) => core.left + ((n + 0.5) * widthOfLane(core)) / count);
+  const columns = Array.from(
+    { length: count },
+    (_, n) => core.left + ((n + 0.1 + 0.8 * ((n * 0.618 + 0.5) % 1)) * widthOfLane(core)) / count,
+  );
   const walks = columns.map((x) => columnOn(ground, x, Math.ceil(height) + 2 * rule + 4));
   const rowAt = (level: number): Colour[] => walks.map((colours) => colours[level]!);
   const profile: Colour[] = [];
@@ -43,42 +46,50 @@ export function barOf(lane: Lane): Bar {
   }
   const rim = Math.min(rule, height / 3);
   const look = lookOf(raster, boxOf(core, rim, height - rim));
-  const inside = profile.slice(0, Math.ceil(height));
-  const sampledRows = Array.from({ length: MOST_COLUMNS }, (_, n) =>
-    rowAt(Math.floor(((n + 0.5) * height) / MOST_COLUMNS)),
-  );
-  const pieces = piecesOf(isPatterned(sampledRows) ? evenedOut(inside.map((_, level) => rowAt(level))) : inside, 2);
-  return { ...lane, profile, look, bodies: bodiesOf(pieces, rule) };
+  return {
+    ...lane,
+    profile,
+    look,
+    bodies: bodiesOf(evenedOut(core, walks, profile.slice(0, Math.ceil(height))), rule),
+  };
 }
 
-function spreadOf(row: readonly Colour[]): number {
-  const usual = medianColour(row);
-  return row.filter((colour) => distance(colour, usual) > 50).length / row.length;
-}
-
-function isPatterned(rows: readonly Colour[][]): boolean {
-  return rows.filter((row) => row.length > 4 && spreadOf(row) > 0.25).length > rows.length / 2;
-}
-
-/** Gives each stretch between two outlines its average colour. */
-function evenedOut(rows: readonly Colour[][]): Profile {
-  const means = rows.map(meanColour);
-  const darkest = Math.min(...rows.map((row) => Math.min(...row.map((colour) => distance(colour, [0, 0, 0])))));
-  const isOutline = rows.map((row) => row.every((colour) => distance(colour, [0, 0, 0]) < darkest + 130));
-  for (let from = 0, to = 0; to <= rows.length; to++) {
-    if (to < rows.length && !isOutline[to]) continue;
-    means.fill(meanColour(means.slice(from, to)), from, to);
-    from = to + 1;
+/** Gives each hatched or dotted stretch its average colour. `walks` are the columns that `profile` is the median of. */
+function evenedOut(core: Lane, walks: readonly Colour[][], profile: Profile): Profile {
+  const { raster, rule } = core.ground.canvas;
+  const isStray = (colours: readonly Colour[], level: number): boolean =>
+    distance(colours[level]!, profile[level]!) > 60;
+  const isMixed = (level: number): boolean =>
+    (level === 0 || profile[level] !== profile[level - 1]) && walks.some((colours) => isStray(colours, level));
+  const stretches: number[][] = [];
+  for (const level of [...profile.keys()].filter(isMixed)) {
+    const last = stretches.at(-1)?.at(-1) ?? Number.NEGATIVE_INFINITY;
+    const isUnbroken =
+      level - last <= 3 * rule &&
+      profile.slice(last + 1, level).every((colour) => distance(colour, core.ground.canvas.background) < 3 * SAME_FILL);
+    if (isUnbroken) stretches.at(-1)!.push(level);
+    else stretches.push([level]);
   }
-  return means;
+  const even = [...profile];
+  for (const levels of stretches) {
+    const [from, to] = [levels[0]!, levels.at(-1)! + 1];
+    // An error bar or a grid line keeps to its own column.
+    const isPattern =
+      to - from > 2 * rule &&
+      walks.filter((colours) => levels.filter((level) => isStray(colours, level)).length > 1).length >
+        0.4 * walks.length;
+    if (isPattern) even.fill(lookOf(raster, boxOf(core, from, to)).colour, from, to);
+  }
+  return even;
 }
 
 /** Joins the pieces of one fill that lines cut up, and leaves the lines out. */
-function bodiesOf(pieces: readonly Piece[], rule: number): Piece[] {
+function bodiesOf(profile: Profile, rule: number): Piece[] {
   const bodies: Piece[] = [];
-  for (const piece of pieces.filter(({ from, to }) => to - from > rule)) {
+  for (const piece of piecesOf(profile, rule + 1)) {
     const last = bodies.at(-1);
-    if (!last || distance(last.colour, piece.colour) >= SAME_FILL) bodies.push(piece);
+    const isShading = last && distance(profile[last.to - 2]!, profile[piece.from + 1]!) < SAME_FILL;
+    if (!last || (distance(last.colour, piece.colour) >= SAME_FILL && !isShading)) bodies.push(piece);
     else
       bodies[bodies.length - 1] = {
         ...(last.to - last.from > piece.to - piece.from ? last : piece),
@@ -119,4 +130,11 @@ export function rimOf(bar: Bar): { height: number; stroke: number } {
   const peak = contrasts.findLastIndex((contrast) => contrast > 0.8 * strongest);
   const amount = (steps: number[]): number => steps.reduce((total, contrast) => total + contrast / strongest, 0);
   return { height: from + peak + amount(contrasts.slice(Math.max(0, peak))), stroke: amount(contrasts) };
+}
+
+/** False when the last fill is blank or patterned, so that only its outline shows where it ends. */
+export function endsPlainly({ bodies, profile, ground }: Bar): boolean {
+  const last = bodies.at(-1);
+  if (!last || distance(last.colour, ground.canvas.background) < SAME_FILL) return false;
+  return distance(medianColour(profile.slice(last.from, last.to)), last.colour) < SAME_FILL;
 }

@@ -36,7 +36,7 @@ export function groupBars(bars: readonly Bar[], ticks: readonly number[], keys: 
 function seatPitch(bars: readonly Bar[]): number {
   const gaps = gapsOf(bars.map(middleOfLane));
   const least = Math.max(quantile(gaps, 0.15), 0.8 * median(bars.map(widthOfLane)));
-  const near = gaps.filter((gap) => gap <= 1.1 * least + 1.5);
+  const near = gaps.filter((gap) => gap > least / 2 && gap <= 1.1 * least + 1.5);
   return near.length > 0 ? mean(near) : least;
 }
 
@@ -68,7 +68,7 @@ function seatCount(huddles: readonly Bar[][], ticks: readonly number[], keys: re
   const sizes = huddles.map(({ length }) => length);
   const coverOf = (size: number): number => size * sizes.filter((each) => each === size).length;
   const usual = sizes.reduce((best, size) => (coverOf(size) > coverOf(best) ? size : best));
-  if (keys.length > 1 && (usual <= keys.length || huddles.length < ticks.length / 2)) return keys.length;
+  if (keys.length > 1 && (usual <= keys.length || !isHuddled)) return keys.length;
   if (huddles.length < ticks.length / 2) return Math.round(sizes.reduce((a, b) => a + b) / ticks.length);
   return Math.max(
     usual,

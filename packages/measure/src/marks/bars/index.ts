@@ -9,12 +9,12 @@ import type { Scene } from "../../scene.ts";
 import { gapsOf, stationsAt } from "../../stations.ts";
 import { type Canvas, canvasOf, orient, orientBox } from "../canvas.ts";
 import { type Baseline, baselinesOf, colourOn, EDGE_ERROR, groundsOf, yAt } from "../ground.ts";
-import { type Key, keysOf, OTHER_SERIES, SAME_SERIES } from "../keys.ts";
+import { type Key, keysOf, nearestLook, OTHER_SERIES, SAME_SERIES } from "../keys.ts";
 import { lookOfPiece } from "../layers.ts";
 import { withStrayNames } from "../stray-names.ts";
 import { type Bar, barOf, boxOf } from "./bar.ts";
 import { groupBars } from "./groups.ts";
-import { findLanes, type Lane, middleOfLane, widthOfLane } from "./lanes.ts";
+import { findLanes, hasBevel, type Lane, middleOfLane, widthOfLane } from "./lanes.ts";
 import { groupedSeries, loneSeries } from "./plain.ts";
 import type { BarSeries, Segment } from "./segment.ts";
 import { stackedSeries } from "./stacked.ts";
@@ -63,11 +63,13 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
   const axis = xAxisOf(scene, canvas.horizontal);
   const ticks = axis?.ticks.map(({ pixel }) => pixel) ?? [];
   if (isArea(lanes, ticks)) return [];
-  const bars = lanes.map(barOf);
+  const bars = withoutGaps(lanes.map(barOf), ticks);
   const keys = keysFor(bars, keysOf(scene));
 
-  const isPiled = bars.filter(({ bodies }) => bodies.length > 1).length > bars.length / 3;
-  const grouping = isPiled && bars.length < 1.4 * ticks.length ? undefined : groupBars(bars, ticks, keys);
+  const piled = pileShare(bars, keys);
+  const isPiled = piled > 1 / 3;
+  const grouping =
+    piled > 0.6 || (isPiled && bars.length < 1.4 * ticks.length) ? undefined : groupBars(bars, ticks, keys);
   const series = grouping
     ? groupedSeries(grouping, keys)
     : isPiled || keys.length > 1
@@ -92,10 +94,38 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
       rows: "marks",
       stations: stationsAt(axis, places),
       tracks: withStrayNames(scene, series.map(trackOf)),
+      unsupported: bars.filter(hasBevel).length > bars.length / 2 ? "bars in 3D" : undefined,
       zero: baseline.isZero ? baseline.y : undefined,
       drawn: drawBars(scene, segments, whiskers),
     },
   ];
+}
+
+/** A line that runs from one bar to the next roofs the gap between them, which then looks like a blank bar. */
+function withoutGaps(bars: readonly Bar[], ticks: readonly number[]): Bar[] {
+  const blank = bars.filter(({ look, ground }) => distance(look.colour, ground.canvas.background) < 2 * SAME_SERIES);
+  const isLabelled = ({ left, right }: Bar): boolean => ticks.some((tick) => tick > left && tick < right);
+  const others = bars.filter((bar) => !blank.includes(bar));
+  return others.length >= 2 * blank.length && others.every(isLabelled)
+    ? bars.filter((bar) => !blank.includes(bar) || isLabelled(bar))
+    : [...bars];
+}
+
+/** The share of bars that have several fills, or another bar opposite them across the baseline. */
+function pileShare(bars: readonly Bar[], keys: readonly Key[]): number {
+  const looks = keys.map(({ look }) => look);
+  const hasSeveralFills = ({ bodies }: Bar): boolean =>
+    keys.length > 1
+      ? new Set(bodies.filter(({ from, to }) => to - from > 4).map((body) => nearestLook(looks, lookOfPiece(body))))
+          .size > 1
+      : bodies.length > 1;
+  const isOpposed = (bar: Bar, other?: Bar): boolean =>
+    other !== undefined && Math.abs(middleOfLane(other) - middleOfLane(bar)) < widthOfLane(bar) / 2;
+  return (
+    bars.filter(
+      (bar, index) => hasSeveralFills(bar) || isOpposed(bar, bars[index - 1]) || isOpposed(bar, bars[index + 1]),
+    ).length / bars.length
+  );
 }
 
 /** A legend that shows none of the bars' fills is about something else. */

@@ -1,4 +1,4 @@
-import { type Colour, median, quantile, sum } from "@unchart/table";
+import { type Colour, mean, median, quantile, sum } from "@unchart/table";
 import { distance, meanColour } from "../../pixels/colour.ts";
 import { piecesOf } from "../../pixels/profile.ts";
 import { colourOn, type Ground } from "../ground.ts";
@@ -104,15 +104,26 @@ function bridgeSpikes(runs: readonly Lane[]): Lane[] {
 function splitByFill(run: Lane): Lane[] {
   const { rule } = run.ground.canvas;
   const columns = Array.from({ length: widthOfLane(run) }, (_, step) => samplesOf(run, run.left + step));
-  const pieces = piecesOf(columns.map(meanColour), 1);
+  const means = columns.map(meanColour);
+  // Shading, an error bar or a label's box is the same on both sides of one bar.
+  if (
+    quantile(
+      means.map((colour, step) => distance(colour, means.at(-1 - step)!)),
+      0.75,
+    ) < OTHER_FILL
+  )
+    return [run];
+  const pieces = piecesOf(means, 2);
   const widest = Math.max(0, ...pieces.map(({ from, to }) => to - from));
   const bodies = pieces.filter(({ from, to }) => to - from > Math.min(widest / 2, rule + 1));
   const cuts = bodies.slice(1).flatMap((after, index) => {
     const before = bodies[index]!;
     const [left, right] = [columns[before.to - 1]!, columns[after.from]!];
-    const unlike = left.filter((colour, n) => distance(colour, right[n]!) > OTHER_FILL).length / left.length;
-    const isWall =
-      after.from - before.to <= 2 * rule + 2 && unlike > 0.8 && distance(before.colour, after.colour) > OTHER_FILL;
+    const steps = left.map((colour, n) => distance(colour, right[n]!));
+    const isUnlike = steps.filter((step) => step > OTHER_FILL).length > 0.8 * steps.length;
+    // Across hatching the steps are large too, but they cancel out.
+    const isSteady = distance(before.colour, after.colour) > Math.max(OTHER_FILL, 0.6 * mean(steps));
+    const isWall = after.from - before.to <= 2 * rule + 2 && isUnlike && isSteady;
     return isWall ? [run.left + (before.to + after.from) / 2] : [];
   });
   const edges = [run.left, ...cuts, run.right];
@@ -151,8 +162,23 @@ function joinShreds(runs: readonly Lane[], width: number): Lane[] {
 
 function cutToWidth(run: Lane, width: number): Lane[] {
   const span = widthOfLane(run);
-  if (span < Math.max(1.5, 0.6 * width)) return [];
+  if (span < Math.max(1.5, 0.5 * width)) return [];
   const count = span > 1.4 * width + 2 ? Math.round(span / width) : 1;
   const edge = (index: number): number => run.left + (span * index) / count;
   return Array.from({ length: count }, (_, index) => ({ ...run, left: edge(index), right: edge(index + 1) }));
+}
+
+/** Whether the skyline slopes steadily beside the lane, as the top of a block drawn in perspective does. */
+export function hasBevel({ ground, left, right, height }: Lane): boolean {
+  const skyline = skylineOf(ground);
+  const length = ground.canvas.rule + 3;
+  return [-1, 1].some((step) => {
+    const heights = Array.from({ length }, (_, n) => skyline[Math.round(step < 0 ? left - 1 : right) + step * n] ?? 0);
+    const drops = heights.map((each, n) => (heights[n - 1] ?? height) - each);
+    return (
+      drops.slice(1).every((drop) => drop >= 0 && drop <= 2) &&
+      drops.filter((drop) => drop > 0).length >= length / 2 &&
+      Math.abs(drops[0]!) <= 3
+    );
+  });
 }

@@ -1,12 +1,14 @@
-import { median } from "@unchart/table";
+import { median, quantile } from "@unchart/table";
 import { distance, medianColour } from "../../pixels/colour.ts";
 import { type Look, lookDistance, usualLook } from "../../pixels/look.ts";
+import type { Piece } from "../../pixels/profile.ts";
 import { colourOn } from "../ground.ts";
 import { type Key, matchKeys, SAME_SERIES } from "../keys.ts";
-import { type Bar, barOf, endOf, rimOf } from "./bar.ts";
+import { type Bar, barOf, coreOf, endOf, rimOf } from "./bar.ts";
 import type { Grouping } from "./groups.ts";
 import { middleOfLane, widthOfLane } from "./lanes.ts";
 import { type BarSeries, type Segment, usualStroke } from "./segment.ts";
+import { skylineOf } from "./skyline.ts";
 
 const LEAST_HEIGHT = 0.25;
 
@@ -39,7 +41,7 @@ interface Seat {
   bar?: Bar;
 }
 
-/** Finds, in empty seats, bars too short to have stood out from the axis line: they differ from the bare line. */
+/** Finds, in empty seats, bars that their neighbours crowd, or that only just differ from the bare axis line. */
 function stubFinder(bars: readonly Bar[]): (middle: number) => Bar | undefined {
   const width = median(bars.map(widthOfLane));
   const sides = [...new Set(bars.map(({ ground }) => ground))].map((ground) => {
@@ -54,14 +56,30 @@ function stubFinder(bars: readonly Bar[]): (middle: number) => Bar | undefined {
   return (middle) =>
     sides.flatMap(({ ground, bare }) => {
       const lane = { ground, left: middle - width / 2, right: middle + width / 2, height: bare.length };
+      if (lane.left < ground.canvas.plot.left || lane.right > ground.canvas.plot.right) return [];
+      const { left, right } = coreOf(lane);
+      const standing = quantile(skylineOf(ground).subarray(left, right + 1), 0.3);
+      if (standing > bare.length) return [barOf({ ...lane, height: Math.round(standing) })];
       const { profile } = barOf(lane);
       const height = bare.findLastIndex((colour, level) => distance(colour, profile[level]!) > 1.5 * SAME_SERIES) + 1;
       return height > 0 ? [{ ...barOf({ ...lane, height }), bodies: [] }] : [];
     })[0];
 }
 
+/** Cuts off the pale space over a plain bar that taller neighbours and a line between them have shut in. */
+function trimmed(bar: Bar, fill: Look): Bar {
+  const { background } = bar.ground.canvas;
+  const isPale = ({ colour }: Piece): boolean =>
+    distance(colour, background) < distance(bar.bodies[0]!.colour, background) / 2 &&
+    distance(colour, fill.colour) > 2 * SAME_SERIES;
+  const kept = bar.bodies.findLast((body) => !isPale(body));
+  return isPlain(fill, bar) && kept && kept !== bar.bodies.at(-1) ? barOf({ ...bar, height: kept.to + 1 }) : bar;
+}
+
 function segmentsOf(seats: readonly Seat[], fill: Look, stubAt: (middle: number) => Bar | undefined): Segment[] {
-  const found = seats.flatMap(({ station, middle, bar = stubAt(middle) }) => (bar ? [{ bar, station }] : []));
+  const found = seats.flatMap(({ station, middle, bar = stubAt(middle) }) =>
+    bar ? [{ bar: trimmed(bar, fill), station }] : [],
+  );
   const heights = measure(
     found.map(({ bar }) => bar),
     fill,

@@ -6,8 +6,16 @@ import { colourOn, type Ground, yAt } from "../ground.ts";
 const LEAST_CONTRAST = 24;
 const OUTLINE_CONTRAST = 85;
 
+const skylines = new WeakMap<Ground, Int32Array>();
+
 /** For each x, how high the filled or outlined shapes that stand on the baseline reach. */
 export function skylineOf(ground: Ground): Int32Array {
+  const skyline = skylines.get(ground) ?? traceSkyline(ground);
+  skylines.set(ground, skyline);
+  return skyline;
+}
+
+function traceSkyline(ground: Ground): Int32Array {
   const { plot, raster } = ground.canvas;
   const solid = solidLevels(ground, inkLevels(ground));
   const skyline = new Int32Array(raster.width);
@@ -32,17 +40,20 @@ function inkLevels(ground: Ground): Uint8Array[] {
   });
   const inkAgainst = (level: number, behind: Colour): Uint8Array =>
     levels[level]!.map((own, x) => (distance(colourOn(ground, x, level), behind) < LEAST_CONTRAST ? 0 : own));
-  // Levels with no background at all, and one colour at both sides, are a stripe or a gradient behind the bars.
+  // Levels with next to no background, and one colour at both sides, are a stripe or a gradient behind the bars.
   const [left, right] = [plot.left + rule + 1, plot.right - rule - 2];
   const isStriped = levels.map(
     (ink, level) =>
-      !ink.subarray(left, right).includes(0) &&
+      ink[left]! > 0 &&
+      ink.subarray(left, right).filter((own) => own === 0).length < (right - left) / 12 &&
       distance(colourOn(ground, left, level), colourOn(ground, right, level)) < LEAST_CONTRAST,
   );
+  // Next to the baseline, tightly packed bars look the same.
+  const firstClear = isStriped.indexOf(false, rule + 1);
   const isBroad = (level: number): boolean =>
     [-2, -1, 0].some((step) => [0, 1, 2].every((n) => isStriped[level + step + n]));
   return levels.map((ink, level) =>
-    level > rule && isStriped[level] && isBroad(level) ? inkAgainst(level, colourOn(ground, left, level)) : ink,
+    level > firstClear && isStriped[level] && isBroad(level) ? inkAgainst(level, colourOn(ground, left, level)) : ink,
   );
 }
 
@@ -63,13 +74,13 @@ function ruledLevels({ canvas: { plot, rule } }: Ground, ink: Uint8Array[]): boo
 }
 
 /**
- * Lets light fall from the far side and spread sideways through blank pixels and grid lines. What stays dark is
+ * Lets light fall from the far side and spread sideways through blank pixels, grid lines and sloping lines. What stays dark is
  * solid, so the inside of an outlined or hatched bar counts as a fill does.
  */
 function solidLevels(ground: Ground, ink: Uint8Array[]): Uint8Array[] {
   const { plot, raster, rule, legend } = ground.canvas;
   const ruled = ruledLevels(ground, ink);
-  const gridHiddenAt = lowestHiddenGrid(ground, ink, ruled);
+  const blankEnds = blankBarEnds(ground, ink, ruled);
   const solid: Uint8Array[] = [];
   let above = new Uint8Array(raster.width);
   for (let level = ground.levels - 1; level >= 0; level--) {
@@ -80,8 +91,11 @@ function solidLevels(ground: Ground, ink: Uint8Array[]): Uint8Array[] {
     if (legend && y > legend.top && y < legend.bottom) above.fill(0, Math.floor(legend.left), Math.ceil(legend.right));
     for (let x = plot.left; x < plot.right; x++) {
       if (row[x]) {
-        if (above[x] || ink[Math.max(0, level - rule - 1)]![x]) continue;
-        if (row[x]! < OUTLINE_CONTRAST || (ruled[level] && level - gridHiddenAt[x]! <= rule)) here[x] = 0;
+        if (above[x]) continue;
+        const isSloping = !row[x - rule - 1] && !row[x + rule + 1] && !ink[Math.max(0, level - 3 * rule)]![x];
+        if (isSloping) here[x] = 0;
+        if (ink[Math.max(0, level - rule - 1)]![x]) continue;
+        if (row[x]! < OUTLINE_CONTRAST || (ruled[level] && Math.abs(level - blankEnds[x]!) > rule)) here[x] = 0;
         continue;
       }
       const from = x;
@@ -96,20 +110,19 @@ function solidLevels(ground: Ground, ink: Uint8Array[]): Uint8Array[] {
   return solid;
 }
 
-/** A blank bar hides the grid, so a line across it further up is its end, even at a grid line's height. */
-function lowestHiddenGrid(
-  { canvas: { raster, rule }, levels }: Ground,
-  ink: Uint8Array[],
-  ruled: boolean[],
-): Int32Array {
-  const lowest = new Int32Array(raster.width).fill(levels);
-  for (let level = levels - 2; level > rule; level--) {
+/** A blank bar hides the grid, so the next line across it is its end, even at a grid line's height. */
+function blankBarEnds({ canvas: { raster, rule }, levels }: Ground, ink: Uint8Array[], ruled: boolean[]): Int32Array {
+  const ends = new Int32Array(raster.width).fill(-levels);
+  for (let level = rule + 1; level < levels - 1; level++) {
     if (!ruled[level]) continue;
     for (let x = 0; x < raster.width; x++) {
-      if (!ink[level - 1]![x] && !ink[level]![x] && !ink[level + 1]![x]) lowest[x] = level;
+      if (ends[x]! > 0 || ink[level - 1]![x] || ink[level]![x] || ink[level + 1]![x]) continue;
+      let end = level;
+      while (end < levels && ink[end]![x]! < OUTLINE_CONTRAST) end++;
+      ends[x] = end;
     }
   }
-  return lowest;
+  return ends;
 }
 
 /** Steps over the blank outline between stacked segments, but not up to a mere line. */

@@ -3,9 +3,9 @@ import { distance } from "../../pixels/colour.ts";
 import { type Piece, type Seam, seamBetween } from "../../pixels/profile.ts";
 import type { Key } from "../keys.ts";
 import { fillLayers, type Layer, layersOf } from "../layers.ts";
-import { type Bar, endOf, rimOf } from "./bar.ts";
-import { middleOfLane } from "./lanes.ts";
-import { type BarSeries, usualStroke } from "./segment.ts";
+import { type Bar, endOf, endsPlainly, rimOf } from "./bar.ts";
+import { middleOfLane, widthOfLane } from "./lanes.ts";
+import { type BarSeries, type Segment, usualStroke } from "./segment.ts";
 
 const TOLERANCE = 70;
 const LEAST_SLIVER = 0.15;
@@ -43,16 +43,20 @@ function jointsOf(bar: Bar, layers: readonly Layer[], bodies: readonly (Piece | 
 }
 
 /** Where each layer ends, for those that this bar has. */
-function endsOf(bar: Bar, joints: readonly Joint[], stroke: number): Map<number, number> {
+function endsOf(bar: Bar, layers: readonly Layer[], joints: readonly Joint[], stroke: number): Map<number, number> {
+  // The axis line blends with anything, so a sliver on it must show its own colour.
+  const foot = bar.profile.slice(0, bar.bodies[0]?.from);
+  const isAtFoot = (layer: number): boolean =>
+    foot.some((colour) => distance(colour, layers[layer]!.look.colour) < TOLERANCE * 0.7);
   const ends = new Map<number, number>();
   for (const { seam, below, slivers, isEnd } of joints) {
     const seen = slivers
       .map((layer, index) => ({ layer, size: seam.slivers[index]! }))
-      .filter(({ size }) => size > LEAST_SLIVER);
+      .filter(({ layer, size }) => size > LEAST_SLIVER && (below !== undefined || isAtFoot(layer)));
     const far = seam.start + sum(seam.slivers) + seam.stroke;
     const near = below === undefined ? 0 : seam.start + (isEnd || seen.length > 0 ? stroke : seam.stroke) / 2;
     if (below !== undefined)
-      ends.set(below, isEnd && bar.look.grain > 0 && seen.length === 0 ? rimOf(bar).height - stroke / 2 : near);
+      ends.set(below, isEnd && !endsPlainly(bar) && seen.length === 0 ? rimOf(bar).height - stroke / 2 : near);
     const total = sum(seen.map(({ size }) => size));
     const span = Math.max(total, far - Math.min(stroke, seam.stroke) / 2 - near);
     let end = near;
@@ -96,10 +100,20 @@ export function stackedSeries(bars: readonly Bar[], keys: readonly Key[]): BarSe
   bars.forEach((bar, index) => {
     let from = 0;
     const doubt = isAccountedFor(bar, bodies[index]!) ? undefined : "part of the bar belongs to no series";
-    for (const [layer, to] of endsOf(bar, joints[index]!, stroke)) {
+    for (const [layer, to] of endsOf(bar, layers, joints[index]!, stroke)) {
       series[layer]!.segments.push({ bar, from, to, station: middleOfLane(bar), doubt });
       from = to;
     }
   });
-  return series;
+  return series.map((each) => ({
+    ...each,
+    segments: each.segments.filter((segment) => !isOutdone(segment, each.segments)),
+  }));
+}
+
+/** A series has one segment a station, so of two on either side of the baseline the smaller is a stray sliver. */
+function isOutdone({ bar, station, from, to }: Segment, others: readonly Segment[]): boolean {
+  return others.some(
+    (other) => Math.abs(other.station - station) < widthOfLane(bar) / 2 && other.to - other.from > to - from,
+  );
 }

@@ -45,7 +45,7 @@ function labelsOf(words: readonly Word[], isInside: (box: Box) => boolean): Labe
     const text = block
       .map((word) => word.text)
       .join(" ")
-      .replace(/(?<=\d[.,]\d*) (?=\d+ ?%)/, "")
+
       .replace(/^[\s\-–—_~.]+|[\s\-–—_~]+$/g, "");
     const [, name = text, printed] = TRAILING_VALUE.exec(text) ?? [];
     return { name: name || undefined, printed, box: unionOf(block.map(({ box }) => box)) };
@@ -64,12 +64,19 @@ export function captionsOf(words: readonly Word[], { centre, radius }: Disc, sli
     words.filter(({ box }) => away(nearest(box)) < 1.8),
     isInside,
   );
-  const costOf = ({ from, to }: Slice, { box, printed }: Label): number => {
+  const costOf = (slice: Slice, { box, printed }: Label): number => {
+    const { from, to } = slice;
     const anchor = isInside(box) ? centreOf(box) : nearest(box);
     const turn = Math.abs(((turnOf(centre, anchor) - (from + to) / 2 + 2.5) % 1) - 0.5);
-    const mismatch = printed?.endsWith("%") ? Math.abs((parseNumber(printed) ?? 0) - 100 * (to - from)) : 1;
+
     const outside = Math.max(0, turn - (to - from) / 2);
-    return 3 * turn + 5 * outside + 50 * outside ** 2 + Math.max(0, away(anchor) - 1.3) + Math.min(1.2, mismatch);
+    return (
+      3 * turn +
+      5 * outside +
+      50 * outside ** 2 +
+      Math.max(0, away(anchor) - 1.3) +
+      Math.min(1.2, misfitOf(printed, slice))
+    );
   };
   const pick = (among: Label[]): (Label | undefined)[] =>
     assign(
@@ -77,8 +84,21 @@ export function captionsOf(words: readonly Word[], { centre, radius }: Disc, sli
       WORST_COST,
     ).map((index) => among[index]);
   const [names, values] = [pick(labels.filter(({ name }) => name)), pick(labels.filter(({ name }) => !name))];
-  return slices.map((_, index) => ({
-    name: names[index]?.name,
-    printed: names[index]?.printed ?? values[index]?.printed,
-  }));
+  return slices.map((slice, index) =>
+    mended({ name: names[index]?.name, printed: names[index]?.printed ?? values[index]?.printed }, slice),
+  );
+}
+
+/** OCR may put a space inside a number, which leaves its first digits in the name. */
+function mended(caption: Caption, slice: Slice): Caption {
+  const [, name, digits] = /^(.*?) ?(\d[\d.,]*)$/.exec(caption.name ?? "") ?? [];
+  const printed = `${digits}${caption.printed}`;
+  return digits && misfitOf(printed, slice) < Math.min(1, misfitOf(caption.printed, slice))
+    ? { name, printed }
+    : caption;
+}
+
+/** In percentage points; 1 where no percentage is printed. */
+function misfitOf(printed: string | undefined, { from, to }: Slice): number {
+  return printed?.endsWith("%") ? Math.abs((parseNumber(printed) ?? 0) - 100 * (to - from)) : 1;
 }

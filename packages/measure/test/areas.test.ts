@@ -1,0 +1,33 @@
+import { describe, expect, test } from "vitest";
+import { measureScene } from "../src/measure.ts";
+import { areaScene, type Style, type Values, worstMiss } from "./filled-chart.ts";
+
+const wave = (middle: number, swing: number, phase: number) =>
+  Array.from({ length: 16 }, (_, row) => middle + swing * Math.sin(phase + row * 0.7));
+const PILED = { Coal: wave(25, 12, 0), Gas: wave(20, 8, 2), Wind: wave(12, 6, 4) };
+const CROSSING = { North: wave(45, 25, 0), South: wave(50, 20, 2.5) };
+
+const CASES: [string, Values, Style][] = [
+  ["one with an outline", { Value: wave(50, 30, 1) }, { opacity: 0.5, outline: "own", outlineWidth: 2 }],
+  ["level", { Value: wave(40, 0, 0) }, {}],
+  ["stacked", PILED, { stacked: true }],
+  ["stacked with white outlines, in a JPEG", PILED, { stacked: true, outline: "#ffffff", jpeg: 85 }],
+  ["stacked on a dark ground", PILED, { stacked: true, background: "#16181c", grid: "#444444" }],
+  ["translucent and crossing", CROSSING, { opacity: 0.4 }],
+  [
+    "translucent, one always above the other",
+    { Top: wave(70, 10, 0), Low: wave(30, 10, 2) },
+    { opacity: 0.4, outline: "own" },
+  ],
+];
+
+describe("areas", () => {
+  test.each(CASES)("%s", async (_, values, style) => {
+    const measurement = measureScene(await areaScene(values, style));
+    expect(worstMiss(measurement, values)).toBeLessThan(0.6);
+    expect(measurement).toMatchObject({ stacked: Boolean(style.stacked), rows: "steps" });
+    expect(measurement.table.series[0]!.points.map(({ x }) => x)).toEqual(
+      wave(0, 0, 0).map((_, row) => `${1990 + row}`),
+    );
+  });
+});

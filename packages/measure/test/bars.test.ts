@@ -1,0 +1,87 @@
+import { describe, expect, test } from "vitest";
+import { measureScene } from "../src/measure.ts";
+import { barScene, geometryOf, pointsOf, type Style, type Values, worstMiss } from "./filled-chart.ts";
+
+const ONE = { Value: [12.3, 87.6, 45.1, 45.1, 60, 33.8] };
+const THREE = { Oats: [21.4, 30.2, 12.9, 8.3], Rye: [17.7, 30.2, 41.6, 25], Maize: [33.1, 9.4, 28.8, 52.5] };
+const SIGNED = { Gain: [40.5, -22.3, 18.2, -61.7], Loss: [-35.2, -14.6, 55.9, 27.4] };
+const many = (count: number) => Array.from({ length: count }, (_, row) => 8 + ((row * 37.3) % 80));
+const INKED = { outline: "#000000", outlineWidth: 1.5 };
+
+// The plot has 4 pixels to a unit.
+const CASES: [string, Values, Style, number?][] = [
+  ["plain", ONE, {}, 0.05],
+  ["horizontal", ONE, { horizontal: true }, 0.05],
+  ["of one colour each", ONE, { fillByRow: true }],
+  ["touching, as in a histogram", ONE, { share: 1 }],
+  ["shaded", ONE, { fills: ["shaded"], jpeg: 85 }],
+  ["shaded along their length", ONE, { fills: ["shaded"], horizontal: true, jpeg: 70 }, 0.5],
+  ["on an axis that starts above 0", { Value: [62.5, 91.2, 70.4] }, { range: [50, 100] }],
+  ["grouped", THREE, {}, 0.1],
+  ["grouped with gaps", { Oats: [21, null, 13, 8], Rye: [18, 30, null, 25], Maize: [null, 9, 29, 52] }, {}],
+  ["grouped and of either sign", SIGNED, { range: [-100, 100] }, 0.4],
+  [
+    "blank, black and grey under a black grid",
+    THREE,
+    { ...INKED, fills: ["#ffffff", "#000000", "#999999"], grid: "#000000" },
+  ],
+  ["hatched and dotted", THREE, { ...INKED, fills: ["hatch", "dots", "#777777"] }],
+  ["on a dark ground in a poor JPEG", THREE, { background: "#16181c", grid: "#444444", jpeg: 70 }],
+  ["two pixels wide", { Oats: many(81), Rye: many(81).reverse() }, { years: true, share: 0.6 }, 0.6],
+  ["stacked", THREE, { stacked: true }, 0.1],
+  ["stacked to 100, lying down", { Yes: [61.5, 20, 48.2], No: [38.5, 80, 51.8] }, { stacked: true, horizontal: true }],
+  ["stacked with white outlines", THREE, { stacked: true, outline: "#ffffff", outlineWidth: 2 }],
+  ["stacked on both sides of 0", SIGNED, { stacked: true, range: [-100, 100] }, 0.4],
+  ["stacked and hatched", THREE, { ...INKED, stacked: true, fills: ["hatch", "#777777", "#ffffff"] }, 0.6],
+  [
+    "stacked with a segment under a pixel tall",
+    { Low: [30, 41, 25], Thin: [0.2, 0.15, 0.2], High: [20, 33, 48] },
+    { stacked: true },
+    0.06,
+  ],
+];
+
+describe("bars", () => {
+  test.each(CASES)("%s", async (_, values, style, tolerance = 0.35) => {
+    const measurement = measureScene(await barScene(values, style));
+    expect(worstMiss(measurement, values)).toBeLessThan(tolerance);
+    expect(measurement.stacked).toBe(Boolean(style.stacked));
+    expect(pointsOf(measurement).filter(({ doubt }) => doubt)).toEqual([]);
+  });
+
+  test("error bars are reported apart from the values", async () => {
+    const measurement = measureScene(await barScene(THREE, { errorBar: 5 }));
+    expect(worstMiss(measurement, THREE)).toBeLessThan(0.3);
+    for (const { value, errorBar } of pointsOf(measurement)) {
+      expect(errorBar![0]).toBeCloseTo(value - 5, 0);
+      expect(errorBar![1]).toBeCloseTo(value + 5, 0);
+    }
+  });
+
+  test("rows with no printed label take theirs from the scale", async () => {
+    const { table } = measureScene(await barScene({ Value: many(12) }, { years: true }));
+    expect(table.series[0]!.points.map(({ x }) => x)).toEqual(many(12).map((_, row) => `${1990 + row}`));
+  });
+
+  test("bars are seen through a translucent legend", async () => {
+    const values = { Oats: [20, 35, 50, 81.5], Rye: [30, 45, 88, 77.2] };
+    expect(worstMiss(measureScene(await barScene(values, { legend: "over the marks" })), values)).toBeLessThan(0.6);
+  });
+
+  test("a line over bars is read against the second axis", async () => {
+    const heights = [70, 30, 55, 20, 85, 50];
+    const { rowAt, pixelOf } = geometryOf(heights.length);
+    const path = heights.map((height, row) => [rowAt(row), pixelOf(height)]).join("L");
+    const scene = await barScene(ONE, { over: `<path d="M${path}" fill="none" stroke="#d62728" stroke-width="2"/>` });
+    const { scale, ...left } = scene.axes.left!;
+    scene.axes.right = {
+      ...left,
+      side: "right",
+      scale: { ...scale!, slope: scale!.slope / 10, offset: scale!.offset / 10 },
+    };
+    const [bars, line] = measureScene(scene).table.series;
+    expect([bars!.mark, bars!.axis, line!.mark, line!.axis]).toEqual(["bar", 0, "line", 1]);
+    expect(bars!.points.map(({ value }) => value)).toEqual(ONE.Value.map((value) => expect.closeTo(value, 0)));
+    expect(line!.points.map(({ value }) => value)).toEqual(heights.map((height) => expect.closeTo(height / 10, 1)));
+  });
+});
