@@ -3,6 +3,7 @@ import {
   areaOf,
   type Box,
   boxAround,
+  type Colour,
   centreOf,
   chain,
   encloses,
@@ -69,14 +70,6 @@ function wholePixels({ left, top, right, bottom }: Box): Box {
   return { left: Math.round(left), top: Math.round(top), right: Math.round(right), bottom: Math.round(bottom) };
 }
 
-async function drawInto(raster: Raster, page: Page, toFigure: Transform, target: Box): Promise<Raster> {
-  const box = wholePixels(target);
-  const toPart = chain(toFigure, [1, 0, 0, 1, -box.left, -box.top]);
-  const part = await page.draw(toPart, Math.max(1, widthOf(box)), Math.max(1, heightOf(box)));
-  paste(raster, part, box.left, box.top);
-  return part;
-}
-
 /** What is left of a stray once the plot is cut out of it, so that a shared frame stays whole. */
 function beyond(stray: Box, plot: Box): Box {
   const [x, y] = centreOf(stray);
@@ -86,47 +79,71 @@ function beyond(stray: Box, plot: Box): Box {
   return x > plot.right ? { ...stray, left: plot.right } : { ...stray, right: plot.left };
 }
 
-export async function cropOf(layout: Layout, page: Page, view: View): Promise<Figure> {
-  const { plot, box, strays, borrowed, caption } = layout;
-  const written = hasTextLayer(layout, view);
-  const inset = insetUnder(layout, page, view);
-  const placement = placementOf(layout, view, written ? undefined : inset);
-  const size = wholePixels(transformBox(placement, extentOf(layout)));
-  const ground = colourAt(view.sheet.raster, box.left + 3, box.top + 3);
+/** A cutting on its way into the figure. */
+interface Part {
+  box: Box;
+  fromSheet: Transform;
+  fromPage: Transform;
+  erased: Box[];
+}
+
+function partsOf({ plot, box, strays, borrowed }: Layout, { toSheet }: View, placement: Transform): Part[] {
+  const partOf = ({ box, shift }: Cutting, erased: Box[]): Part => {
+    const fromSheet = chain([1, 0, 0, 1, ...shift], placement);
+    return { box, fromSheet, fromPage: chain(toSheet, fromSheet), erased };
+  };
+  const erased = strays.map((stray) => beyond(grow(stray, 2), grow(plot.box, 2)));
+  return [partOf({ box, shift: [0, 0] }, erased), ...borrowed.map((cutting) => partOf(cutting, []))];
+}
+
+function keeps({ box, erased }: Part, item: Box): boolean {
+  return holds(box, centreOf(item)) && !erased.some((stray) => holds(stray, centreOf(item)));
+}
+
+async function compose(parts: readonly Part[], page: Page, size: Box, ground: Colour): Promise<Raster> {
   const raster = blankRaster(Math.max(1, size.right), Math.max(1, size.bottom), ground);
-  const words: Word[] = [];
-  const paths: VectorPath[] = [];
-  const own: Cutting = { box, shift: [0, 0] };
-  for (const cutting of [own, ...borrowed]) {
-    const fromSheet = chain([1, 0, 0, 1, ...cutting.shift], placement);
-    const fromPage = chain(view.toSheet, fromSheet);
-    const erased = cutting === own ? strays.map((stray) => beyond(grow(stray, 2), grow(plot.box, 2))) : [];
-    await drawInto(raster, page, fromPage, transformBox(fromSheet, cutting.box));
+  for (const { box, fromSheet, fromPage, erased } of parts) {
+    const target = wholePixels(transformBox(fromSheet, box));
+    const toPart = chain(fromPage, [1, 0, 0, 1, -target.left, -target.top]);
+    const drawn = await page.draw(toPart, Math.max(1, widthOf(target)), Math.max(1, heightOf(target)));
+    paste(raster, drawn, target.left, target.top);
     for (const stray of erased) fillBox(raster, wholePixels(transformBox(fromSheet, stray)), ground);
-    const isKept = (item: Box): boolean =>
-      holds(cutting.box, centreOf(item)) && !erased.some((stray) => holds(stray, centreOf(item)));
-    for (const { word } of view.sheet.labels)
-      if (word && isKept(word.box) && !UNKNOWN.test(word.text)) words.push(moveWord(word, fromSheet));
-    for (const path of page.paths()) {
-      const bounds = transformBox(view.toSheet, boxAround(path.vertices));
-      // A curve may run on far beyond the plot that clips it.
-      if (isKept(bounds) || (cutting === own && gapBetween(bounds, grow(plot.box, -plot.size)) < 0)) {
-        paths.push({ ...path, vertices: path.vertices.map((vertex) => applyTransform(fromPage, vertex)) });
-      }
-    }
   }
+  return raster;
+}
+
+function wordsIn(part: Part, { sheet }: View): Word[] {
+  return sheet.labels.flatMap(({ word }) =>
+    word && keeps(part, word.box) && !UNKNOWN.test(word.text) ? [moveWord(word, part.fromSheet)] : [],
+  );
+}
+
+function pathsIn(part: Part, { plot }: Layout, page: Page, { toSheet }: View): VectorPath[] {
+  // A curve may run on far beyond the plot that clips it.
+  const inside = grow(plot.box, -plot.size);
+  return page.paths().flatMap((path) => {
+    const box = transformBox(toSheet, boxAround(path.vertices));
+    if (!keeps(part, box) && !(holds(part.box, centreOf(plot.box)) && gapBetween(box, inside) < 0)) return [];
+    return [{ ...path, vertices: path.vertices.map((vertex) => applyTransform(part.fromPage, vertex)) }];
+  });
+}
+
+export async function cropOf(layout: Layout, page: Page, view: View): Promise<Figure> {
+  const isWritten = hasTextLayer(layout, view);
+  const picture = isWritten ? undefined : insetUnder(layout, page, view);
+  const placement = placementOf(layout, view, picture);
+  const parts = partsOf(layout, view, placement);
+  const ground = colourAt(view.sheet.raster, layout.box.left + 3, layout.box.top + 3);
+  const raster = await compose(parts, page, wholePixels(transformBox(placement, extentOf(layout))), ground);
+  const paths = picture ? [] : parts.flatMap((part) => pathsIn(part, layout, page, view));
+  const wholePage = { left: 0, top: 0, right: page.width, bottom: page.height };
   return {
-    box: intersectionOf(transformBox(invert(view.toSheet), box), {
-      left: 0,
-      top: 0,
-      right: page.width,
-      bottom: page.height,
-    }),
+    box: intersectionOf(transformBox(invert(view.toSheet), layout.box), wholePage),
     wholeImage: false,
-    caption: caption?.text,
+    caption: layout.caption?.text,
     raster,
-    words: written ? words : undefined,
-    paths: paths.length > 0 && (written || !inset) ? paths : undefined,
+    words: isWritten ? parts.flatMap((part) => wordsIn(part, view)) : undefined,
+    paths: paths.length > 0 ? paths : undefined,
     encode: () => encodePng(raster),
   };
 }

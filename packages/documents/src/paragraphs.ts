@@ -31,7 +31,7 @@ function linesIn(raster: Raster, strip: number): number[] {
   return lines;
 }
 
-/** True for a page of print, as against a lone chart with its title and notes. Costs a few milliseconds. */
+/** True for a page of print, as against a lone chart with its title and notes.  */
 export function hasParagraphs(raster: Raster): boolean {
   const { width, height } = raster;
   if (width < NARROWEST_PAGE || height < 1.2 * width) return false;

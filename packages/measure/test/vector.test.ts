@@ -112,3 +112,20 @@ test("bars end where their rectangles do", async () => {
   expect(table.series.map(({ mark }) => mark)).toEqual(["bar"]);
   expectExact(table.series[0], truth);
 });
+
+test("outlined areas that are painted over each other are not taken for lines", async () => {
+  const { table } = await read((pen, place) => {
+    for (const [share, colour] of [
+      [1, RED],
+      [0.5, BLUE],
+    ]) {
+      const edge = through(
+        place,
+        wave(0).map(([year, value]) => [year, share * value]),
+      );
+      pen.fill(`M${[place(2000, 0), ...edge, place(2020, 0)].join("L")}Z`, colour);
+      pen.line(edge);
+    }
+  });
+  expect(table.series.map(({ mark }) => mark)).toEqual(["area", "area"]);
+});

@@ -48,7 +48,7 @@ function asLabel(glyphs: readonly Boxed[], direction: Direction): Label {
 /** Joins glyphs into lines; those left standing alone may be text that is turned on its side. */
 export function labelsOf(glyphs: readonly Boxed[]): Label[] {
   const words = joined(glyphs, "across", 0.6, 0).map((word) => asLabel(word, "across"));
-  const isAlone = ({ box }: Label): boolean => widthOf(box) <= Math.max(2.2 * heightOf(box), 0);
+  const isAlone = ({ box }: Label): boolean => widthOf(box) <= 2.2 * heightOf(box);
   const reach = 2 * (median(words.map(({ size }) => size)) || 0);
   const columns = joined(words.filter(isAlone), "down", 0.45, reach);
   const isTurned = (column: readonly Boxed[]): boolean => column.length > 1;

@@ -31,13 +31,22 @@ export function bandsAmong(shapes: readonly Shape[], scene: Scene): Band[] {
     .map(bandOf);
 }
 
+function hasFlatFloor({ lower, shape }: Band): boolean {
+  return lower.every(([, y]) => shape.box.bottom - y < SAME);
+}
+
+export function standsOnAxis(band: Band, { plot, textHeight }: Scene): boolean {
+  const { box } = band.shape;
+  return hasFlatFloor(band) && widthOf(box) > 0.7 * widthOf(plot) && plot.bottom - box.bottom < 2 * textHeight;
+}
+
 function coincide(a: readonly Position[], b: readonly Position[]): boolean {
   return a.length === b.length && a.every(([, y], index) => Math.abs(y - b[index]![1]) < 4 * SAME);
 }
 
 /** The areas of a pile that stands on a flat floor, from the bottom up. Empty unless every band is part of it. */
 export function pileOf(bands: readonly Band[], scene: Scene): Drawn[] {
-  const pile = bands.filter(({ lower, shape }) => lower.every(([, y]) => shape.box.bottom - y < SAME)).slice(0, 1);
+  const pile = bands.filter(hasFlatFloor).slice(0, 1);
   for (const { upper } of pile) {
     const next = bands.find((band) => !pile.includes(band) && coincide(band.lower, upper));
     if (next) pile.push(next);

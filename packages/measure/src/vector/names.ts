@@ -2,7 +2,6 @@ import type { Colour } from "@unchart/table";
 import { assign } from "../assign.ts";
 import { labelsBeside } from "../marks/lines/labels.ts";
 import { unit } from "../marks/lines/pens.ts";
-import type { Line } from "../marks/lines/series.ts";
 import { distance } from "../pixels/colour.ts";
 import type { LegendEntry, Scene } from "../scene.ts";
 import type { Drawn } from "./drawn.ts";
@@ -38,5 +37,5 @@ export function namesOf(series: readonly Drawn[], shapes: readonly Shape[], scen
     path: points.filter((_, index) => (points.length - 1 - index) % Math.ceil(points.length / 500) === 0),
     style: { hue: unit(colour.map((value, channel) => value - scene.background[channel]!) as Colour) },
   }));
-  return labelsBeside(scene, lines as Line[]);
+  return labelsBeside(scene, lines);
 }

@@ -2,22 +2,18 @@ import { encloses, grow, heightOf, type Position, widthOf } from "@unchart/table
 import { valueAxesOf, xAxisOf } from "../axes.ts";
 import type { Choice } from "../judge.ts";
 import { orientBox } from "../marks/canvas.ts";
-import { distance } from "../pixels/colour.ts";
-import { inkOf } from "../pixels/ink.ts";
-import { emptyMask, fillBox, fillDisc, strokePath } from "../pixels/mask.ts";
-import type { Mark, Reading, Track } from "../reading.ts";
+import type { Mark, Track } from "../reading.ts";
 import type { Scene } from "../scene.ts";
 import type { Drawn } from "./drawn.ts";
+import { fitOf } from "./fit.ts";
 import { namesOf } from "./names.ts";
 import { stationsOf } from "./rows.ts";
 import { LEAST_ERROR } from "./scales.ts";
 import { seriesAmong } from "./series.ts";
-import { groupBy, isFilled, isRectangle, isSample, isSmall, isSquare, SAME, type Shape } from "./shapes.ts";
+import { groupBy, isFilled, isRectangle, isSample, SAME, type Shape } from "./shapes.ts";
 
 /** A table of more points than this is of no use to anyone, and the pixels give a summary. */
 const MOST_POINTS = 50_000;
-/** As a distance from the background's colour. */
-const PALE = 130;
 
 /** An arrow, a guide, a trend line or a lone highlighted point. */
 function isAnnotation({ kind, points }: Drawn, longest: number): boolean {
@@ -39,36 +35,6 @@ function errorBarFinder(shapes: readonly Shape[], { plot }: Scene): (point: Posi
     const bar = uprights.find(({ box }) => Math.abs(box.left - x) < 2 * SAME && box.top < y - 1 && box.bottom > y + 1);
     return bar && [bar.box.top, bar.box.bottom];
   };
-}
-
-/** The share of the ink that is these series, or the rules and shading around them. */
-function fitOf(
-  series: readonly Drawn[],
-  shapes: readonly Shape[],
-  scene: Scene,
-): Pick<Choice, "fit"> & Pick<Reading, "drawn"> {
-  const { raster, textHeight, plot } = scene;
-  const drawn = emptyMask(raster);
-  for (const { kind, points, marker } of series) {
-    if (kind !== "scatter") strokePath(drawn, raster, points, 0.7 * textHeight);
-    if (marker) for (const point of points) fillDisc(drawn, raster, point, 1.3 * textHeight);
-  }
-  for (const shape of shapes) {
-    const spansPlot = heightOf(shape.box) > 0.97 * heightOf(plot) || widthOf(shape.box) > 0.97 * widthOf(plot);
-    const isGround = heightOf(shape.box) > 0.97 * heightOf(plot) && widthOf(shape.box) > 0.97 * widthOf(plot);
-    const isShading = isSquare(shape) ? spansPlot && !isGround : !isSmall(shape, scene) && shape.vertices.length > 4;
-    // Flattening transparency cuts shading into scraps of any shape, but they stay pale.
-    const isPale = shape.fill && isFilled(shape, scene) && distance(shape.fill, scene.background) < PALE;
-    if (isPale || (isFilled(shape, scene) && isShading)) fillBox(drawn, raster, grow(shape.box, 1));
-    if (!shape.fill && shape.vertices.length <= 3) strokePath(drawn, raster, shape.vertices, 0.4 * textHeight);
-  }
-  const ink = inkOf(scene);
-  let [total, explained] = [0, 0];
-  for (let at = 0; at < ink.length; at++) {
-    total += ink[at]!;
-    explained += ink[at]! & drawn[at]!;
-  }
-  return { drawn, fit: total === 0 ? 1 : explained / total };
 }
 
 /** Rectangles of one thickness on one base, and of several lengths. */
@@ -99,8 +65,7 @@ export function readPaths(scene: Scene, all: readonly Shape[]): Choice | undefin
   const found = seriesAmong(shapes, scene);
   const longest = found.reduce((most, { points }) => Math.max(most, points.length), 0);
   const isNamed = scene.legend.length > 0 ? namesOf(found, all, scene) : [];
-  const meant = found.filter((drawn, index) => isNamed[index] || !isAnnotation(drawn, longest));
-  const series = meant.length > 0 ? meant : found;
+  const series = found.filter((drawn, index) => isNamed[index] || !isAnnotation(drawn, longest));
   if (series.length === 0 || series.reduce((count, { points }) => count + points.length, 0) > MOST_POINTS)
     return undefined;
   const stations = stationsOf(series, axis);

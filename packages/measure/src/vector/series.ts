@@ -1,6 +1,6 @@
 import { boxAround, centreOf, type Position } from "@unchart/table";
 import type { Scene } from "../scene.ts";
-import { bandsAmong, pileOf } from "./areas.ts";
+import { bandsAmong, pileOf, standsOnAxis } from "./areas.ts";
 import type { Drawn } from "./drawn.ts";
 import { linesAmong } from "./lines.ts";
 import { markersAmong, scattersOf } from "./markers.ts";
@@ -43,8 +43,9 @@ export function seriesAmong(shapes: readonly Shape[], scene: Scene): Drawn[] {
   const lines = linesAmong(shapes, scene).filter((line) => isSeen(line, scene));
   const bands = bandsAmong(shapes, scene);
   const pile = pileOf(bands, scene);
-  // Beside lines, a fill is shading. Alone, fills that make no pile are for the pixels to sort out.
-  if (lines.length === 0 && pile.length < bands.length) return [];
+  // Beside lines, a fill is shading. Areas that make no pile may be overlaid or stacked: the pixels sort that out.
+  const areAreas = lines.length === 0 || bands.filter((band) => standsOnAxis(band, scene)).length > 1;
+  if (areAreas && pile.length < bands.length) return [];
   const series = withoutCopies([...(pile.length > 1 || lines.length === 0 ? pile : []), ...lines]);
   const tests = series.map((drawn) => carrierTest(drawn, MARKED));
   const loose = scattersOf(markersAmong(shapes, scene), scene).filter((scatter) => {
