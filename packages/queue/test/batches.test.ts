@@ -88,9 +88,10 @@ test("a rate limit and a 429 hold back every worker's calls to that model", asyn
 
   const waiting = [1, 1, 1].map((limit) => ask(worker(limit), "slow", paced));
   waiting.push(ask(worker(), "busy", () => Promise.reject(new ModelError("rate-limited", "later", 600_000))));
-  await expect.poll(() => sharedPacer(services.batches).turn("busy", 0)).toBeGreaterThan(0);
+  await expect.poll(() => sharedPacer(services.batches).hold("busy", 0)).toBeGreaterThan(0);
   waiting.push(ask(worker(), "busy", held));
   expect(await ask(worker(), "other", async () => "reply")).toBe("reply");
+  await expect.poll(() => paced.mock.calls.length).toBe(1);
   stop.abort();
   await Promise.all(waiting);
   expect([paced.mock.calls.length, held.mock.calls.length]).toEqual([1, 0]);

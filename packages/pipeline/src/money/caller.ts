@@ -9,26 +9,39 @@ import { type Ledger, localLedger, withinBudget } from "./budget.ts";
 const HOLD_WITHOUT_ADVICE_MS = 1000;
 const LONGEST_HOLD_MS = 30 * 60_000;
 
-/** Keeps, for each model, the time before which no call may start. */
+/** Spaces out the calls to each model. Both methods give the milliseconds to wait. */
 export interface Pacer {
-  /** Gives 0 and puts that time `gapMs` ahead, or else how long it is until then. */
+  /** Books the next free moment, and keeps `gapMs` after it free. */
   turn(model: string, gapMs: number): Promise<number>;
-  hold(model: string, ms: number): Promise<void>;
+  /** Holds all calls back for at least `ms` from now. With 0, it only asks. */
+  hold(model: string, ms: number): Promise<number>;
 }
 
 function localPacer(): Pacer {
-  const next = new Map<string, number>();
-  const hold = async (model: string, ms: number): Promise<void> => {
-    next.set(model, Math.max(next.get(model) ?? 0, Date.now() + ms));
-  };
+  const [booked, held] = [new Map<string, number>(), new Map<string, number>()];
+  const waitIn = (times: Map<string, number>, model: string): number =>
+    Math.max(0, (times.get(model) ?? 0) - Date.now());
   return {
-    hold,
     async turn(model, gapMs) {
-      const wait = Math.max(0, (next.get(model) ?? 0) - Date.now());
-      if (wait === 0) await hold(model, gapMs);
+      const wait = waitIn(booked, model);
+      booked.set(model, Date.now() + wait + gapMs);
+      return wait;
+    },
+    async hold(model, ms) {
+      const wait = Math.max(ms, waitIn(held, model));
+      if (ms > 0) held.set(model, Date.now() + wait);
       return wait;
     },
   };
+}
+
+async function untilTurn(pacer: Pacer, model: string, gapMs: number, signal: AbortSignal): Promise<void> {
+  for (;;) {
+    if (gapMs > 0) await sleep(await pacer.turn(model, gapMs), undefined, { signal });
+    const held = await pacer.hold(model, 0);
+    if (held === 0) return;
+    await sleep(held, undefined, { signal });
+  }
 }
 
 /** Each try waits its turn and is paid for from the task's ledger. One caller's 429 holds back all who share the pacer. */
@@ -41,9 +54,7 @@ export function createCaller(
   return (call, signal, task, { model }) => {
     const ledger = ledgerOf(task);
     async function tryOnce(): Promise<Reply> {
-      for (let wait = await pacer.turn(model, gapMs); wait > 0; wait = await pacer.turn(model, gapMs)) {
-        await sleep(wait, undefined, { signal });
-      }
+      await untilTurn(pacer, model, gapMs, signal);
       try {
         return await (ledger ? withinBudget(ledger, { model, settings: task.settings, signal }, call) : call());
       } catch (error) {

@@ -174,9 +174,16 @@ if redis.call("ZREM", key("tickets"), ARGV[2]) == 0 then return end
 for index = 3, #ARGV, 2 do redis.call("HINCRBYFLOAT", key(), ARGV[index], ARGV[index + 1]) end
 unsaved()`;
 
-/** ARGV[1] is a model. ARGV: ms, and 1 to hold whatever the wait. Gives the ms to wait. */
-export const PACE = `
-local pace = root .. ":pace:" .. id
-local wait = math.max(0, redis.call("PTTL", pace))
-if tonumber(ARGV[2]) > wait and (wait == 0 or ARGV[3] == "1") then redis.call("SET", pace, 1, "PX", ARGV[2]) end
+// In these two, ARGV[1] is a model. A key's time to live is the wait, which they give in ms.
+
+/** ARGV: the ms to keep free after this turn. */
+export const TURN = `
+local wait = math.max(0, redis.call("PTTL", root .. ":booked:" .. id))
+redis.call("SET", root .. ":booked:" .. id, 1, "PX", wait + ARGV[2])
 return wait`;
+
+/** ARGV: the ms to hold for, at least. */
+export const HOLD = `
+local wait = math.max(0, redis.call("PTTL", root .. ":held:" .. id))
+if tonumber(ARGV[2]) > wait then redis.call("SET", root .. ":held:" .. id, 1, "PX", ARGV[2]) end
+return math.max(wait, tonumber(ARGV[2]))`;

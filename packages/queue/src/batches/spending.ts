@@ -44,7 +44,7 @@ export function batchLedger(batches: BatchStore, id: string): Ledger {
 
 export function sharedPacer(batches: BatchStore): Pacer {
   return {
-    turn: (model, gapMs) => batches.run("PACE", model, gapMs, 0),
-    hold: (model, ms) => batches.run("PACE", model, ms, 1),
+    turn: (model, gapMs) => batches.run("TURN", model, gapMs),
+    hold: (model, ms) => batches.run("HOLD", model, ms),
   };
 }
