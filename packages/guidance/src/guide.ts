@@ -1,5 +1,6 @@
 import type { State } from "./automaton/state.ts";
-import type { Trie, Vocabulary } from "./vocabulary.ts";
+import type { Trie } from "./trie.ts";
+import type { Vocabulary } from "./vocabulary.ts";
 
 /** In nats. OCR misreads about one character in a thousand of clean print, so the model must be that much surer. */
 export const DEPARTURE_COST = Math.log(1000);
@@ -18,18 +19,19 @@ interface FreeText {
   banned: number[];
 }
 
-/** Visits the tokens below `node` that the automaton takes. Its time goes with their number, not the vocabulary's. */
-function walk(node: Trie, state: State, departs: boolean, mayDepart: boolean, visit: Visit): void {
-  for (const token of node.tokens) visit(token, state, departs);
-  if (node.children.size === 0) return;
-  const { moves } = state;
-  const fallback = mayDepart ? state.traits.fallback : undefined;
-  for (const byte of (fallback || node.children.size < moves.size ? node.children : moves).keys()) {
-    const child = node.children.get(byte);
-    const kept = child && moves.get(byte);
-    const to = kept ?? (child && fallback?.moves.get(byte));
-    if (to) walk(child!, to, departs || !kept, mayDepart, visit);
-  }
+/** Visits the tokens that the automaton takes. Its time goes with their number, not the vocabulary's. */
+function walk(trie: Trie, start: State, mayDepart: boolean, visit: Visit): void {
+  const { firstChild, byte, firstToken, pastTokens, sorted } = trie;
+  const descend = (node: number, state: State, departs: boolean): void => {
+    for (let index = firstToken[node]!; index < pastTokens[node]!; index++) visit(sorted[index]!, state, departs);
+    const fallback = mayDepart ? state.traits.fallback : undefined;
+    for (let child = firstChild[node]!; child < firstChild[node + 1]!; child++) {
+      const kept = state.moves.get(byte[child]!);
+      const to = kept ?? fallback?.moves.get(byte[child]!);
+      if (to) descend(child, to, departs || !kept);
+    }
+  };
+  descend(0, start, false);
 }
 
 /** One reply under way: which tokens may come next, and which are likely to. It knows no tokenizer and no model. */
@@ -76,22 +78,22 @@ export class Guide {
       if (!mustClose || this.#closes(token, to)) allow(token, departs ? gain - this.#cost : gain);
     };
     for (const [token, departs] of free?.closing ?? []) allow(token, departs ? -this.#cost : 0);
-    if (!state.takesAnyText) walk(plain, state, false, !free, visit);
-    if (!free || fallback) walk(others, state, false, !free, visit);
+    if (!state.takesAnyText) walk(plain, state, !free, visit);
+    if (!free || fallback) walk(others, state, !free, visit);
     if (final || fallback?.traits.final) for (const token of endTokens) allow(token, final ? gain : gain - this.#cost);
     if (allowed.length === 0)
       throw new Error(`the model has no token with which to go on from ${this.text.slice(-40)}`);
-    logits.fill(Number.NEGATIVE_INFINITY, free ? this.#vocabulary.tokens.length : 0);
+    logits.fill(Number.NEGATIVE_INFINITY, free ? this.#vocabulary.size : 0);
     for (const token of free?.banned ?? []) logits[token] = Number.NEGATIVE_INFINITY;
     for (let index = 0; index < allowed.length; index++) logits[allowed[index]!] = scores[index]!;
   }
 
   #inFreeText(state: State): FreeText {
     if (this.#free?.state === state) return this.#free;
-    const { others, notPlain, tokens } = this.#vocabulary;
-    const isAllowed = new Uint8Array(tokens.length);
+    const { others, notPlain, size } = this.#vocabulary;
+    const isAllowed = new Uint8Array(size);
     const closing: FreeText["closing"] = [];
-    walk(others, state, false, true, (token, to, departs) => {
+    walk(others, state, true, (token, to, departs) => {
       isAllowed[token] = 1;
       if (departs || to.traits.free !== state.traits.free) closing.push([token, departs]);
     });
@@ -107,7 +109,7 @@ export class Guide {
     }
     const before = this.#state.traits.free;
     let isSameRun = before !== undefined;
-    for (const byte of this.#vocabulary.tokens[token]!) {
+    for (const byte of this.#vocabulary.bytesOf(token)) {
       this.#state = this.#state.after(byte)!;
       this.#bytes.push(byte);
       isSameRun &&= this.#state.traits.free === before;
@@ -131,14 +133,14 @@ export class Guide {
       token = this.#vocabulary.longestAt(bytes)
     ) {
       tokens.push(token);
-      bytes.splice(0, this.#vocabulary.tokens[token]!.length);
+      bytes.splice(0, this.#vocabulary.bytesOf(token).length);
     }
     return tokens;
   }
 
   /** Whether a token leaves the free text, or is one more byte of a character that has to be finished first. */
   #closes(token: number, to: State): boolean {
-    if (!this.#state.takesAnyText) return this.#vocabulary.tokens[token]!.length === 1;
+    if (!this.#state.takesAnyText) return this.#vocabulary.bytesOf(token).length === 1;
     return to.traits.free !== this.#state.traits.free;
   }
 }

@@ -1,50 +1,45 @@
-export interface Trie {
-  /** The tokens that end here. A vocabulary may spell the same bytes twice. */
-  tokens: number[];
-  children: Map<number, Trie>;
-}
+import { Trie } from "./trie.ts";
 
 const NOT_PLAIN = /[\p{Cc}"\\\ufffd]/u;
 
-function insert(root: Trie, bytes: Uint8Array, token: number): void {
-  let node = root;
-  for (const byte of bytes) {
-    if (!node.children.has(byte)) node.children.set(byte, { tokens: [], children: new Map() });
-    node = node.children.get(byte)!;
-  }
-  node.tokens.push(token);
-}
-
 /** A tokenizer's tokens as bytes. Plain ones are whole characters that can end no value, so free text takes them all. */
 export class Vocabulary {
-  readonly tokens: readonly (Uint8Array | undefined)[];
+  readonly size: number;
   readonly endTokens: readonly number[];
-  readonly notPlain: number[] = [];
-  readonly plain: Trie = { tokens: [], children: new Map() };
-  readonly others: Trie = { tokens: [], children: new Map() };
+  readonly notPlain: number[];
+  readonly plain: Trie;
+  readonly others: Trie;
+  readonly #spellings: string[];
 
   /** Special tokens have no bytes, and are never written. */
   constructor(tokens: readonly (Uint8Array | undefined)[], endTokens: readonly number[]) {
-    this.tokens = tokens;
+    this.size = tokens.length;
     this.endTokens = endTokens;
-    const decoder = new TextDecoder();
-    for (const [token, bytes] of tokens.entries()) {
-      const isText = bytes !== undefined && bytes.length > 0 && !endTokens.includes(token);
-      const isPlain = isText && !NOT_PLAIN.test(decoder.decode(bytes));
-      if (isText) insert(isPlain ? this.plain : this.others, bytes, token);
-      if (!isPlain) this.notPlain.push(token);
-    }
+    this.#spellings = Array.from(tokens, (bytes, token) =>
+      bytes && !endTokens.includes(token) ? Buffer.from(bytes).toString("latin1") : "",
+    );
+    const all = [...this.#spellings.keys()];
+    const isPlain = this.#spellings.map(
+      (spelling, token) => spelling && !NOT_PLAIN.test(this.bytesOf(token).toString()),
+    );
+    this.notPlain = all.filter((token) => !isPlain[token]);
+    this.plain = new Trie(
+      all.filter((token) => isPlain[token]),
+      this.#spellings,
+    );
+    this.others = new Trie(
+      this.notPlain.filter((token) => this.#spellings[token]),
+      this.#spellings,
+    );
+  }
+
+  bytesOf(token: number): Buffer {
+    return Buffer.from(this.#spellings[token]!, "latin1");
   }
 
   /** The longest token that the bytes start with. */
   longestAt(bytes: readonly number[]): number | undefined {
-    let longest: number | undefined;
-    let nodes = [this.plain, this.others];
-    for (const byte of bytes) {
-      nodes = nodes.flatMap(({ children }) => children.get(byte) ?? []);
-      if (nodes.length === 0) break;
-      longest = nodes.flatMap(({ tokens }) => tokens).at(-1) ?? longest;
-    }
-    return longest;
+    const found = [this.plain, this.others].flatMap((trie) => trie.longestAt(bytes) ?? []);
+    return found.sort((a, b) => this.#spellings[b]!.length - this.#spellings[a]!.length)[0];
   }
 }

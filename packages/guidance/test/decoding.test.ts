@@ -50,7 +50,7 @@ function randomFrom(seed) {
 function noise(seed, spread, odd = []) {
   return (tokens) => {
     const random = randomFrom(tokens.reduce((hash, token) => Math.imul(hash, 31) + token, seed));
-    return Float32Array.from(vocabulary.tokens, () => odd[Math.floor(random() * 4)] ?? random() * spread);
+    return Float32Array.from({ length: vocabulary.size }, () => odd[Math.floor(random() * 4)] ?? random() * spread);
   };
 }
 
@@ -182,7 +182,8 @@ describe("a model that misspells", () => {
 test("the one token that fits is found below thousands that do not", async () => {
   const junk = Array.from({ length: 5000 }, (_, index) => `junk${index}`);
   const large = vocabularyWith(junk);
-  const model = () => Float32Array.from(large.tokens, (_, token) => (token > 256 ? 3 : token === 1 + 0x37 ? -1 : -2));
+  const model = () =>
+    Float32Array.from({ length: large.size }, (_, token) => (token > 256 ? 3 : token === 1 + 0x37 ? -1 : -2));
   expect((await write({ kind: "value", lines: linesOf("7") }, large, model)).text).toBe("7");
 });
 

@@ -42,8 +42,8 @@ export async function write(
 /** A model that wants to write the first of these replies that it still can, each with its own logit. */
 export function wanting(vocabulary, ...wishes) {
   return (tokens) => {
-    const written = Buffer.concat(tokens.map((token) => vocabulary.tokens[token]));
-    const logits = new Float32Array(vocabulary.tokens.length).fill(-100);
+    const written = Buffer.concat(tokens.map((token) => vocabulary.bytesOf(token)));
+    const logits = new Float32Array(vocabulary.size).fill(-100);
     for (const [reply, logit] of wishes.toReversed()) {
       const bytes = Buffer.from(reply);
       if (!bytes.subarray(0, written.length).equals(written)) continue;

@@ -27,7 +27,7 @@ function maskingTimes(vocabulary: Vocabulary, form: Form, reply: string): number
     logits.fill(0);
     times.push(cpuMs(() => guide.mask(logits)));
     guide.push(token);
-    bytes.splice(0, vocabulary.tokens[token]!.length);
+    bytes.splice(0, vocabulary.bytesOf(token).length);
   }
   return times;
 }
@@ -37,9 +37,7 @@ const vocabulary = new Vocabulary(
   ranks.map((line) => Buffer.from(line.split(" ")[0]!, "base64")),
   [],
 );
-const words = ranks
-  .map((_, token) => Buffer.from(vocabulary.tokens[token]!).toString())
-  .filter((word) => /^ ?\p{L}+$/u.test(word));
+const words = ranks.map((_, token) => vocabulary.bytesOf(token).toString()).filter((word) => /^ ?\p{L}+$/u.test(word));
 const page = Array.from({ length: 100 }, (_, row) =>
   `${[1, 2, 3, 4].map((step) => words[row * 97 * step]).join(" ")} ${row * 37}.50`.trim(),
 );

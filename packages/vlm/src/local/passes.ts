@@ -59,16 +59,25 @@ export class Passes {
 
   #goingOn(cache: Cache, kept: number, tokens: BigInt64Array): Inputs {
     const { Tensor, DynamicCache } = this.#library;
-    const cut = (tensor: Tensor): Tensor =>
-      tensor.dims[2] === kept ? tensor : tensor.slice(null, null, [0, kept], null);
     const length = kept + tokens.length;
     return {
       input_ids: new Tensor("int64", tokens, [1, tokens.length]),
       attention_mask: new Tensor("int64", new BigInt64Array(length).fill(1n), [1, length]),
       past_key_values: new DynamicCache(
-        Object.fromEntries(Object.entries(cache).map(([name, tensor]) => [name, cut(tensor)])),
+        Object.fromEntries(Object.entries(cache).map(([name, tensor]) => [name, this.#cut(tensor, kept)])),
       ),
     };
+  }
+
+  /** The library's own `slice` copies number by number, which takes longer than the pass. */
+  #cut(tensor: Tensor, kept: number): Tensor {
+    const [, heads, length, width] = tensor.dims as [number, number, number, number];
+    if (length === kept) return tensor;
+    const { type, data } = tensor;
+    const part = data.slice(0, heads * kept * width);
+    for (let head = 1; head < heads; head++)
+      part.set(data.subarray(head * length * width, (head * length + kept) * width), head * kept * width);
+    return new this.#library.Tensor(type, part, [1, heads, kept, width]);
   }
 
   /** Gives the logits after each of the last `count` tokens. */

@@ -5,7 +5,7 @@ import { ModelError } from "../model-error.ts";
 export interface Tensor<Data = Float32Array> {
   data: Data;
   dims: number[];
-  slice(...ranges: (null | [number, number])[]): Tensor<Data>;
+  type: string;
   to(type: "float32"): Tensor;
 }
 
@@ -36,7 +36,7 @@ export interface Transformers {
   AutoProcessor: { from_pretrained(name: string): Promise<Processor> };
   AutoModelForImageTextToText: { from_pretrained(name: string, options: object): Promise<Model> };
   RawImage: { fromBlob(blob: Blob): Promise<unknown> };
-  Tensor: new (type: "int64", data: BigInt64Array, dims: number[]) => Tensor<BigInt64Array>;
+  Tensor: new <Data>(type: string, data: Data, dims: number[]) => Tensor<Data>;
   DynamicCache: new (entries: Record<string, Tensor>) => object;
 }
 
