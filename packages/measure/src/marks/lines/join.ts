@@ -1,6 +1,6 @@
-import { widthOf } from "@unchart/table";
+import { type Position, widthOf } from "@unchart/table";
 import type { Drawing } from "./drawing.ts";
-import { distanceToPath, endOf, heightAt, startOf } from "./path.ts";
+import { distanceToPath, endOf, heightAt, type Path, startOf } from "./path.ts";
 import { angleBetween, hueSpread } from "./pens.ts";
 import type { Section } from "./sections.ts";
 import { type Trace, traceAlong } from "./trace.ts";
@@ -53,20 +53,26 @@ function joined(drawing: Drawing, line: Trace, piece: Trace): Trace {
   return traceAlong(drawing, line.pen, [...before, ...piece.path, ...after], line.score + piece.score);
 }
 
-/** A line that ends on another is taken to go on beneath it. */
-export function extendUnder(drawing: Drawing, line: Trace, others: Trace[]): Trace {
-  const beyond = (end: 0 | -1): Trace["path"] => {
+/**
+ * A line that ends on another is taken to go on beneath it. `slack` lets it end that much further off, and `rules` are
+ * straight lines that could hide it too.
+ */
+export function extendUnder(drawing: Drawing, line: Trace, others: Trace[], slack = 0, rules: Path[] = []): Trace {
+  const covers = [
+    ...others.map(({ path, strokeWidth, bulk }) => ({
+      path,
+      reach: Math.max(strokeWidth + line.strokeWidth / 2, (bulk - line.bulk) / 2) + 1 + slack,
+    })),
+    ...rules.map((path) => ({ path, reach: line.strokeWidth + 2 })),
+  ];
+  const beyond = (end: 0 | -1): Path => {
     const place = line.path.at(end)!;
-    const isPast = (x: number): boolean => (end === 0 ? x < place[0] - 2 : x > place[0] + 2);
-    const covers = others
-      .filter(({ path }) => isPast(path.at(end)![0]))
-      .map((other) => ({ other, away: distanceToPath(other.path, place, drawing.textHeight) }))
-      .filter(
-        ({ other, away }) =>
-          away <= Math.max(other.strokeWidth + line.strokeWidth / 2, (other.bulk - line.bulk) / 2) + 1,
-      );
-    const [cover] = covers.sort((a, b) => a.away - b.away);
-    return cover ? cover.other.path.filter(([x]) => isPast(x)) : [];
+    const isPast = ([x]: Position): boolean => (end === 0 ? x < place[0] - 2 - slack : x > place[0] + 2 + slack);
+    const away = (path: Path): number => distanceToPath(path, place, drawing.textHeight + slack);
+    const [cover] = covers
+      .filter(({ path, reach }) => isPast(path.at(end)!) && away(path) <= reach)
+      .sort((a, b) => away(a.path) - away(b.path));
+    return cover?.path.filter(isPast) ?? [];
   };
   const path = [...beyond(0), ...line.path, ...beyond(-1)];
   return path.length === line.path.length ? line : traceAlong(drawing, line.pen, path, line.score);

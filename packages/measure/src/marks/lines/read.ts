@@ -6,7 +6,9 @@ import type { Axis, Scene } from "../../scene.ts";
 import { stationsAt } from "../../stations.ts";
 import type { Drawing } from "./drawing.ts";
 import { drawnBy, footprintOf } from "./drawn.ts";
+import { extendUnder } from "./join.ts";
 import { labelsBeside } from "./labels.ts";
+import { pitchOf } from "./lattice.ts";
 import { restring } from "./restring.ts";
 import { chooseRows, freePoints, type Rows, stationsOf, withMarkersAt } from "./rows.ts";
 import { type Key, type Line, othersThan } from "./series.ts";
@@ -22,12 +24,14 @@ const SNAP = 0.25;
 export function readingOfLines(scene: Scene, drawing: Drawing, axis: Axis, found: Line[], keys: Key[]): Reading {
   const rows = chooseRows(drawing, axis, found);
   const rank = ({ key }: Line): number => (key ? keys.indexOf(key) : keys.length);
-  const traced = untangle(drawing, found, keys, rows.xs).sort((a, b) => rank(a) - rank(b));
+  const traced = untangle(drawing, carriedOn(scene, drawing, found, rows), keys, rows.xs).sort(
+    (a, b) => rank(a) - rank(b),
+  );
   const footprint = footprintOf(drawing, traced);
   const looseInk = drawing.pixels.filter((at) => drawing.ink[at] && !footprint[at]);
   const lines = traced.map((line) => {
     if (rows.kind === "free") return line;
-    const xs = stationsOf(line, rows.xs).map((station) => rows.xs[station]!);
+    const xs = stationsOf(line, rows).map((station) => rows.xs[station]!);
     return restring(drawing, withMarkersAt(line, xs), othersThan(line, traced), xs, looseInk);
   });
   const labels = lines.some(({ key }) => key) || lines.length < 2 ? [] : labelsBeside(scene, lines);
@@ -58,13 +62,23 @@ export function readingOfLines(scene: Scene, drawing: Drawing, axis: Axis, found
   };
 }
 
-function marksOf(drawing: Drawing, line: Line, { kind, xs }: Rows): Mark[] {
-  if (kind === "free") return freePoints(line, drawing.textHeight).map((at) => freeMark(line, at));
-  const stations = stationsOf(line, xs);
+/** Over a few stations far apart, a series seldom stops short: one that runs into another line or the axis goes on there. */
+function carriedOn({ plot, textHeight }: Scene, drawing: Drawing, lines: Line[], { xs }: Rows): Line[] {
+  if (xs.length < 2 || pitchOf(xs) < 2.5 * textHeight) return lines;
+  const axis = xs.map((x): Position => [x, plot.bottom]);
+  return lines.map((line) => ({
+    ...line,
+    ...extendUnder(drawing, line, othersThan(line, lines), 0.6 * textHeight, [axis]),
+  }));
+}
+
+function marksOf(drawing: Drawing, line: Line, rows: Rows): Mark[] {
+  if (rows.kind === "free") return freePoints(line, drawing.textHeight).map((at) => freeMark(line, at));
+  const stations = stationsOf(line, rows);
   return verticesAt(
     drawing,
     line,
-    stations.map((station) => xs[station]!),
+    stations.map((station) => rows.xs[station]!),
   ).map(({ index, at, deviation, doubt }) => ({
     at,
     station: stations[index],

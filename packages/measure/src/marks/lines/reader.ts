@@ -26,13 +26,16 @@ export function readLinesAndScatter(scene: Scene): Reading[] {
   const drawing = prepareDrawing(scene);
   if (drawing.pens.length === 0 || drawing.pixels.length > MOST_INK * areaOf(drawing.area)) return [];
   const keys = scene.legend.map((entry) => ({ entry, style: swatchStyle(scene, drawing, entry) }));
-  const isKeyedByLines = keys.filter(({ entry }) => entry.shape === "line").length > keys.length / 2;
+  const promised = keys.flatMap(({ entry, style }) => (entry.shape === "line" ? [style.hue!] : []));
+  const isKeyedByLines = promised.length > keys.length / 2;
   const swarms = isKeyedByLines ? [] : findSwarms(drawing, keys);
   const markerInk = withSwarms(emptyMask(drawing), drawing, swarms);
   const inked = drawing.pixels.filter((at) => drawing.ink[at]);
   const looseInk = inked.filter((at) => !markerInk[at]).length;
   const traces =
-    looseInk < 0.15 * widthOf(drawing.area) ? [] : gatherStrays(drawing, joinTraces(drawing, traceAll(drawing)));
+    looseInk < 0.15 * widthOf(drawing.area)
+      ? []
+      : gatherStrays(drawing, joinTraces(drawing, traceAll(drawing, promised)));
   const strokes = traces.filter((trace) => isKeyedByLines || isStroke(drawing, trace, markerInk));
   const lines = strokes.length > 0 ? chooseLines(drawing, strokes, keys) : [];
   if (lines.length > 0 && !isScatter(swarms, lines)) {

@@ -15,7 +15,7 @@ const BEND = 0.3;
 const RIDE = 0.03;
 
 /** Finds routes for one pen, again and again as ink is claimed. */
-export function routerFor(drawing: Drawing, graph: Graph, pen: Pen, claimed: Uint8Array): () => Route {
+export function routerFor(drawing: Drawing, graph: Graph, pen: Pen, claimed: Uint8Array, gapWeight = 1): () => Route {
   const gains = new Float32Array(graph.links.length);
   let live = graph.links;
   return () => {
@@ -23,10 +23,10 @@ export function routerFor(drawing: Drawing, graph: Graph, pen: Pen, claimed: Uin
       const own = ownShare(drawing, link, pen, claimed);
       // Steep ink counts for less, or a zigzag through a thick stroke would pay.
       const worth = Math.max(0.45 * link.length, link.to.x - link.from.x);
-      gains[link.index] = own * worth - (1 - own) * RIDE * link.length - link.cost;
+      gains[link.index] = own * worth - (1 - own) * RIDE * link.length - gapWeight * link.cost;
       return own > 0;
     });
-    return bestRoute(graph, gains, BEND * drawing.textHeight);
+    return bestRoute(graph, gains, BEND * gapWeight * drawing.textHeight);
   };
 }
 

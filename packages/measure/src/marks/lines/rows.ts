@@ -12,6 +12,8 @@ export interface Rows {
   kind: Reading["rows"];
   /** Where the stations are. Empty when x is free. */
   xs: number[];
+  /** True when the stations come from the scale, so that a line need not have a point at each. */
+  isScaled?: boolean;
 }
 
 /** Decides where the lines have their points: at labels, at round numbers, at each step of a date, or anywhere. */
@@ -21,12 +23,16 @@ export function chooseRows(drawing: Drawing, axis: Axis, lines: Line[]): Rows {
   const slack = Math.max(2, 0.3 * drawing.textHeight);
   const steps = lattices.at(-1);
   const shown = lattices.find((lattice) => isShownBy(lattice, lines, slack));
-  if (shown && !(axis.dateUnit && shown === steps)) return { kind: "marks", xs: shown };
+  if (shown && !(axis.dateUnit && shown === steps)) return { kind: "marks", xs: shown, isScaled: true };
   const isStepped =
     steps && (axis.dateUnit || lines.every((line) => isMarked(line) && shareOnLattice(steps, xsOf(line), slack) > 0.8));
   if (!isStepped || (!shown && lines.some((line) => pitchOf(steps) > 4 && strayShare(line, steps) > 0.35)))
     return { kind: "free", xs: [] };
-  return { kind: lines.every((line) => isMarked(withMarkersAt(line, steps))) ? "marks" : "steps", xs: steps };
+  return {
+    kind: lines.every((line) => isMarked(withMarkersAt(line, steps))) ? "marks" : "steps",
+    xs: steps,
+    isScaled: true,
+  };
 }
 
 /** True when the markers or the corners of the lines stand on this lattice, and nothing happens in between. */
@@ -108,9 +114,14 @@ function strayShare(line: Line, xs: number[]): number {
 }
 
 /** The stations at which a line has points: all of them, unless its markers are plainly sparser. */
-export function stationsOf(line: Line, xs: number[]): number[] {
+export function stationsOf(line: Line, { xs, isScaled }: Rows): number[] {
   const all = xs.map((_, index) => index);
-  if (!isMarked(line) || median(gapsOf(xsOf(line))) < 1.6 * pitchOf(xs) || strayShare(line, xsOf(line)) > 0.15)
+  if (
+    !isScaled ||
+    !isMarked(line) ||
+    median(gapsOf(xsOf(line))) < 1.6 * pitchOf(xs) ||
+    strayShare(line, xsOf(line)) > 0.15
+  )
     return all;
   const places = [startOf(line.path) + line.markers.radius, ...xsOf(line), endOf(line.path) - line.markers.radius];
   return [...new Set(places.map((x) => nearestIndex(xs, x)))].sort((a, b) => a - b);

@@ -1,8 +1,8 @@
-import { type Position, quantile } from "@unchart/table";
+import { type Colour, type Position, quantile, widthOf } from "@unchart/table";
 import type { Drawing } from "./drawing.ts";
 import { buildGraph } from "./graph.ts";
-import type { Path } from "./path.ts";
-import type { Pen } from "./pens.ts";
+import { endOf, type Path, startOf } from "./path.ts";
+import { angleBetween, hueSpread, type Pen } from "./pens.ts";
 import { routerFor } from "./route.ts";
 import { isBare, type Section, type Stroke, sectionsAlong, stretchesOf, strokeWidthOf } from "./sections.ts";
 import { pixelAt } from "./sheet.ts";
@@ -20,6 +20,7 @@ export interface Trace {
 }
 
 const MOST_TRACES = 36;
+const SPARSE_GAP_WEIGHT = 0.15;
 
 export function strokeOf(drawing: Drawing, { share }: Pen): Stroke {
   return { sheet: drawing, holes: drawing.holes, share };
@@ -31,11 +32,11 @@ export function traceAlong(drawing: Drawing, pen: Pen, path: Path, score: number
   return { pen, path, sections, strokeWidth: strokeWidthOf(sections), bulk: quantile(widths, 0.9) || 1, score };
 }
 
-/** Takes the best route of any pen, claims its ink, and repeats. The best come first. */
-export function traceAll(drawing: Drawing): Trace[] {
+/** Takes the best route of any pen, claims its ink, and repeats. `promised` are the hues of the legend's lines. */
+export function traceAll(drawing: Drawing, promised: Colour[] = []): Trace[] {
   const graph = buildGraph(drawing);
   const claimed = new Uint8Array(drawing.ink.length);
-  const traces: Trace[] = [];
+  let traces: Trace[] = [];
   const offers = drawing.pens.map((pen) => {
     const route = routerFor(drawing, graph, pen, claimed);
     return { ...route(), pen, route, round: 0 };
@@ -51,6 +52,18 @@ export function traceAll(drawing: Drawing): Trace[] {
       claim(drawing, traces.at(-1)!, claimed);
     }
     Object.assign(best, best.route(), { round: traces.length });
+  }
+  // A line of sparse dots gains too little to be found, unless the legend says that it is there.
+  for (const hue of promised) {
+    const alike = drawing.pens.filter((pen) => angleBetween(pen.hue, hue) < 1.5 * hueSpread(drawing));
+    const isFound = traces.some(({ pen, score }) => alike.includes(pen) && score > 0.1 * widthOf(drawing.area));
+    const [pen] = alike;
+    if (!pen || isFound) continue;
+    const { path } = routerFor(drawing, graph, pen, new Uint8Array(claimed.length), SPARSE_GAP_WEIGHT)();
+    const isNew = path.filter((point) => !claimed[pixelAt(drawing, ...point)]).length > 0.6 * path.length;
+    if (path.length < 2 || !isNew || endOf(path) - startOf(path) < 0.3 * widthOf(drawing.area)) continue;
+    traces = traces.filter((trace) => trace.pen !== pen);
+    traces.push(traceAlong(drawing, pen, path, 0.2 * (endOf(path) - startOf(path))));
   }
   return traces;
 }

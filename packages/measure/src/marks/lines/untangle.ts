@@ -1,13 +1,9 @@
-import { median } from "@unchart/table";
-import { assign } from "../../assign.ts";
-import { gapsOf } from "../../stations.ts";
 import type { Drawing } from "./drawing.ts";
-import { pitchOf } from "./lattice.ts";
-import { centreMarker } from "./markers.ts";
 import { endOf, heightAt, type Path, startOf } from "./path.ts";
-import { areAlike, describeLine, type Key, type Line, othersThan, UNLIKE } from "./series.ts";
+import { pinner, pinRivals } from "./pin.ts";
+import { areAlike, describeLine, type Key, type Line } from "./series.ts";
 import { difference, markerStyle, type Style, strokeStyle } from "./style.ts";
-import { strokeOf, traceAlong } from "./trace.ts";
+import { traceAlong } from "./trace.ts";
 
 type Stretch = [from: number, to: number];
 
@@ -23,16 +19,8 @@ const SETTLED = 1;
 
 /** Where two lines of one colour meet, either may have gone on as the other. Their dashes and markers decide. */
 export function untangle(drawing: Drawing, found: Line[], keys: Key[], xs: number[]): Line[] {
-  const radius = sharedMarkerRadius(keys, xs);
-  const isRivalled = (line: Line): boolean => othersThan(line, found).some((other) => areAlike(drawing, line, other));
-  const remark = (line: Line): Line => (radius > 0 ? withStationMarkers(drawing, line, xs, radius) : line);
-  const lines = found.map((line) => (isRivalled(line) ? remark(line) : line));
-  if (radius > 0)
-    rekey(
-      drawing,
-      lines.filter((_, index) => isRivalled(found[index]!)),
-      keys.filter((key) => !found.some((line) => line.key === key && !isRivalled(line))),
-    );
+  const pin = pinner(drawing, keys, xs);
+  const lines = pinRivals(drawing, found, keys, pin);
   const result = [...lines];
   const pairs = lines.flatMap((a, first) =>
     lines.flatMap((b, second) => (second > first && areAlike(drawing, a, b) ? [[first, second] as const] : [])),
@@ -56,8 +44,8 @@ export function untangle(drawing: Drawing, found: Line[], keys: Key[], xs: numbe
     const swaps = pieces.filter(({ gain }) => gain > WORTH_A_SWAP).map(({ stretch }) => stretch);
     if (swaps.length === 0) continue;
     const others = result.filter((line) => line !== a && line !== b);
-    result[first] = remark(redrawn(drawing, a, spliced(a.path, b.path, swaps), [b, ...others]));
-    result[second] = remark(redrawn(drawing, b, spliced(b.path, a.path, swaps), [a, ...others]));
+    result[first] = pin(redrawn(drawing, a, spliced(a.path, b.path, swaps), [b, ...others]));
+    result[second] = pin(redrawn(drawing, b, spliced(b.path, a.path, swaps), [a, ...others]));
   }
   for (const { a, b, pieces } of pairs.map(weigh)) {
     if (pieces.length === 1 && !a.key && !b.key) continue;
@@ -66,35 +54,6 @@ export function untangle(drawing: Drawing, found: Line[], keys: Key[], xs: numbe
     b.contested.push(...contested);
   }
   return result;
-}
-
-/** The size of the legend's markers, where every series has them and the stations leave room. Else 0. */
-function sharedMarkerRadius(keys: Key[], xs: number[]): number {
-  const radii = keys.flatMap(({ style }) => style.marker?.radius ?? []);
-  const radius = median(radii);
-  return radii.length > 0.7 * keys.length && xs.length > 1 && pitchOf(xs) > 4 * radius ? radius : 0;
-}
-
-/** Takes whatever a line shows at the stations for its markers, as thin or crowded ones make no clear swelling. */
-function withStationMarkers(drawing: Drawing, line: Line, xs: number[], radius: number): Line {
-  const centres = xs
-    .filter((x) => x > startOf(line.path) - radius && x < endOf(line.path) + radius)
-    .map((x) => centreMarker(strokeOf(drawing, line.pen), [x, heightAt(line.path, x)], radius).centre);
-  const isSparser =
-    line.markers.centres.length >= 3 && median(gapsOf(line.markers.centres.map(([x]) => x))) > 2.5 * pitchOf(xs);
-  if (centres.length === 0 || isSparser) return line;
-  return {
-    ...line,
-    markers: { radius, centres },
-    style: { ...line.style, marker: markerStyle(drawing, centres, radius) },
-  };
-}
-
-function rekey(drawing: Drawing, lines: Line[], keys: Key[]): void {
-  const costs = lines.map(({ style }) => keys.map((key) => difference(drawing, key.style, style)));
-  assign(costs, UNLIKE + 2).forEach((key, line) => {
-    lines[line]!.key = keys[key];
-  });
 }
 
 /** The stretches of x between the places where two lines touch or cross. */
