@@ -1,6 +1,6 @@
 import type { Measurement } from "@unchart/table";
 import { fromMeasurement, fromSamples } from "./conclude.ts";
-import { isStable } from "./ensemble/convergence.ts";
+import { areNamesSettled, isStable } from "./ensemble/convergence.ts";
 import { addToEnsemble, emptyEnsemble, mediansOf } from "./ensemble/ensemble.ts";
 import { tally } from "./ensemble/tally.ts";
 import { type Fusion, fuse } from "./fuse/fuse.ts";
@@ -25,7 +25,8 @@ export function chartPoll(measurement: Measurement | undefined, rule: Rule): Pol
         addToPanel(panel, table);
         fusion = fuse(panel, tally(ensemble, rule.minSupport), rule);
       }
-      return { stable: isStable(before, medians, rule), agreed: fusion?.agreed ?? false };
+      const stable = isStable(before, medians, rule) && areNamesSettled(ensemble, medians);
+      return { stable, agreed: fusion?.agreed ?? false };
     },
     consensus() {
       if (fusion) return fusion.consensus;

@@ -63,6 +63,12 @@ test("the commonest spelling names a cluster, and rows keep the chart's order", 
   expect(read(["Kenia", "Kenya", "KENYA", "Kenya"].map(spelled)).rows).toEqual(["Zambia", "Kenya", "10", "9"]);
 });
 
+test("values do not converge under a name that is still a toss-up", () => {
+  const named = (name) => reply(YEARS, { [name]: [1, 2, 3], Peru: [9, 8, 7] });
+  const replies = ["Ethiopia", "Ecuador", "Senegal", "Ecuador", "Ecuador", "Ecuador", "Senegal"].map(named);
+  expect(read(replies)).toMatchObject({ stop: "converged", used: { length: 6 }, columns: ["Ecuador", "Peru"] });
+});
+
 test("repeated labels stay apart", () => {
   const twice = reply(["Jan", "Feb", "Jan"], { A: [1, 2, 3] });
   expect(read([twice, twice]).csv).toBe("x,A\nJan,1\nFeb,2\nJan,3\n");

@@ -56,7 +56,10 @@ function alignByLabel(reference: Grid, grid: Grid, factor: number): Pick<Alignme
   const byLabel = fitWithRows(reference, grid, matchLabels(reference.rows, grid.rows), factor);
   const others = byLabel.misfit > NOISE * 1.5 ? otherRowMatchings(byLabel.rows, reference.rows.length) : [];
   const [rival] = others.map((rows) => fitWithRows(reference, grid, rows, factor)).sort((a, b) => a.misfit - b.misfit);
-  const best = rival && rival.misfit * LABEL_ADVANTAGE < byLabel.misfit ? rival : byLabel;
+  // Labels that leave rows over have already proved unreliable.
+  const advantage =
+    rival && matchedCount(rival.rows) > matchedCount(byLabel.rows) ? LABEL_ADVANTAGE / 2 : LABEL_ADVANTAGE;
+  const best = rival && rival.misfit * advantage < byLabel.misfit ? rival : byLabel;
   return { ...best, rows: matchLeftoverRows(reference, grid, best.rows, best.columns, factor) };
 }
 

@@ -9,7 +9,7 @@ export function otherRowMatchings(byLabel: Matching, referenceLength: number): M
   const within = (index: number): number => (index >= 0 && index < referenceLength ? index : UNMATCHED);
   const { length } = byLabel;
   const labelsFail = matchedCount(byLabel) < Math.min(length, referenceLength) * 0.75;
-  const offsets = length === referenceLength ? [0] : labelsFail ? [0, referenceLength - length] : [];
+  const offsets = labelsFail && length !== referenceLength ? [0, referenceLength - length] : [0];
   const byOrder = offsets.flatMap((offset) => [
     byLabel.map((_, row) => within(row + offset)),
     byLabel.map((_, row) => within(length - 1 - row + offset)),

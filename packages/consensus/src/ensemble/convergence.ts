@@ -1,6 +1,12 @@
+import { likeness } from "../align/labels.ts";
 import type { Rule } from "../rule.ts";
+import type { Ensemble } from "./ensemble.ts";
 
 type Medians = readonly (readonly number[])[];
+
+function isFilled(column: readonly number[] = []): boolean {
+  return column.some((value) => !Number.isNaN(value));
+}
 
 function filledRows(medians: Medians, length: number): boolean[] {
   return Array.from({ length }, (_, row) => medians.some((column) => !Number.isNaN(column[row] ?? Number.NaN)));
@@ -12,7 +18,6 @@ export function isStable(
   after: Medians,
   { coverage, tolerance }: Pick<Rule, "coverage" | "tolerance">,
 ): boolean {
-  const isFilled = (column: readonly number[] = []): boolean => column.some((value) => !Number.isNaN(value));
   if (after.some((column, index) => isFilled(column) !== isFilled(before[index]))) return false;
   const height = after[0]?.length ?? 0;
   const rowsBefore = filledRows(before, height);
@@ -28,4 +33,15 @@ export function isStable(
     });
   });
   return still >= cells * coverage;
+}
+
+/** Whether most samples that have a series call it much the same. A lone series' name is seldom printed, so it is free. */
+export function areNamesSettled({ columns }: Ensemble, medians: Medians): boolean {
+  const kept = columns.filter((_, column) => isFilled(medians[column]));
+  return (
+    kept.length === 1 ||
+    kept.every(
+      ({ name, spellings }) => spellings.filter((label) => likeness(label, name) > 0).length > spellings.length / 2,
+    )
+  );
 }
