@@ -45,11 +45,24 @@ function isOneTickEach(ticks: readonly Tick[], pixels: readonly number[], pitch:
   return Math.abs(usual) < 0.8 * pitch && shifts.every((shift) => Math.abs(shift - usual) < 0.55 * pitch);
 }
 
+/** Moves all labels alike, by under a row, to where the most of them meet a row. */
+function centred(axis: Axis, pixels: readonly number[], pitch: number): Axis {
+  if (!Number.isFinite(pitch)) return axis;
+  const shifts = [0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5, -6, 6].map((tenths) => (tenths * pitch) / 10);
+  const counts = shifts.map(
+    (shift) =>
+      axis.ticks.filter((tick) => pixels.some((pixel) => Math.abs(tick.pixel + shift - pixel) < pitch / 4)).length,
+  );
+  const shift = shifts[counts.indexOf(Math.max(...counts))]!;
+  return { ...axis, ticks: axis.ticks.map((tick) => ({ ...tick, pixel: tick.pixel + shift })) };
+}
+
 /** Names the rows at these sorted pixels: each takes the tick label that stands at it, else what the scale says. */
-export function stationsAt(axis: Axis | undefined, pixels: readonly number[]): Station[] {
+export function stationsAt(asFound: Axis | undefined, pixels: readonly number[]): Station[] {
   const pitch = pixels.length > 1 ? median(gapsOf(pixels)) : Number.POSITIVE_INFINITY;
-  if (axis && isOneTickEach(axis.ticks, pixels, pitch))
-    return pixels.map((pixel, index) => ({ label: axis.ticks[index]!.label, pixel }));
+  if (asFound && isOneTickEach(asFound.ticks, pixels, pitch))
+    return pixels.map((pixel, index) => ({ label: asFound.ticks[index]!.label, pixel }));
+  const axis = asFound && !asFound.scale ? centred(asFound, pixels, pitch) : asFound;
   return pixels.map((pixel, index) => {
     if (!axis) return { label: "", pixel };
     const tick = nearestTick(axis, pixel);

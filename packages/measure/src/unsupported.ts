@@ -1,10 +1,12 @@
-import { areaOf, type Box, widthOf } from "@unchart/table";
+import { areaOf, type Box, grow, widthOf } from "@unchart/table";
 import type { Choice } from "./judge.ts";
 import { orient, orientBox } from "./marks/canvas.ts";
 import { colourAt, distance } from "./pixels/colour.ts";
-import { inkOf, ruleWidth } from "./pixels/ink.ts";
+import { contrastOf, inkOf, ruleWidth } from "./pixels/ink.ts";
 import { blobsOf, countIn } from "./pixels/mask.ts";
 import type { Scene } from "./scene.ts";
+
+const STROKE_CONTRAST = 90;
 
 /** Names the kind of chart, when it is one that a reader could mistake for its own. */
 export function unsupportedKind(scene: Scene, { reading }: Choice): string | undefined {
@@ -18,7 +20,9 @@ export function unsupportedKind(scene: Scene, { reading }: Choice): string | und
 }
 
 function isBoxPlot(scene: Scene): boolean {
-  const blobs = blobsOf(inkOf(scene), scene.raster).filter(({ pixels }) => pixels.length > 4 * scene.textHeight);
+  const strokes = contrastOf(scene.raster, scene.background, grow(scene.plot, -ruleWidth(scene)));
+  for (let at = 0; at < strokes.length; at++) strokes[at] = Number(strokes[at]! > STROKE_CONTRAST);
+  const blobs = blobsOf(strokes, scene.raster).filter(({ pixels }) => pixels.length > 4 * scene.textHeight);
   return [false, true].some((horizontal) => {
     const boxes = blobs.filter(({ box }) => isWhiskeredBox(scene, orientBox(box, horizontal), horizontal));
     return boxes.length >= Math.max(2, blobs.length / 3);
@@ -30,7 +34,7 @@ function isWhiskeredBox(scene: Scene, box: Box, horizontal: boolean): boolean {
   if (widthOf(box) < 1.5 * scene.textHeight) return false;
   const isInk = (x: number, y: number): boolean =>
     [-1, 0, 1].some(
-      (dx) => distance(colourAt(scene.raster, ...orient([x + dx, y], horizontal)), scene.background) > 60,
+      (dx) => distance(colourAt(scene.raster, ...orient([x + dx, y], horizontal)), scene.background) > STROKE_CONTRAST,
     );
   const rows = Array.from({ length: box.bottom - box.top }, (_, step) => box.top + step);
   const walled = rows.filter((y) => isInk(box.left + 1, y) && isInk(box.right - 2, y));

@@ -1,13 +1,29 @@
 import { mean } from "@unchart/table";
-import { type Look, lookDistance } from "../pixels/look.ts";
+import { type Look, lookDistance, usualLook } from "../pixels/look.ts";
 import type { Piece } from "../pixels/profile.ts";
-import { heapByLook, type Key, matchKeys, nearestLook } from "./keys.ts";
+import { heapByLook, type Key, matchKeys, nearestLook, SAME_SERIES } from "./keys.ts";
 
 /** One series of a stack. */
 export interface Layer {
   name?: string;
   look: Look;
 }
+
+/** Where most stacks have one fill for each key, their places tell the series apart even if their looks do not. */
+export function layersByPlace(stacks: readonly (readonly Piece[])[], keys: readonly Key[]): Layer[] | undefined {
+  const full = stacks.filter(({ length }) => length === keys.length);
+  if (keys.length < 2 || full.length < stacks.length / 2) return undefined;
+  const looks = keys.map((_, place) => usualLook(full.map((stack) => lookOfPiece(stack[place]!))));
+  const isSteady = full.every((stack) =>
+    stack.every((body, place) => lookDistance(lookOfPiece(body), looks[place]!) < 2 * SAME_SERIES),
+  );
+  return isSteady
+    ? matchKeys(looks, plain(keys), true).map((key, place) => ({ name: key?.name, look: looks[place]! }))
+    : undefined;
+}
+
+/** Pieces know a pattern only by its average colour. */
+const plain = (keys: readonly Key[]): Key[] => keys.map((key) => ({ ...key, look: { ...key.look, grain: 0 } }));
 
 export const lookOfPiece = ({ colour }: Piece): Look => ({ colour, grain: 0 });
 
@@ -19,11 +35,7 @@ export function layersOf(stacks: readonly (readonly Piece[])[], keys: readonly K
     ({ members }) => keys.length > 0 || (sizeOf(members) > sizeOf(bodies) / 100 && members.length > stacks.length / 16),
   );
   const looks = heaps.map(({ look }) => look);
-  const matched = matchKeys(
-    looks,
-    keys.map((key) => ({ ...key, look: { ...key.look, grain: 0 } })),
-    false,
-  );
+  const matched = matchKeys(looks, plain(keys), false);
   const layers: Layer[] = keys.map(({ name, look }) => ({
     name,
     look: looks[matched.findIndex((key) => key?.name === name)] ?? look,

@@ -10,6 +10,7 @@ import { type Pair, rulerFromPrint } from "./ruler.ts";
 const FAR = 5;
 const NEAR = 1.8;
 const SURE_READING = 0.95;
+const UNCLEAR = "the number beside the mark is not the mark's value";
 const DISAGREES = "the printed value disagrees with the mark";
 
 export interface Printed {
@@ -112,7 +113,11 @@ function match(
         isPrinted: true,
         doubt: undefined,
       };
-    if (!numeral || !isCredible(numeral, cell)) return cell;
+    if (!numeral) return cell;
+    if (!isCredible(numeral, cell))
+      return agreed.length > cells.length / 2 && !isFragment(numeral, cell.value)
+        ? { ...cell, doubt: cell.doubt ?? UNCLEAR }
+        : cell;
     const error = Math.abs(numeral.value - cell.value) + cell.error;
     return { ...cell, value: numeral.value, measured: cell.value, error, isPrinted: true, doubt: DISAGREES };
   });

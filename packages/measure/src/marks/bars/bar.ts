@@ -2,7 +2,7 @@ import type { Box, Colour } from "@unchart/table";
 import { distance, medianColour } from "../../pixels/colour.ts";
 import { type Look, lookOf } from "../../pixels/look.ts";
 import { type Piece, type Profile, piecesOf, type Seam, seamBetween } from "../../pixels/profile.ts";
-import { columnOn, yAt } from "../ground.ts";
+import { colourOn, columnOn, yAt } from "../ground.ts";
 import { type Lane, widthOfLane } from "./lanes.ts";
 
 /** A lane, looked at from the baseline to a little past its end. */
@@ -28,10 +28,21 @@ export function coreOf(lane: Lane): Lane {
   return { ...lane, left: lane.left + rim, right: lane.right - rim };
 }
 
+/** Of a very narrow bar, perhaps only one column is not blended with what stands beside it. */
+function purestColumnOf(lane: Lane): Lane {
+  const { ground, left, right, height } = lane;
+  const columns = Array.from({ length: Math.ceil(right) - Math.floor(left) }, (_, step) => Math.floor(left) + step);
+  const contrasts = columns.map((x) =>
+    distance(colourOn(ground, x, Math.max(0, height - 3)), ground.canvas.background),
+  );
+  const x = columns[contrasts.indexOf(Math.max(...contrasts))]!;
+  return { ...lane, left: x, right: x + 1 };
+}
+
 export function barOf(lane: Lane): Bar {
   const { ground, height } = lane;
   const { rule, raster } = ground.canvas;
-  const core = coreOf(lane);
+  const core = widthOfLane(lane) < 4 ? purestColumnOf(lane) : coreOf(lane);
   const count = Math.max(1, Math.min(MOST_COLUMNS, Math.round(widthOfLane(core))));
   const columns = Array.from(
     { length: count },
@@ -50,7 +61,7 @@ export function barOf(lane: Lane): Bar {
     ...lane,
     profile,
     look,
-    bodies: bodiesOf(evenedOut(core, walks, profile.slice(0, Math.ceil(height))), rule),
+    bodies: bodiesOf(evenedOut(core, walks, profile.slice(0, Math.ceil(height))), profile, rule),
   };
 }
 
@@ -84,12 +95,19 @@ function evenedOut(core: Lane, walks: readonly Colour[][], profile: Profile): Pr
 }
 
 /** Joins the pieces of one fill that lines cut up, and leaves the lines out. */
-function bodiesOf(profile: Profile, rule: number): Piece[] {
+function bodiesOf(profile: Profile, raw: Profile, rule: number): Piece[] {
+  const isPattern = ({ from, to }: Piece): boolean => profile[(from + to) >> 1] !== raw[(from + to) >> 1];
   const bodies: Piece[] = [];
   for (const piece of piecesOf(profile, rule + 1)) {
     const last = bodies.at(-1);
     const isShading = last && distance(profile[last.to - 2]!, profile[piece.from + 1]!) < SAME_FILL;
-    if (!last || (distance(last.colour, piece.colour) >= SAME_FILL && !isShading)) bodies.push(piece);
+    // Unlike patterns may have one average, so an outline between them counts.
+    const isFenced =
+      last &&
+      isPattern(last) &&
+      isPattern(piece) &&
+      profile.slice(last.to, piece.from).some((colour) => distance(colour, piece.colour) > 6 * SAME_FILL);
+    if (!last || isFenced || (distance(last.colour, piece.colour) >= SAME_FILL && !isShading)) bodies.push(piece);
     else
       bodies[bodies.length - 1] = {
         ...(last.to - last.from > piece.to - piece.from ? last : piece),

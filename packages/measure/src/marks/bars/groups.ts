@@ -1,7 +1,7 @@
 import { mean, median, quantile } from "@unchart/table";
 import { type Look, lookDistance, usualLook } from "../../pixels/look.ts";
 import { gapsOf } from "../../stations.ts";
-import { type Key, SAME_SERIES } from "../keys.ts";
+import { heapByLook, type Key, SAME_SERIES } from "../keys.ts";
 import type { Bar } from "./bar.ts";
 import { middleOfLane, widthOfLane } from "./lanes.ts";
 
@@ -68,7 +68,8 @@ function seatCount(huddles: readonly Bar[][], ticks: readonly number[], keys: re
   const sizes = huddles.map(({ length }) => length);
   const coverOf = (size: number): number => size * sizes.filter((each) => each === size).length;
   const usual = sizes.reduce((best, size) => (coverOf(size) > coverOf(best) ? size : best));
-  if (keys.length > 1 && (usual <= keys.length || !isHuddled)) return keys.length;
+  const lookCount = heapByLook(huddles.flat(), ({ height }) => height).length;
+  if (keys.length > 1 && (usual <= keys.length || lookCount <= keys.length || !isHuddled)) return keys.length;
   if (huddles.length < ticks.length / 2) return Math.round(sizes.reduce((a, b) => a + b) / ticks.length);
   return Math.max(
     usual,

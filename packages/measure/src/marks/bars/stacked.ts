@@ -2,7 +2,7 @@ import { type Colour, sum } from "@unchart/table";
 import { distance } from "../../pixels/colour.ts";
 import { type Piece, type Seam, seamBetween } from "../../pixels/profile.ts";
 import type { Key } from "../keys.ts";
-import { fillLayers, type Layer, layersOf } from "../layers.ts";
+import { fillLayers, type Layer, layersByPlace, layersOf } from "../layers.ts";
 import { type Bar, endOf, endsPlainly, rimOf } from "./bar.ts";
 import { middleOfLane, widthOfLane } from "./lanes.ts";
 import { type BarSeries, type Segment, usualStroke } from "./segment.ts";
@@ -82,12 +82,13 @@ function isAccountedFor({ height, ground, bodies: all }: Bar, bodies: readonly (
 }
 
 export function stackedSeries(bars: readonly Bar[], keys: readonly Key[]): BarSeries[] {
-  const layers = layersOf(
-    bars.map(({ bodies }) => bodies),
-    keys,
-  );
+  const stacks = bars.map(({ bodies }) => bodies);
+  const placed = layersByPlace(stacks, keys);
+  const layers = placed ?? layersOf(stacks, keys);
   if (layers.length === 0) return [];
-  const bodies = bars.map((bar) => fillLayers(bar.bodies, layers, TOLERANCE));
+  const bodies = stacks.map((stack) =>
+    stack.length === placed?.length ? stack : fillLayers(stack, layers, TOLERANCE),
+  );
   const joints = bars.map((bar, index) => jointsOf(bar, layers, bodies[index]!));
   const seams = (isEnd: boolean): Seam[] =>
     joints
