@@ -6,7 +6,7 @@ const QUIET_MS = 10_000;
 const DUE_AT_ONCE = 200;
 const STEPS_AT_ONCE = 16;
 const LEAST_BACKLOG = { input: 8, chart: 16 };
-const BUSY_REST_MS = 10;
+const [SHORTEST_REST_MS, LONGEST_REST_MS] = [10, 200];
 
 async function load({ queues }: Services, name: keyof Jobs): Promise<{ waiting: number; active: number }> {
   const {
@@ -39,11 +39,14 @@ export async function driveBatches(services: Services, signal: AbortSignal): Pro
     advanceItem(services, item).catch(({ message }: Error) =>
       log.warn({ batch: item.id, item: item.key, reason: message }, "step failed"),
     );
-  while (!signal.aborted) {
+  for (let rest = 0; !signal.aborted; ) {
     const [due, hasWaiting] = await Promise.all([batches.takeDue(QUIET_MS, DUE_AT_ONCE), batches.hasWaiting()]);
     const items = hasWaiting ? [...due, ...(await admit(services))] : due;
-    if (items.length > 0) await pMap(items, advance, { concurrency: STEPS_AT_ONCE });
-    else if (hasWaiting) await sleep(BUSY_REST_MS);
-    else return;
+    if (items.length === 0 && !hasWaiting) return;
+    await pMap(items, advance, { concurrency: STEPS_AT_ONCE });
+    // Only a full helping shows that workers could have taken more, so anything less slows the asking down.
+    const isFull = items.length >= LEAST_BACKLOG.input;
+    rest = isFull ? rest / 2 : Math.min(LONGEST_REST_MS, Math.max(SHORTEST_REST_MS, rest * 1.5));
+    if (rest >= 1) await sleep(rest);
   }
 }

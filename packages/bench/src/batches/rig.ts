@@ -3,10 +3,13 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
+import { sum } from "@unchart/table";
 import getPort from "get-port";
 import { Redis } from "ioredis";
 
 const COMMAND = fileURLToPath(new URL("../../../../dist/unchart.js", import.meta.url));
+// Far less than an export, so one that is not streamed dies.
+const HEAP_MEGABYTES = 128;
 const [ROWS, SERIES] = [100, 5];
 
 export const CELLS_PER_CHART = ROWS * SERIES;
@@ -15,7 +18,7 @@ export const CELLS_PER_CHART = ROWS * SERIES;
 export class Rig {
   /** The sum of every value that the model has given. */
   sumOfReplies = 0;
-  redis!: Redis;
+  #redis: Redis | undefined;
   readonly #children: ChildProcess[] = [];
   readonly #flags: string[];
   #calls = 0;
@@ -76,7 +79,7 @@ export class Rig {
       ["--port", String(port), "--bind", "127.0.0.1", "--save", ""],
       /ready to accept/i,
     );
-    this.redis = new Redis(port, "127.0.0.1");
+    this.#redis = new Redis(port, "127.0.0.1");
     await once(this.#model.listen(0, "127.0.0.1"), "listening");
     const baseUrl = `http://127.0.0.1:${(this.#model.address() as AddressInfo).port}/v1`;
     this.#flags.push("--redis", `redis://127.0.0.1:${port}`, "--model", "stand-in", "--base-url", baseUrl);
@@ -85,21 +88,21 @@ export class Rig {
     await Promise.all(["intake", "sampler", "aggregator"].map(worker));
   }
 
-  async startApi(heapMegabytes: number): Promise<{ pid: number; url: string }> {
-    const args = [`--max-old-space-size=${heapMegabytes}`, COMMAND, "api", "--port", "0", ...this.#flags];
+  async startApi(): Promise<{ pid: number; url: string }> {
+    const args = [`--max-old-space-size=${HEAP_MEGABYTES}`, COMMAND, "api", "--port", "0", ...this.#flags];
     const { pid, found } = await this.#launch(process.execPath, args, /"url":"([^"]+)"/);
     return { pid, url: found };
   }
 
-  /** Of Redis's data, without its connections' buffers. */
+  /** Of all keys. Redis's total would add megabytes that do not grow with the work, such as its latency tables. */
   async redisBytes(): Promise<number> {
-    const info = await this.redis.info("memory");
-    const field = (name: string): number => Number(new RegExp(`^${name}:(\\d+)`, "m").exec(info)![1]);
-    return field("used_memory") - field("mem_clients_normal");
+    const keys = await this.#redis!.keys("*");
+    const sizes = await Promise.all(keys.map((key) => this.#redis!.memory("USAGE", key, "SAMPLES", 0)));
+    return sum(sizes.map(Number));
   }
 
   async stop(): Promise<void> {
-    this.redis?.disconnect();
+    this.#redis?.disconnect();
     this.#model.close().closeAllConnections();
     for (const child of this.#children) child.kill("SIGKILL");
     await Promise.all(this.#children.map((child) => child.exitCode ?? child.signalCode ?? once(child, "exit")));

@@ -1,0 +1,69 @@
+import { execFileSync } from "node:child_process";
+import { createWriteStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { Client, EXPORT_FORMATS } from "@unchart/client";
+import pidusage from "pidusage";
+import { manifestOf } from "./inputs.ts";
+import { CELLS_PER_CHART, type Rig } from "./rig.ts";
+import { timed } from "./timing.ts";
+
+const PICTURES = 1_000_000 / CELLS_PER_CHART;
+
+/** Every chart is different, which is the most that Redis can be asked to hold. */
+async function readDistinctCharts(rig: Rig, client: Client, folder: string): Promise<string> {
+  const empty = await rig.redisBytes();
+  const perChart = async (): Promise<number> => Math.round(((await rig.redisBytes()) - empty) / PICTURES);
+  const { id } = await client.submit({ manifest: await manifestOf(PICTURES, PICTURES, folder), estimate: true });
+  await client.wait(id);
+  console.log(`Redis, for each of ${PICTURES} waiting charts: ${await perChart()} bytes`);
+  await client.resume(id);
+  const [{ charts, cells, spent }, ms] = await timed(() => client.wait(id));
+  console.log(`Redis, for each finished chart: ${await perChart()} bytes`);
+  console.log(
+    `read ${charts.done} charts, ${cells.total} cells, with ${spent.calls} calls in ${(ms / 1000).toFixed(0)} s`,
+  );
+  return id;
+}
+
+async function exportAll(rig: Rig, id: string, folder: string): Promise<void> {
+  const { pid, url } = await rig.startApi();
+  for (const format of EXPORT_FORMATS) {
+    const path = join(folder, `cells.${format}`);
+    const sizes: number[] = [];
+    const before = await pidusage(pid);
+    const sampling = setInterval(async () => sizes.push((await pidusage(pid)).memory), 50);
+    const [, ms] = await timed(async () =>
+      pipeline((await new Client({ url }).export(id, { format })).body, createWriteStream(path)),
+    );
+    clearInterval(sampling);
+    const peaks = [0, 1, 2, 3].map((part) =>
+      Math.max(...sizes.slice((part * sizes.length) / 4, ((part + 1) * sizes.length) / 4)),
+    );
+    const megabytes = (bytes: number): string => (bytes / 2 ** 20).toFixed(0);
+    const cpu = ((await pidusage(pid)).ctime - before.ctime) / 1000;
+    console.log(
+      `${format}: ${megabytes((await stat(path)).size)} MB in ${(ms / 1000).toFixed(1)} s (${cpu.toFixed(1)} s of CPU);`,
+      `API memory ${megabytes(before.memory)} MB before, then by quarter ${peaks.map(megabytes).join(", ")} MB`,
+    );
+  }
+}
+
+function compareInDuckDb(folder: string, sumOfReplies: number): void {
+  const query = `
+    create table parquet as from 'cells.parquet';
+    create table lines as from parquet limit 0;
+    copy lines from 'cells.jsonl' (format json);
+    select count(*) as rows, count(distinct cell_id) as ids, sum(value) = ${sumOfReplies} as sum_is_the_models,
+      (select count(*) from (from parquet except all from lines)) as only_in_parquet,
+      (select count(*) from (from lines except all from parquet)) as only_in_jsonl
+    from parquet`;
+  console.log(`DuckDB: ${execFileSync("duckdb", ["-json", "-c", query], { cwd: folder }).toString().trim()}`);
+}
+
+/** Reads a million cells, exports them in each format, and has DuckDB compare the files. */
+export async function benchCells(rig: Rig, folder: string): Promise<void> {
+  await exportAll(rig, await readDistinctCharts(rig, new Client(await rig.startApi()), folder), folder);
+  compareInDuckDb(folder, rig.sumOfReplies);
+}
