@@ -53,5 +53,6 @@ export function applyAccent(characters: Character[], mark: string, at: number): 
   const [nearest] = [...characters].sort((a, b) => Math.abs(a.at - at) - Math.abs(b.at - at));
   if (!nearest) return;
   const letter = `${nearest.text.replace(/^[06]$/, "o")}${mark}`.normalize();
-  if (/^[À-ÿćńśź]$/.test(letter)) nearest.text = letter;
+  // An "i" with serifs is wide enough to pass for a round letter, and its dot for an accent.
+  if (nearest.text !== "i" && /^[À-ÿćńśź]$/.test(letter)) nearest.text = letter;
 }

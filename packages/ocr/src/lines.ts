@@ -129,8 +129,10 @@ function adoptSpecks(chains: Chain[], usualHeight: number): Chain[] {
       const isDot =
         chain.glyphs.length <= 2 &&
         Math.max(heightOf(chain.extent), widthOf(chain.extent) / 1.5) <= 0.4 * Math.min(height, 1.6 * usualHeight);
+      const isTail =
+        chain.glyphs.length === 1 && gap < 0 && heightOf(chain.extent) <= 0.7 * height && widthOf(extent) > 2 * height;
       const isWithin =
-        gap <= -0.7 * heightOf(chain.extent) && widthOf(extent) > 0.5 * height && height < 2 * usualHeight;
+        (isTail || gap <= -0.7 * heightOf(chain.extent)) && widthOf(extent) > 0.5 * height && height < 2 * usualHeight;
       return isWithin ? sameInk(lead, chain.lead) : isDot && gap <= 0.25 * height && chain.extent.top < extent.top;
     });
     if (host) host.glyphs.push(...chain.glyphs);

@@ -1,4 +1,4 @@
-import { type Box, centreOf, heightOf, widthOf } from "@unchart/table";
+import { type Box, heightOf, widthOf } from "@unchart/table";
 import { accentsOf, applyAccent } from "./accents.ts";
 import { padded } from "./boxes.ts";
 import { cropOf, patchOf } from "./crop.ts";
@@ -7,6 +7,7 @@ import { extentOf, type Glyph } from "./glyphs.ts";
 import type { Ink } from "./ink.ts";
 import { gapsOf, type Line, letterHeightOf, lineOf } from "./lines.ts";
 import { CROP_HEIGHT, type Networks, type Step } from "./networks.ts";
+import { isDash, restorePunctuation } from "./punctuation.ts";
 import { spell, type Text } from "./spelling.ts";
 
 export interface ReadOptions {
@@ -63,6 +64,7 @@ async function readPlain(networks: Networks, ink: Ink, line: Line, options: Read
   );
   const characters = decode(steps, options.alphabet);
   if (!options.alphabet) for (const { mark, at } of accents) applyAccent(characters, mark, shareOf(at));
+  restorePunctuation(characters, line, shareOf);
   const gaps = gapsOf(line).map(([from, to]) => ({ at: shareOf((from + to) / 2), size: (to - from) / letterHeight }));
   return spell(characters, gaps, 1 / letterHeight);
 }
@@ -72,9 +74,7 @@ function startsWithDash({ glyphs, angle }: Line): boolean {
   const [dash, next, third] = glyphs.slice(0, 3).map((glyph) => extentOf(glyph, angle));
   if (!dash || !next) return false;
   const letter = third && heightOf(third) > 2 * heightOf(next) ? third : next;
-  const level = (centreOf(dash)[1] - letter.top) / heightOf(letter);
-  const isFlat = heightOf(dash) <= 0.4 * heightOf(letter) && widthOf(dash) >= Math.max(2, 1.2 * heightOf(dash));
-  return isFlat && level > 0.28 && level < 0.8 && dash.right <= next.left + 1;
+  return isDash(dash, letter) && dash.right <= next.left + 1;
 }
 
 async function readSigned(networks: Networks, ink: Ink, line: Line, options: ReadOptions): Promise<Text> {

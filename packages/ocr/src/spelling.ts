@@ -43,6 +43,7 @@ function mended(text: string): string {
     )
     .replace(/\bEI(?= \p{Lu}\p{Ll})/u, "El")
     .replace(/(?<=\b\p{Lu}\.)[cosuvwxz](?=\.)/gu, (letter) => letter.toUpperCase())
+    .replace(/(?<=\p{Ll}{2})[COSUVWXZ](?!\p{L}|\d)/gu, (letter) => letter.toLowerCase())
     .replace(/^l(?=e[-+]?\d)/, "1");
 }
 

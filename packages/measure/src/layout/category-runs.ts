@@ -1,5 +1,5 @@
 import { gapX, type Line, letterHeightOf } from "@unchart/ocr";
-import { mean, median, quantile, sum, unionOf, widthOf } from "@unchart/table";
+import { type Box, heightOf, mean, median, quantile, sum, unionOf, widthOf } from "@unchart/table";
 import { evenlySpaced, mergeSpans, middleOf, type Span, unevenness } from "./lattice.ts";
 import { baselineOf, isLegible, looksLikeText, type Page, rowsOfText, sharesRow, without } from "./page.ts";
 import { alignedGroups, type Cells, type LabelRow, labelRows, topOf } from "./rows.ts";
@@ -90,26 +90,26 @@ function unwrap(rows: readonly Line[], height: number): Cells {
 /** The column of text that ends at one edge, left of the plot. */
 export async function categoryColumn(page: Page, lines: readonly Line[]): Promise<Run | undefined> {
   const level = lines.filter(({ angle }) => angle === 0);
-  const groups = alignedGroups(level, [({ box }) => box.right, ({ box }) => box.left], 1 + 0.4 * page.letterHeight);
-  const widths = (group: Line[]): number => sum(group.map(({ box }) => Math.min(widthOf(box), 4 * page.letterHeight)));
-  const [aligned] = groups.sort((a, b) => widths(b) - widths(a));
+  const slack = 1 + 0.4 * page.letterHeight;
+  const groups = alignedGroups(level, [({ box }) => box.right, ({ box }) => box.left], slack);
+  const boxOf = (group: readonly Line[]): Box => unionOf(group.map(({ box }) => box));
+  const merit = (group: Line[]): number =>
+    heightOf(boxOf(group)) * sum(group.map(({ box }) => Math.min(widthOf(box), 4 * page.letterHeight)));
+  const [aligned] = groups.sort((a, b) => merit(b) - merit(a));
   if (!aligned) return undefined;
   const height = quantile(aligned.map(letterHeightOf), 0.7);
-  const block = unionOf(aligned.map(({ box }) => box));
-  const isOfSize = (line: Line): boolean => letterHeightOf(line) < 1.5 * Math.max(height, page.letterHeight) + 1;
-  const core = level.filter(
-    (line) => isOfSize(line) && line.box.right <= block.right + 0.6 * height && line.box.right > block.left,
-  );
-  const beside = level.filter(
+  const block = boxOf(aligned);
+  const isLeftAligned = aligned.length > 2 && aligned.every(({ box }) => box.left - block.left <= 2 * slack);
+  const sized = level.filter((line) => letterHeightOf(line) < 1.5 * Math.max(height, page.letterHeight) + 1);
+  const core = sized.filter(({ box }) => gapX(box, block) < 0);
+  const beside = sized.filter(
     (line) =>
-      !core.includes(line) &&
-      core.some(
-        (one) => sharesRow(one, line) && gapX(one.box, line.box) < 1.5 * height && line.box.left < one.box.left,
-      ),
+      !core.includes(line) && core.some((one) => sharesRow(one, line) && gapX(one.box, line.box) < 1.5 * height),
   );
   const cells = unwrap(rowsOfText([...core, ...beside]), height);
+  const edge = median(cells.map((cell) => boxOf(cell).right));
   const isFlush = (cell: Line[]): boolean =>
-    cell.some(({ box }) => box.right > block.right - 1.5 * height || Math.abs(box.left - block.left) < height);
+    boxOf(cell).right > edge - 1.5 * height || (isLeftAligned && Math.abs(boxOf(cell).left - block.left) < height);
   const isEven = unevenness(cells.map((cell) => placeOf(cell, true))) < 0.2 * height;
   return readRun(page, isEven ? cells : cells.filter(isFlush), true);
 }

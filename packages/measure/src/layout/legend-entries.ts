@@ -25,7 +25,7 @@ import {
   widthOf,
 } from "@unchart/table";
 import { colourAt, distanceFromBlend } from "../pixels/colour.ts";
-import { mergeSpans, middleOf } from "./lattice.ts";
+import { mergeSpans, middleOf, type Span } from "./lattice.ts";
 import { baselineOf, colourOfText, joinPhrases, looksLikeText, type Page, sharesRow } from "./page.ts";
 import { spanOf } from "./sides.ts";
 import { type Swatch, swatchBeside, swatchWithin } from "./swatch.ts";
@@ -216,8 +216,8 @@ function linesFlushWith(page: Page, glyphs: readonly Glyph[], { lines: [name] }:
   );
 }
 
-/** Whether a line was cut out of longer text, which runs on through the column of swatches that starts at `left`. */
-function isMidWord(page: Page, line: Line, left: number): boolean {
+/** Whether a line was cut out of longer text, which runs on through this column of swatches. */
+function isMidWord(page: Page, line: Line, [left, right]: Span): boolean {
   const height = letterHeightOf(line);
   const before = page.lines
     .filter(
@@ -226,7 +226,7 @@ function isMidWord(page: Page, line: Line, left: number): boolean {
     )
     .flatMap(({ glyphs }) => glyphs)
     .filter(({ box }) => box.left < line.box.left && heightOf(box) > 0.55 * height);
-  return before.length >= 3 || before.some(({ box }) => box.left < left - 2 || box.right > line.box.left - 2);
+  return before.length >= 3 || before.some(({ box }) => box.left < left - 2 || box.right > right + 1.5);
 }
 
 /** The line swatches of a column are all of one length, so a dashed one that was cut short gets the rest of its dashes. */
@@ -263,10 +263,13 @@ export function completed(page: Page, group: readonly Entry[], glyphs: readonly 
       const swatch = swatchWithin(page.raster, line, [left - 1, Math.min(right + 1, line.box.left - 1)]);
       const isOwn =
         swatch && (swatch.isJoined ? seed.isJoined : column().every((entry) => gapY(entry.swatch, swatch.swatch) > -2));
-      if (isOwn && !isMidWord(page, line, left)) entries.push({ ...swatch, lines: [line] });
+      if (isOwn && !isMidWord(page, line, [left, right])) entries.push({ ...swatch, lines: [line] });
     }
     for (const line of linesFlushWith(page, glyphs, seed).sort((a, b) => a.box.top - b.box.top)) {
-      if (column().some(({ lines }) => lines.some((own) => sharesRow(own, line))) || isMidWord(page, line, left))
+      if (
+        column().some(({ lines }) => lines.some((own) => sharesRow(own, line))) ||
+        isMidWord(page, line, [left, right])
+      )
         continue;
       column()
         .find(

@@ -17,6 +17,7 @@ import type { LegendEntry } from "../scene.ts";
 import type { Span } from "./lattice.ts";
 import { boxOfEntry, completed, type Entry, entryOf, groupsOf, partedAtSwatches } from "./legend-entries.ts";
 import { isBlock, isWordy, meritOf, type Named } from "./legend-merit.ts";
+import { withoutMisfits, withRowsParted } from "./legend-rows.ts";
 import { isLegible, joinPhrases, looksLikeText, type Page, without } from "./page.ts";
 import { readTickLabel, spanOf } from "./sides.ts";
 import { linesAcross, nearestTo } from "./tick-marks.ts";
@@ -109,7 +110,8 @@ async function legendGroups(
       group.some((entry) => rough.some(({ swatch }) => gapBetween(boxOfEntry(entry), swatch) < 0)),
     );
     if (isKnown || (found.some(({ merit }) => merit >= 2) && lengthOf(rough) < 5)) continue;
-    const group = withoutRivals(await named(page, completed(page, await named(page, rough), glyphs)));
+    const tidied = withoutMisfits(withRowsParted(page, await named(page, rough), glyphs), glyphs);
+    const group = withoutRivals(await named(page, completed(page, tidied, glyphs)));
     const merit = meritOf(group, plot, height);
     if (merit > 0) found.push({ group, merit });
   }

@@ -1,7 +1,7 @@
 import { cutLine, gapX, gapY, type Line, letterHeightOf } from "@unchart/ocr";
-import { centreOf, encloses, heightOf, median, sum, unionOf, widthOf } from "@unchart/table";
+import { centreOf, encloses, heightOf, median, quantile, sum, unionOf, widthOf } from "@unchart/table";
 import { evenlySpaced, mergeSpans, type Span, unevenness } from "./lattice.ts";
-import { looksLikeText, type Page, rowsOfText, without } from "./page.ts";
+import { baselineOf, looksLikeText, type Page, rowsOfText, without } from "./page.ts";
 import { isSlanted, placeOf, spanOf } from "./sides.ts";
 import { turnedCells } from "./turned-labels.ts";
 
@@ -49,41 +49,34 @@ function levelCells(lines: readonly Line[], height: number): Cells {
 /** The rows of text under `row` that carry its labels on. An axis's title is further off, or lies across the labels. */
 function wrapsOf(row: readonly Line[], others: readonly Line[], height: number): Line[] {
   const block = [...row];
-  const places = levelCells(row, height).map((cell) => placeOf(cell, false));
-  const widest = Math.max(
-    ...places.slice(1).map((place, i) => (place - places[i]!) / 1.4),
-    ...row.map(({ box }) => widthOf(box) / 1.4),
-    places.length < 2 ? Infinity : 0,
-  );
+  const dropOf = (line: Line): number =>
+    Math.min(
+      ...block
+        .filter(({ box }) => gapX(line.box, box) < 0 && line.box.top > centreOf(box)[1])
+        .map((above) => baselineOf(line) - baselineOf(above)),
+    );
+  const isCentred = (cell: Line[]): boolean =>
+    cell.every(({ box }) => Math.abs(centreOf(box)[0] - centreOf(cell[0]!.box)[0]) < 0.6 * height);
+  let cells = levelCells(block, height);
   for (let wrap = 0; wrap < MOST_WRAPS; wrap++) {
-    const isUnder = (line: Line, above: Line): boolean =>
-      gapX(line.box, above.box) < 0 &&
-      line.box.top > centreOf(above.box)[1] &&
-      gapY(line.box, above.box) < 0.95 * height;
     const next = others.filter(
       (line) =>
         line.angle === 0 &&
         !block.includes(line) &&
-        widthOf(line.box) < 1.5 * widest &&
-        letterHeightOf(line) < 1.35 * height &&
-        block.some((above) => isUnder(line, above)),
+        letterHeightOf(line) < 1.45 * height &&
+        dropOf(line) < 2.25 * height,
     );
-    const cells = levelCells([...block, ...next], height);
-    const isCentred = (cell: Line[]): boolean =>
-      cell.every(({ box }) => Math.abs(centreOf(box)[0] - centreOf(cell[0]!.box)[0]) < 0.6 * height);
-    const isLoneAndFar =
+    if (next.length === 0 || (next.length === 1 && dropOf(next[0]!) > 1.9 * height)) break;
+    const isEven = unevenness(cells.map((cell) => placeOf(cell, false))) < 0.25 * height;
+    const fuller = levelCells([...block, ...next], height);
+    const isKept = fuller.length >= (isEven ? cells.length : 0.5 * Math.min(row.length, cells.length));
+    const isCutTitle =
       next.length === 1 &&
-      block.every((above) => !isUnder(next[0]!, above) || gapY(next[0]!.box, above.box) > 0.75 * height);
-    const before = levelCells(block, height).map((cell) => placeOf(cell, false));
-    const count = unevenness(before) < 0.25 * height ? before.length : 0.7 * Math.min(row.length, before.length);
-    if (
-      next.length === 0 ||
-      isLoneAndFar ||
-      cells.length < count ||
-      cells.filter(isCentred).length < 0.85 * cells.length
-    )
-      break;
+      fuller.filter((cell) => cell.some(({ glyphs }) => next[0]!.glyphs.includes(glyphs[0]!))).length > 1 &&
+      widthOf(next[0]!.box) < 0.7 * widthOf(unionOf(row.map(({ box }) => box)));
+    if (!isKept || isCutTitle || fuller.filter(isCentred).length < 0.85 * fuller.length) break;
     block.push(...next);
+    cells = fuller;
   }
   return block;
 }
@@ -133,7 +126,7 @@ function turnedRow(page: Page, heads: readonly Line[], lines: readonly Line[]): 
 }
 
 function levelRow(row: readonly Line[], lines: readonly Line[]): LabelRow {
-  const height = median(row.map(letterHeightOf));
+  const height = quantile(row.map(letterHeightOf), 0.7);
   return {
     cells: row.length > 0 ? levelCells(row, height) : [],
     wrapped: () => levelCells(wrapsOf(row, lines, height), height),

@@ -1,12 +1,10 @@
 import { gapY, type Line, letterHeightOf, linesAt } from "@unchart/ocr";
-import { centreOf, heightOf, median, parseNumber, quantile, unionOf, widthOf } from "@unchart/table";
-import { isYear } from "./dates.ts";
-import type { Anchor } from "./fit.ts";
+import { type Box, centreOf, heightOf, median, parseNumber, quantile, unionOf, widthOf } from "@unchart/table";
 import { unevenness } from "./lattice.ts";
 import { isLegible, looksLikeText, type Page } from "./page.ts";
 import { alignedGroups, type Cells } from "./rows.ts";
 import { heightOfRun, isSlanted, placeOf, type Run, reachOf, readTickLabel, type TickLabel } from "./sides.ts";
-import { asNumberText, expectedValue, type Numbers, numbersOf } from "./tick-values.ts";
+import { asNumberText, expectedValue, type Numbers, numbersOf, type Valued } from "./tick-values.ts";
 
 /** How far a label may stand from where its scale puts it. */
 export function slackOf(letterHeight: number): number {
@@ -31,12 +29,25 @@ async function scaledRun(page: Page, cells: Cells, upright: boolean): Promise<Ru
   if (!numbers) return undefined;
   const { inliers } = numbers;
   const kept = trimStrays(labels, numbers, slack);
-  const isRound = ({ value }: Anchor): boolean => Number(value.toPrecision(2)) === value || isYear(String(value));
-  const isPair =
-    labels.filter((label) => (upright ? /\d/.test(label.text) : isLegible(label))).length <= 2 &&
-    inliers.every(isRound);
-  const isAgreed = inliers.length >= 3 ? inliers.length >= 0.5 * kept.length && isStepped(numbers) : isPair;
+
+  const isAgreed =
+    inliers.length >= 3 ? inliers.length >= 0.5 * kept.length && isStepped(numbers) : isPair(page, run, numbers);
   return isAgreed ? { upright, labels: kept, numbers } : undefined;
+}
+
+function isUsualPlace({ raster }: Page, box: Box, upright: boolean): boolean {
+  return upright ? box.left < 0.35 * raster.width : box.top > 0.65 * raster.height;
+}
+
+/** Any two numbers fit a scale, so a pair counts only if it is round, stands alone, and is where an axis usually is. */
+function isPair(page: Page, { labels, upright }: Run, { inliers, dateUnit }: Numbers): boolean {
+  const [a, b] = inliers as [Valued, Valued];
+  const step = Math.abs(a.value - b.value);
+  const isRound =
+    /^(?:1|2|2\.5|4|5)0?e/.test(step.toExponential()) && Math.abs(a.value / step - Math.round(a.value / step)) < 1e-6;
+  const isSure = inliers.every(({ label, value }) => label.confidence > 0.85 || value === 0);
+  const isAlone = labels.every((label) => label === a.label || label === b.label || !isLegible(label));
+  return (isRound || dateUnit !== undefined) && isSure && isAlone && isUsualPlace(page, a.label.box, upright);
 }
 
 /** An axis counts in equal steps. Values that fit a scale by chance, or because they label marks, do not. */
@@ -93,9 +104,7 @@ async function scaledRuns(page: Page, candidates: Cells[], upright: boolean): Pr
   );
   const runs: Run[] = [];
   for (const cells of worthTrying.sort((a, b) => merit(b) - merit(a)).slice(0, MOST_TRIES)) {
-    const across = centreOf(cells[0]![0]!.box)[upright ? 0 : 1] / (upright ? page.raster.width : page.raster.height);
-    // Any two numbers fit a scale, so a pair counts only where an axis usually is.
-    if (cells.length < 3 && (runs.length > 0 || (upright ? across > 0.4 : across < 0.65))) continue;
+    if (cells.length < 3 && (runs.length > 0 || !isUsualPlace(page, cells[0]![0]!.box, upright))) continue;
     const run = await scaledRun(page, cells, upright);
     if (run && reachOf(run)[1] - reachOf(run)[0] >= shortest) runs.push(run);
   }

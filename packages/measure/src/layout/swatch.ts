@@ -12,7 +12,7 @@ import {
 } from "@unchart/table";
 import { colourAt, coloursIn, distance, distanceAt, medianColour } from "../pixels/colour.ts";
 import type { LegendEntry } from "../scene.ts";
-import type { Span } from "./lattice.ts";
+import { middleOf, type Span } from "./lattice.ts";
 import { baselineOf } from "./page.ts";
 
 export interface Swatch extends Omit<LegendEntry, "name"> {
@@ -49,8 +49,8 @@ function inkedSpan(
     y >= 0 && y < raster.height && distanceAt(raster, y * raster.width + x, ground) >= faintest;
   let [top, bottom] = [Infinity, -Infinity];
   // Following the column before it, so that the outline of a tall hollow swatch is not lost.
-  const reach = beside && beside[1] - beside[0] < 2.8 * height ? Math.min(middle - beside[0], beside[1] - middle) : 0;
-  for (let y = Math.round(middle - Math.max(0.55 * height, reach)); y < middle + Math.max(0.55 * height, reach); y++) {
+  const [from, to] = beside && beside[1] - beside[0] < 2.8 * height ? beside : [middle, middle];
+  for (let y = Math.round(Math.min(middle - 0.55 * height, from)); y < Math.max(middle + 0.55 * height, to); y++) {
     if (isInk(y)) [top, bottom] = [Math.min(top, y), y + 1];
   }
   if (top > bottom) return undefined;
@@ -132,7 +132,8 @@ export function swatchBeside(raster: Raster, line: Line, direction: number, room
   const strip = stripOf(raster, line);
   const { height } = strip;
   const start = direction < 0 ? line.box.left - 2 : line.box.right + 1;
-  const isThin = (column: Column): boolean => depthOf(column) <= 0.5 * height + 1;
+  const isThin = (column: Column): boolean =>
+    depthOf(column) <= 0.5 * height + 1 && Math.abs(middleOf(column[1]) - strip.middle) < 0.3 * height + 0.5;
   const kept: Column[] = [];
   for (const column of columnsOf(strip, start, start + direction * Math.max(0, Math.min(13 * height, room - 2)))) {
     const last = kept.at(-1);

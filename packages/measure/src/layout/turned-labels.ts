@@ -71,7 +71,8 @@ export function turnedCells(page: Page, glyphs: readonly Glyph[], angle: number,
     return parts.sort((a, b) => a.box.top - b.box.top).slice(0, 1);
   });
   const spans = lines.map(({ extent }) => spanOf(extent, true));
-  const groups = evenlySpaced(spans, 1.5 + 0.3 * height, 0.5 * height);
+  const areCrowded = spans.filter(([from], i) => i > 0 && from - spans[i - 1]![1] < 0).length > 0.3 * spans.length;
+  const groups = areCrowded ? undefined : evenlySpaced(spans, 1.5 + 0.3 * height, 0.5 * height);
   const cells = groups?.map(([from, to]) => lines.filter(({ extent }) => extent.top >= from && extent.bottom <= to));
   return (cells ?? lines.map((line) => [line])).sort((a, b) => placeOf(a, false) - placeOf(b, false));
 }
