@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { readLinesAndScatter } from "../src/marks/lines/reader.ts";
+import { measureScene } from "../src/measure.ts";
 import type { Reading } from "../src/reading.ts";
 import { type Options, pixelX, pixelY, placeOf, randomFrom, type Sketch, sceneOf, spread } from "./line-chart.ts";
 
@@ -110,6 +111,17 @@ describe("lines at categories", () => {
     expect(reading.tracks[0]!.marks[2]!.doubt).toMatch(/hidden/);
   });
 
+  it("finds a line of sparse dots that the legend promises", async () => {
+    const all: Sketch[] = [crossing[0]!, { name: "Sparse", colour: "#d1495b", points: falling, dash: "2 12" }];
+    expectSeries(await read(all), all, 1.5);
+  });
+
+  it("reads a line over bars", async () => {
+    const bars = rising.map(([x]) => `<rect x="${pixelX(x) - 18}" y="180" width="36" height="250" fill="#1b6ca8"/>`);
+    const all: Sketch[] = [{ name: "A", colour: "#e08214", points: rising, marker: "circle" }];
+    expectSeries(await read(all, { behind: bars.join("") }), all, 0.7);
+  });
+
   it("names lines from the labels at their ends", async () => {
     const scene = await sceneOf(crossing.map((series) => ({ ...series, name: undefined })));
     scene.words = crossing.map(({ name, points }) => {
@@ -162,6 +174,12 @@ describe("lines at free x values", () => {
     for (const [x, y] of places) expect(Math.abs(y - heightAt(x))).toBeLessThan(0.5);
   });
 
+  it("takes the dots of a dotted curve for no markers", async () => {
+    const points = Array.from({ length: 101 }, (_, x): [number, number] => [x, 50 + 30 * Math.cos(x / 15)]);
+    const { tracks } = await read([{ colour: "#000000", points, dash: "3 4", width: 3 }], { x: "numbers" });
+    expect(tracks.map(({ kind }) => kind)).toEqual(["line"]);
+  });
+
   it("puts a row at each marker", async () => {
     const points: Sketch["points"] = [
       [3.7, 20],
@@ -181,4 +199,13 @@ it("finds nothing in an empty plot or among bars", async () => {
   );
   expect(readLinesAndScatter(await sceneOf([]))).toEqual([]);
   expect(readLinesAndScatter(await sceneOf([], { behind: bars.join("") }))).toEqual([]);
+});
+
+it.each([0.02, 0.3, 1])("vouches for nothing in a plot of which %s is noise", async (share) => {
+  const scene = await sceneOf([], { x: "years" });
+  const random = randomFrom(99);
+  for (let at = 0; at < scene.raster.rgb.length; at += 3) {
+    if (random() < share) scene.raster.rgb.set([255 * random(), 255 * random(), 255 * random()], at);
+  }
+  expect(measureScene(scene).table.series.flatMap(({ points }) => points.filter(({ doubt }) => !doubt))).toEqual([]);
 });

@@ -2,7 +2,6 @@ import { type Blob, blobsOf } from "../../pixels/mask.ts";
 import type { Scene } from "../../scene.ts";
 import { removeClutter } from "./clutter.ts";
 import { findHoles } from "./holes.ts";
-import { liftSheet } from "./lift.ts";
 import { findPalette, type Palette } from "./pens.ts";
 import type { Sheet } from "./sheet.ts";
 import { removeStems, type Stem } from "./stems.ts";
@@ -16,8 +15,7 @@ export interface Drawing extends Sheet, Palette {
   blobs: Blob[];
 }
 
-export function prepareDrawing(scene: Scene): Drawing {
-  const sheet = liftSheet(scene);
+export function prepareDrawing(scene: Scene, sheet: Sheet): Drawing {
   removeClutter(scene, sheet);
   const holes = findHoles(sheet);
   const stems = removeStems(sheet, holes);

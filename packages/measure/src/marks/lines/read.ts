@@ -1,6 +1,5 @@
 import type { Colour, Position } from "@unchart/table";
 import { colourAt, medianColour } from "../../pixels/colour.ts";
-
 import type { Mark, Reading, Track } from "../../reading.ts";
 import type { Axis, Scene } from "../../scene.ts";
 import { stationsAt } from "../../stations.ts";
@@ -9,8 +8,9 @@ import { drawnBy, footprintOf } from "./drawn.ts";
 import { extendUnder } from "./join.ts";
 import { labelsBeside } from "./labels.ts";
 import { pitchOf } from "./lattice.ts";
+import { freePoints, withMarkersAt } from "./points.ts";
 import { restring } from "./restring.ts";
-import { chooseRows, freePoints, type Rows, stationsOf, withMarkersAt } from "./rows.ts";
+import { chooseRows, type Rows, stationsOf } from "./rows.ts";
 import { type Key, type Line, othersThan } from "./series.ts";
 import { errorBarAt } from "./stems.ts";
 import { untangle } from "./untangle.ts";
@@ -34,8 +34,20 @@ export function readingOfLines(scene: Scene, drawing: Drawing, axis: Axis, found
     const xs = stationsOf(line, rows).map((station) => rows.xs[station]!);
     return restring(drawing, withMarkersAt(line, xs), othersThan(line, traced), xs, looseInk);
   });
+  const restrung = lines.filter(({ path }, index) => path !== traced[index]!.path);
+  return {
+    horizontal: false,
+    stacked: false,
+    rows: rows.kind,
+    stations: stationsAt(axis, rows.xs),
+    tracks: tracksOf(scene, drawing, lines, rows),
+    drawn: drawnBy(scene, drawing, footprintOf(drawing, restrung, footprint), lines),
+  };
+}
+
+function tracksOf(scene: Scene, drawing: Drawing, lines: Line[], rows: Rows): Track[] {
   const labels = lines.some(({ key }) => key) || lines.length < 2 ? [] : labelsBeside(scene, lines);
-  const tracks = lines.map((line, index): Track => {
+  return lines.map((line, index) => {
     const marks = marksOf(drawing, line, rows).map((mark) => ({
       ...mark,
       errorBar: errorBarAt(drawing, mark.at, line.bulk),
@@ -43,23 +55,6 @@ export function readingOfLines(scene: Scene, drawing: Drawing, axis: Axis, found
     }));
     return { kind: "line", colour: colourOf(scene, line), name: line.key?.entry.name ?? labels[index], marks };
   });
-  return {
-    horizontal: false,
-    stacked: false,
-    rows: rows.kind,
-    stations: stationsAt(axis, rows.xs),
-    tracks,
-    drawn: drawnBy(
-      scene,
-      drawing,
-      footprintOf(
-        drawing,
-        lines.filter(({ path }, index) => path !== traced[index]!.path),
-        footprint,
-      ),
-      lines,
-    ),
-  };
 }
 
 /** Over a few stations far apart, a series seldom stops short: one that runs into another line or the axis goes on there. */
@@ -73,7 +68,7 @@ function carriedOn({ plot, textHeight }: Scene, drawing: Drawing, lines: Line[],
 }
 
 function marksOf(drawing: Drawing, line: Line, rows: Rows): Mark[] {
-  if (rows.kind === "free") return freePoints(line, drawing.textHeight).map((at) => freeMark(line, at));
+  if (rows.kind === "free") return freePoints(line).map((at) => freeMark(line, at));
   const stations = stationsOf(line, rows);
   return verticesAt(
     drawing,

@@ -7,9 +7,10 @@ import { findSwarms, type Swarm } from "../scatter/dots.ts";
 import { readingOfSwarms, withSwarms } from "../scatter/read.ts";
 import { type Drawing, prepareDrawing } from "./drawing.ts";
 import { joinTraces } from "./join.ts";
+import { liftSheet } from "./lift.ts";
 import { distanceToPath } from "./path.ts";
+import { isMarked } from "./points.ts";
 import { readingOfLines } from "./read.ts";
-import { isMarked } from "./rows.ts";
 import { chooseLines, isGuide, type Line } from "./series.ts";
 import { pixelAt } from "./sheet.ts";
 import { gatherStrays } from "./strays.ts";
@@ -17,30 +18,27 @@ import { swatchStyle } from "./style.ts";
 import { type Trace, traceAll } from "./trace.ts";
 
 /** With more ink than this, the plot holds a texture or a photograph. */
-const MOST_INK = 0.4;
+const MOST_INK = 0.3;
 
 /** Reads lines, or else loose markers. One reader does both, as each must rule the other out. */
 export function readLinesAndScatter(scene: Scene): Reading[] {
   const axis = xAxisOf(scene, false);
   if (!axis?.ticks.length || valueAxesOf(scene, false).length === 0) return [];
-  const drawing = prepareDrawing(scene);
-  if (drawing.pens.length === 0 || drawing.pixels.length > MOST_INK * areaOf(drawing.area)) return [];
+  const sheet = liftSheet(scene);
+  if (sheet.pixels.length > MOST_INK * areaOf(sheet.area)) return [];
+  const drawing = prepareDrawing(scene, sheet);
+  if (drawing.pens.length === 0) return [];
   const keys = scene.legend.map((entry) => ({ entry, style: swatchStyle(scene, drawing, entry) }));
   const promised = keys.flatMap(({ entry, style }) => (entry.shape === "line" ? [style.hue!] : []));
   const isKeyedByLines = promised.length > keys.length / 2;
   const swarms = isKeyedByLines ? [] : findSwarms(drawing, keys);
   const markerInk = withSwarms(emptyMask(drawing), drawing, swarms);
-  const inked = drawing.pixels.filter((at) => drawing.ink[at]);
-  const looseInk = inked.filter((at) => !markerInk[at]).length;
-  const traces =
-    looseInk < 0.15 * widthOf(drawing.area)
-      ? []
-      : gatherStrays(drawing, joinTraces(drawing, traceAll(drawing, promised)));
+  const looseInk = drawing.pixels.filter((at) => drawing.ink[at] && !markerInk[at]).length;
+  const pieces = looseInk < 0.15 * widthOf(drawing.area) ? [] : traceAll(drawing, promised);
+  const traces = gatherStrays(drawing, joinTraces(drawing, pieces));
   const strokes = traces.filter((trace) => isKeyedByLines || isStroke(drawing, trace, markerInk));
   const lines = strokes.length > 0 ? chooseLines(drawing, strokes, keys) : [];
-  if (lines.length > 0 && !isScatter(swarms, lines)) {
-    return [readingOfLines(scene, drawing, axis, lines, keys)];
-  }
+  if (lines.length > 0 && !isScatter(swarms, lines)) return [readingOfLines(scene, drawing, axis, lines, keys)];
   return swarms.length > 0 ? [readingOfSwarms(scene, drawing, axis, swarms, lines)] : [];
 }
 

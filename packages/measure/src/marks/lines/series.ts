@@ -56,7 +56,7 @@ export function chooseLines(drawing: Drawing, traces: Trace[], keys: Key[]): Lin
   const costs = keys.map(({ style }) =>
     lines.map((line, index) => {
       const weakness =
-        1.5 * (1 - spanOf(line) / longest) + (distinct.includes(traces[index]!) ? 0 : 1) + (isGuide(line) ? 1 : 0);
+        1.5 * (1 - spanOf(line) / longest) + (distinct.includes(traces[index]!) ? 0 : 2) + (isGuide(line) ? 1 : 0);
       return difference(drawing, style, line.style) + weakness;
     }),
   );

@@ -1,7 +1,8 @@
 import { type Colour, type Position, quantile, widthOf } from "@unchart/table";
+import { emptyMask } from "../../pixels/mask.ts";
 import type { Drawing } from "./drawing.ts";
-import { buildGraph } from "./graph.ts";
-import { endOf, type Path, startOf } from "./path.ts";
+import { buildGraph, type Graph } from "./graph.ts";
+import { distanceToPath, endOf, type Path, startOf } from "./path.ts";
 import { angleBetween, hueSpread, type Pen } from "./pens.ts";
 import { routerFor } from "./route.ts";
 import { isBare, type Section, type Stroke, sectionsAlong, stretchesOf, strokeWidthOf } from "./sections.ts";
@@ -36,7 +37,7 @@ export function traceAlong(drawing: Drawing, pen: Pen, path: Path, score: number
 export function traceAll(drawing: Drawing, promised: Colour[] = []): Trace[] {
   const graph = buildGraph(drawing);
   const claimed = new Uint8Array(drawing.ink.length);
-  let traces: Trace[] = [];
+  const traces: Trace[] = [];
   const offers = drawing.pens.map((pen) => {
     const route = routerFor(drawing, graph, pen, claimed);
     return { ...route(), pen, route, round: 0 };
@@ -53,23 +54,26 @@ export function traceAll(drawing: Drawing, promised: Colour[] = []): Trace[] {
     }
     Object.assign(best, best.route(), { round: traces.length });
   }
-  // A line of sparse dots gains too little to be found, unless the legend says that it is there.
-  for (const hue of promised) {
-    const alike = drawing.pens.filter((pen) => angleBetween(pen.hue, hue) < 1.5 * hueSpread(drawing));
-    const isFound = traces.some(({ pen, score }) => alike.includes(pen) && score > 0.1 * widthOf(drawing.area));
-    const [pen] = alike;
-    if (!pen || isFound) continue;
-    const { path } = routerFor(drawing, graph, pen, new Uint8Array(claimed.length), SPARSE_GAP_WEIGHT)();
-    const isNew = path.filter((point) => !claimed[pixelAt(drawing, ...point)]).length > 0.6 * path.length;
-    if (path.length < 2 || !isNew || endOf(path) - startOf(path) < 0.3 * widthOf(drawing.area)) continue;
-    traces = traces.filter((trace) => trace.pen !== pen);
-    traces.push(traceAlong(drawing, pen, path, 0.2 * (endOf(path) - startOf(path))));
-  }
-  return traces;
+  return promised.reduce((found, hue) => withSparseLine(drawing, graph, found, hue), traces);
+}
+
+/** A line of sparse dots gains too little to be found, unless the legend says that it is there. */
+function withSparseLine(drawing: Drawing, graph: Graph, traces: Trace[], hue: Colour): Trace[] {
+  const plotWidth = widthOf(drawing.area);
+  const alike = drawing.pens.filter((pen) => angleBetween(pen.hue, hue) < 1.5 * hueSpread(drawing));
+  const [pen] = alike;
+  if (!pen || traces.some((trace) => alike.includes(trace.pen) && trace.score > 0.1 * plotWidth)) return traces;
+  const { path } = routerFor(drawing, graph, pen, emptyMask(drawing), SPARSE_GAP_WEIGHT)();
+  const others = traces.filter((trace) => trace.pen !== pen);
+  const apart = path.filter((point) =>
+    others.every((other) => distanceToPath(other.path, point, other.bulk) > other.bulk),
+  );
+  if (apart.length <= 0.4 * path.length || endOf(path) - startOf(path) < 0.3 * plotWidth) return traces;
+  return [...others, traceAlong(drawing, pen, path, 0.2 * (endOf(path) - startOf(path)))];
 }
 
 /** Flags the trace's stroke and markers. Where it runs side by side with a line of its colour, half is left for that. */
-export function claim(drawing: Drawing, { pen, path, sections, strokeWidth }: Trace, claimed: Uint8Array): void {
+function claim(drawing: Drawing, { pen, path, sections, strokeWidth }: Trace, claimed: Uint8Array): void {
   const flag = (x: number, y: number, [dx, dy]: [number, number], half: number): void => {
     for (let offset = -half; offset <= half; offset += 0.5) {
       for (const along of [-0.4, 0.4]) {

@@ -7,57 +7,95 @@ import { traceAlong } from "./trace.ts";
 
 type Stretch = [from: number, to: number];
 
+/** A stretch of two lines between places where they meet. */
 interface Piece {
   stretch: Stretch;
-  /** How much better the two lines would match their styles with this piece swapped. */
+  /** How much better the lines would match their styles with the piece swapped. */
   gain: number;
+  /** How much more they would bend at its start if they changed places there. */
+  kink: number;
 }
 
-/** By how much the style of two pieces must favour a swap for it to be made, and favour either way to settle it. */
+/** Two lines, and the pieces that are better swapped or that could be either way. */
+interface Verdict {
+  a: Line;
+  b: Line;
+  swaps: Stretch[];
+  contested: Stretch[];
+}
+
+/** By how much the evidence must favour a swap for it to be made, and favour no swap to settle the matter. */
 const WORTH_A_SWAP = 0.35;
 const SETTLED = 1;
+/** What a needless bend of one radian weighs against a difference of style. */
+const KINK = 1.5;
 
-/** Where two lines of one colour meet, either may have gone on as the other. Their dashes and markers decide. */
+/** Where two lines of one colour meet, either may have gone on as the other. Dashes, markers and straightness decide. */
 export function untangle(drawing: Drawing, found: Line[], keys: Key[], xs: number[]): Line[] {
   const pin = pinner(drawing, keys, xs);
   const lines = pinRivals(drawing, found, keys, pin);
-  const result = [...lines];
   const pairs = lines.flatMap((a, first) =>
     lines.flatMap((b, second) => (second > first && areAlike(drawing, a, b) ? [[first, second] as const] : [])),
   );
-  const known = new Map(pairs.map((pair) => [pair, { a: lines[0]!, b: lines[0]!, pieces: [] as Piece[] }]));
-  const weigh = (pair: (typeof pairs)[number]): { a: Line; b: Line; pieces: Piece[] } => {
-    const [a, b] = [result[pair[0]]!, result[pair[1]]!];
-    if (known.get(pair)!.a !== a || known.get(pair)!.b !== b) {
-      known.set(pair, {
-        a,
-        b,
-        pieces: piecesOf(a, b).map((stretch) => ({ stretch, gain: gainOfSwap(drawing, a, b, stretch) })),
-      });
-    }
-    return known.get(pair)!;
+  const verdicts: Verdict[] = [];
+  const verdictOn = ([first, second]: readonly [number, number]): Verdict => {
+    const [a, b] = [lines[first]!, lines[second]!];
+    const known = verdicts.find((verdict) => verdict.a === a && verdict.b === b);
+    return known ?? verdicts[verdicts.push(judgePair(drawing, a, b, xs)) - 1]!;
   };
   // One swap can open the way for another among three lines.
   for (const pair of [...pairs, ...pairs]) {
-    const [first, second] = pair;
-    const { a, b, pieces } = weigh(pair);
-    const swaps = pieces.filter(({ gain }) => gain > WORTH_A_SWAP).map(({ stretch }) => stretch);
+    const { a, b, swaps } = verdictOn(pair);
     if (swaps.length === 0) continue;
-    const others = result.filter((line) => line !== a && line !== b);
-    result[first] = pin(redrawn(drawing, a, spliced(a.path, b.path, swaps), [b, ...others]));
-    result[second] = pin(redrawn(drawing, b, spliced(b.path, a.path, swaps), [a, ...others]));
+    const others = lines.filter((line) => line !== a && line !== b);
+    lines[pair[0]] = pin(redrawn(drawing, a, spliced(a.path, b.path, swaps), [b, ...others]));
+    lines[pair[1]] = pin(redrawn(drawing, b, spliced(b.path, a.path, swaps), [a, ...others]));
   }
-  for (const { a, b, pieces } of pairs.map(weigh)) {
-    if (pieces.length === 1 && !a.key && !b.key) continue;
-    const contested = pieces.filter(({ gain }) => gain > -SETTLED).map(({ stretch }) => stretch);
-    a.contested.push(...contested);
-    b.contested.push(...contested);
+  for (const { a, b, contested } of pairs.map(verdictOn)) for (const line of [a, b]) line.contested.push(...contested);
+  return lines;
+}
+
+function judgePair(drawing: Drawing, a: Line, b: Line, xs: number[]): Verdict {
+  const pieces = stretchesBetweenMeetings(a, b).map((stretch) => {
+    const isAtStation = xs.some((x) => Math.abs(x - stretch[0]) < drawing.textHeight);
+    const kink = isAtStation ? 0 : kinkAt(a.path, b.path, stretch[0], drawing.textHeight);
+    return { stretch, gain: gainOfSwap(drawing, a, b, stretch), kink };
+  });
+  const gains = gainsInContext(pieces);
+  const where = (test: (gain: number) => boolean): Stretch[] =>
+    pieces.filter((_, index) => test(gains[index]!)).map(({ stretch }) => stretch);
+  // Lines with no names that never meet cannot be mixed up.
+  const isPlain = pieces.length === 1 && !a.key && !b.key;
+  return {
+    a,
+    b,
+    swaps: where((gain) => gain > WORTH_A_SWAP),
+    contested: isPlain ? [] : where((gain) => gain > -SETTLED),
+  };
+}
+
+/** For each piece, what the best plan that swaps it gains over the best plan that does not. */
+function gainsInContext(pieces: Piece[]): number[] {
+  const carried = (lead: number, kink: number): number => Math.max(lead, -kink) - Math.max(0, lead - kink);
+  const [before, after] = [pieces.map(() => 0), pieces.map(() => 0)];
+  for (let index = 1, last = pieces.length - 1; index <= last; index++) {
+    before[index] = carried(before[index - 1]! + pieces[index - 1]!.gain, pieces[index]!.kink);
+    const next = last - index + 1;
+    after[next - 1] = carried(after[next]! + pieces[next]!.gain, pieces[next]!.kink);
   }
-  return result;
+  return pieces.map(({ gain }, index) => before[index]! + gain + after[index]!);
+}
+
+function kinkAt(a: Path, b: Path, x: number, reach: number): number {
+  if (!Number.isFinite(x)) return 0;
+  const heading = (path: Path, side: number): number =>
+    Math.atan2(side * (heightAt(path, x + 1.5 * side * reach) - heightAt(path, x + 0.3 * side * reach)), 1.2 * reach);
+  const bend = (from: Path, to: Path): number => Math.abs(heading(to, 1) - heading(from, -1));
+  return KINK * Math.max(-1.5, Math.min(1.5, bend(a, b) + bend(b, a) - bend(a, a) - bend(b, b)));
 }
 
 /** The stretches of x between the places where two lines touch or cross. */
-function piecesOf(a: Line, b: Line): Stretch[] {
+function stretchesBetweenMeetings(a: Line, b: Line): Stretch[] {
   const [from, to] = [Math.max(startOf(a.path), startOf(b.path)), Math.min(endOf(a.path), endOf(b.path))];
   const touch = (a.strokeWidth + b.strokeWidth) / 2 + Math.max(1.5, a.markers.radius, b.markers.radius);
   const meetings: number[] = [];
