@@ -52,9 +52,11 @@ function rowDoubts(scene: Scene, { stations, horizontal }: Reading): (string | u
   const steps = gapsOf(values.map((value) => value ?? Number.NaN)).map(Math.sign);
   const direction = Math.sign(sum(steps.filter(Number.isFinite)));
   const isOrdered = labels.length > 4 && steps.filter((step) => step === direction).length > 0.7 * steps.length;
-  const printed = new Set(xAxisOf(scene, horizontal)?.ticks.map(({ label }) => normaliseLabel(label)));
+  const xAxis = xAxisOf(scene, horizontal);
+  const printed = new Set(xAxis?.ticks.map(({ label }) => normaliseLabel(label)));
   return labels.map((label, index) => {
-    if (!label) return "the row has no label";
+    if (!/[\p{L}\p{N}]/u.test(label) || /[-=_]{3}/.test(label)) return "the row has no label";
+    if (!printed.has(label) && xAxis?.doubt) return xAxis.doubt;
     if (!printed.has(label) && labels.indexOf(label) !== labels.lastIndexOf(label)) return "two rows have one label";
     const isAmiss = [steps[index - 1], steps[index]].includes(-direction);
     return isOrdered && isAmiss ? "the row's label is out of order" : undefined;

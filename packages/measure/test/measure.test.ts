@@ -64,6 +64,14 @@ describe("doubt", () => {
     expect(new Set(doubtsOf(measurement))).toEqual(new Set(["a series has no name"]));
   });
 
+  test("falls on bars that stand in front of each other", async () => {
+    const bar = (row, width, value, fill) =>
+      `<rect x="${rowAt(row) - width / 2}" y="${pixelOf(value)}" width="${width}" height="${4 * value}" fill="${fill}"/>`;
+    const marks = TWO.Oats.map((value, row) => bar(row, 70, value + 20, "#2b6ca3") + bar(row, 40, value, "#e8862e"));
+    const doubts = doubtsOf(measureScene(await sceneAround(marks.join(""), TWO, {})));
+    expect(new Set(doubts)).toEqual(new Set(["the bars overlap instead of standing on each other"]));
+  });
+
   test("falls on the bar beside ink that nothing explains", async () => {
     const over = `<rect x="${rowAt(0) - 30}" y="${pixelOf(12.34) - 24}" width="60" height="16" fill="#333"/>`;
     expect(doubtsOf(measureScene(await barScene(ONE, { over }))).map(Boolean)).toEqual([

@@ -7,11 +7,12 @@ import { drawWord, pointsOf, rasterOf, wordAt } from "./filled-chart.ts";
 const SHARES = { Rent: 41.5, Food: 27, Travel: 19.5, Books: 10, Other: 2 };
 const FILLS = ["#2b6ca3", "#e8862e", "#4d9f52", "#b0413e", "#7d62a8"];
 
-async function pieScene(caption: (name: string, share: number) => string, hole = 0): Promise<Scene> {
+async function pieScene(caption: (name: string, share: number) => string, hole = 0, pulled = 0): Promise<Scene> {
   const at = (radius: number, percent: number) => placeOn([390, 240], radius, percent / 100);
   let from = 0;
   const slices = Object.entries(SHARES).map(([name, share], index) => {
-    const svg = `<path d="M390 240L${at(150, from)}A150 150 0 0 1 ${at(150, from + share)}z" fill="${FILLS[index]}" stroke="#fff"/>`;
+    const shift = placeOn([0, 0], index === 2 ? pulled : 0, (from + share / 2) / 100);
+    const svg = `<path transform="translate(${shift})" d="M390 240L${at(150, from)}A150 150 0 0 1 ${at(150, from + share)}z" fill="${FILLS[index]}" stroke="#fff"/>`;
     from += share;
     return { svg, word: wordAt(caption(name, share), ...at(200, from - share / 2)) };
   });
@@ -45,6 +46,11 @@ describe("pies", () => {
   test("printed percentages win, even with a space inside", async () => {
     const scene = await pieScene((name, share) => `${name} ${share}%`.replace("27", "2 7"));
     expect(cellsIn(scene)).toEqual(Object.entries(SHARES).map(([name, share]) => [name, share, "printed", undefined]));
+  });
+
+  test("a slice that is pulled out puts the angles in doubt", async () => {
+    const doubts = pointsOf(measureScene(await pieScene((name) => name, 0, 18))).map(({ doubt }) => doubt);
+    expect(new Set(doubts)).toEqual(new Set(["the slices do not form one circle"]));
   });
 
   test("printed amounts are checked against the slices' sizes", async () => {

@@ -111,7 +111,7 @@ function match(
         value: printed.value,
         error: Math.min(finest / 2, 4 * cell.error),
         isPrinted: true,
-        doubt: undefined,
+        doubt: cell.mark.doubt,
       };
     if (!numeral) return cell;
     if (!isCredible(numeral, cell))

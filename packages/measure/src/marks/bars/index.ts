@@ -1,6 +1,5 @@
-import { type Colour, median } from "@unchart/table";
+import { median } from "@unchart/table";
 import { valueAxesOf, xAxisOf } from "../../axes.ts";
-import { distance } from "../../pixels/colour.ts";
 import { inkOf } from "../../pixels/ink.ts";
 import { lookDistance } from "../../pixels/look.ts";
 import { emptyMask, wholePixels } from "../../pixels/mask.ts";
@@ -8,13 +7,14 @@ import type { Mark, Reading, Track } from "../../reading.ts";
 import type { Scene } from "../../scene.ts";
 import { gapsOf, stationsAt } from "../../stations.ts";
 import { type Canvas, canvasOf, orient, orientBox } from "../canvas.ts";
-import { type Baseline, baselinesOf, colourOn, EDGE_ERROR, groundsOf, yAt } from "../ground.ts";
-import { type Key, keysOf, nearestLook, OTHER_SERIES, SAME_SERIES } from "../keys.ts";
+import { type Baseline, baselinesOf, EDGE_ERROR, groundsOf, yAt } from "../ground.ts";
+import { type Key, keysOf, nearestLook, OTHER_SERIES } from "../keys.ts";
 import { lookOfPiece } from "../layers.ts";
 import { withStrayNames } from "../stray-names.ts";
 import { type Bar, barOf, boxOf } from "./bar.ts";
 import { groupBars } from "./groups.ts";
-import { findLanes, hasBevel, type Lane, middleOfLane, widthOfLane } from "./lanes.ts";
+import { findLanes, middleOfLane, widthOfLane } from "./lanes.ts";
+import { hasBevel, isArea, withoutSpaces } from "./lookalikes.ts";
 import { groupedSeries, loneSeries } from "./plain.ts";
 import type { BarSeries, Segment } from "./segment.ts";
 import { stackedSeries } from "./stacked.ts";
@@ -39,23 +39,6 @@ export function readBars(scene: Scene): Reading[] {
     });
 }
 
-/** Whether the lanes are only level stretches of an area's edge. */
-function isArea(bars: readonly Lane[], ticks: readonly number[]): boolean {
-  const width = median(bars.map(widthOfLane));
-  if (width > 1.5 * median(gapsOf(ticks))) return true;
-  const footColour = (lane: Lane): Colour => colourOn(lane.ground, middleOfLane(lane), lane.ground.canvas.rule + 1);
-  const flush = bars.slice(1).flatMap((bar, index) => {
-    const before = bars[index]!;
-    const isAlike = distance(footColour(bar), footColour(before)) < SAME_SERIES;
-    return bar.ground === before.ground && bar.left - before.right < Math.min(2, width / 4)
-      ? [{ isAlike, step: Math.abs(bar.height - before.height) }]
-      : [];
-  });
-  const isUnbroken =
-    flush.length > 0.9 * bars.length || flush.filter(({ isAlike }) => isAlike).length > bars.length / 2;
-  return isUnbroken && (width < 5 || median(flush.map(({ step }) => step)) <= 3);
-}
-
 function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
   const lanes = findLanes(groundsOf(canvas, baseline));
   if (lanes.length === 0 || lanes.length > MOST_BARS) return [];
@@ -63,7 +46,8 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
   const axis = xAxisOf(scene, canvas.horizontal);
   const ticks = axis?.ticks.map(({ pixel }) => pixel) ?? [];
   if (isArea(lanes, ticks)) return [];
-  const bars = withoutGaps(lanes.map(barOf), ticks);
+  const bars = withoutSpaces(lanes.map(barOf), ticks);
+  if (bars.length <= lanes.length / 3) return [];
   const keys = keysFor(bars, keysOf(scene));
 
   const piled = pileShare(bars, keys);
@@ -99,16 +83,6 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
       drawn: drawBars(scene, segments, whiskers),
     },
   ];
-}
-
-/** A line that runs from one bar to the next roofs the gap between them, which then looks like a blank bar. */
-function withoutGaps(bars: readonly Bar[], ticks: readonly number[]): Bar[] {
-  const blank = bars.filter(({ look, ground }) => distance(look.colour, ground.canvas.background) < 2 * SAME_SERIES);
-  const isLabelled = ({ left, right }: Bar): boolean => ticks.some((tick) => tick > left && tick < right);
-  const others = bars.filter((bar) => !blank.includes(bar));
-  return others.length >= 2 * blank.length && others.every(isLabelled)
-    ? bars.filter((bar) => !blank.includes(bar) || isLabelled(bar))
-    : [...bars];
 }
 
 /** The share of bars that have several fills, or another bar opposite them across the baseline. */

@@ -167,18 +167,3 @@ function cutToWidth(run: Lane, width: number): Lane[] {
   const edge = (index: number): number => run.left + (span * index) / count;
   return Array.from({ length: count }, (_, index) => ({ ...run, left: edge(index), right: edge(index + 1) }));
 }
-
-/** Whether the skyline slopes steadily beside the lane, as the top of a block drawn in perspective does. */
-export function hasBevel({ ground, left, right, height }: Lane): boolean {
-  const skyline = skylineOf(ground);
-  const length = ground.canvas.rule + 3;
-  return [-1, 1].some((step) => {
-    const heights = Array.from({ length }, (_, n) => skyline[Math.round(step < 0 ? left - 1 : right) + step * n] ?? 0);
-    const drops = heights.map((each, n) => (heights[n - 1] ?? height) - each);
-    return (
-      drops.slice(1).every((drop) => drop >= 0 && drop <= 2) &&
-      drops.filter((drop) => drop > 0).length >= length / 2 &&
-      Math.abs(drops[0]!) <= 3
-    );
-  });
-}

@@ -1,9 +1,10 @@
 import { type Colour, sum } from "@unchart/table";
-import { distance } from "../../pixels/colour.ts";
+import { blend, distance } from "../../pixels/colour.ts";
 import { type Piece, type Seam, seamBetween } from "../../pixels/profile.ts";
+import { colourOn } from "../ground.ts";
 import type { Key } from "../keys.ts";
 import { fillLayers, type Layer, layersByPlace, layersOf } from "../layers.ts";
-import { type Bar, endOf, endsPlainly, rimOf } from "./bar.ts";
+import { type Bar, coreOf, endOf, endsPlainly, rimOf } from "./bar.ts";
 import { middleOfLane, widthOfLane } from "./lanes.ts";
 import { type BarSeries, type Segment, usualStroke } from "./segment.ts";
 
@@ -46,8 +47,11 @@ function jointsOf(bar: Bar, layers: readonly Layer[], bodies: readonly (Piece | 
 function endsOf(bar: Bar, layers: readonly Layer[], joints: readonly Joint[], stroke: number): Map<number, number> {
   // The axis line blends with anything, so a sliver on it must show its own colour.
   const foot = bar.profile.slice(0, bar.bodies[0]?.from);
-  const isAtFoot = (layer: number): boolean =>
-    foot.some((colour) => distance(colour, layers[layer]!.look.colour) < TOLERANCE * 0.7);
+  const isAtFoot = (layer: number): boolean => {
+    const own = layers[layer]!.look.colour;
+    const tints = [1, 0.8, 0.6].map((opacity) => blend(bar.ground.canvas.background, own, opacity));
+    return foot.some((colour) => tints.some((tint) => distance(colour, tint) < TOLERANCE / 2));
+  };
   const ends = new Map<number, number>();
   for (const { seam, below, slivers, isEnd } of joints) {
     const seen = slivers
@@ -66,6 +70,20 @@ function endsOf(bar: Bar, layers: readonly Layer[], joints: readonly Joint[], st
     }
   }
   return ends;
+}
+
+function stackDoubt(bar: Bar, bodies: readonly (Piece | undefined)[]): string | undefined {
+  if (!isAccountedFor(bar, bodies)) return "part of the bar belongs to no series";
+  const { left, right } = coreOf(bar);
+  const [first, second] = bodies.filter((body) => body !== undefined);
+  if (!first || !second || distance(first.colour, second.colour) < TOLERANCE) return undefined;
+  const levels = [0.2, 0.4, 0.6, 0.8].map((share) => Math.floor(first.from + share * (first.to - first.from)));
+  const isFlanked = [left, right - 1].some((x) =>
+    levels.every((level) => distance(colourOn(bar.ground, x, level), second.colour) < TOLERANCE / 4),
+  );
+  return isFlanked && widthOfLane(bar) > 4 * bar.ground.canvas.rule
+    ? "the bars overlap instead of standing on each other"
+    : undefined;
 }
 
 /** Whether the layers' bodies follow each other up the whole bar, each in its own colour. */
@@ -100,7 +118,7 @@ export function stackedSeries(bars: readonly Bar[], keys: readonly Key[]): BarSe
   const series = layers.map(({ name, look }): BarSeries => ({ name, colour: look.colour, segments: [] }));
   bars.forEach((bar, index) => {
     let from = 0;
-    const doubt = isAccountedFor(bar, bodies[index]!) ? undefined : "part of the bar belongs to no series";
+    const doubt = stackDoubt(bar, bodies[index]!);
     for (const [layer, to] of endsOf(bar, layers, joints[index]!, stroke)) {
       series[layer]!.segments.push({ bar, from, to, station: middleOfLane(bar), doubt });
       from = to;

@@ -7,6 +7,8 @@ export interface Disc {
   centre: Position;
   radius: number;
   hole: number;
+  /** The share of the rim that lies on the circle. */
+  roundness: number;
 }
 
 const CONTRAST = 20;
@@ -52,8 +54,10 @@ export function findDisc(raster: Raster, background: Colour): Disc | undefined {
     rays = raysFrom(centre, reach, isInk);
   }
   const radius = median(rays.map(({ outer }) => outer));
-  const isRound = rays.filter(({ outer }) => Math.abs(outer - radius) < 1.5 + radius / 50).length > 0.7 * RAYS;
-  return isRound && radius < reach - 2 ? { centre, radius, hole: median(rays.map(({ inner }) => inner)) } : undefined;
+  const roundness = rays.filter(({ outer }) => Math.abs(outer - radius) < 1.5 + radius / 50).length / RAYS;
+  return roundness > 0.7 && radius < reach - 2
+    ? { centre, radius, roundness, hole: median(rays.map(({ inner }) => inner)) }
+    : undefined;
 }
 
 /** Where each ray enters and leaves its longest stretch of ink. */

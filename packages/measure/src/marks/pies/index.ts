@@ -6,7 +6,7 @@ import { fillsOf } from "../canvas.ts";
 import { keysOf, matchKeys } from "../keys.ts";
 import { findDisc, placeOn } from "./disc.ts";
 import { captionsOf } from "./labels.ts";
-import { slicesOf } from "./slices.ts";
+import { doubtOf, slicesOf } from "./slices.ts";
 
 /** Half the 90% interval of a slice's arc, in pixels at the rim. */
 const ARC_ERROR = 1.5;
@@ -24,10 +24,12 @@ export function readPies(scene: Scene): Reading[] {
     keysOf(scene),
     true,
   );
+  const doubt = doubtOf(raster, scene.background, disc, slices);
   const marks = slices.map(
     ({ from, to }, station): Mark => ({
       at: placeOn(disc.centre, (disc.radius + Math.max(disc.hole, disc.radius / 2)) / 2, (from + to) / 2),
       station,
+      doubt,
       share: 100 * (to - from),
       error: (100 * ARC_ERROR) / (2 * Math.PI * disc.radius),
       printed: captions[station]!.printed,

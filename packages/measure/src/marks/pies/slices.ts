@@ -41,3 +41,16 @@ export function slicesOf(raster: Raster, background: Colour, { centre, radius, h
   }));
   return slices.sort((a, b) => (((a.from + a.to) / 2) % 1) - (((b.from + b.to) / 2) % 1));
 }
+
+/** Why angles at the rim may not be the slices' shares: some are pulled out, or another ring lies inside. */
+export function doubtOf(raster: Raster, background: Colour, disc: Disc, slices: readonly Slice[]): string | undefined {
+  const { centre, radius, hole, roundness } = disc;
+  const hasGaps = slices.filter(({ colour }) => distance(colour, background) < 20).length > 1;
+  if (hasGaps || roundness < 0.9) return "the slices do not form one circle";
+  const isNested = ({ from, to, colour }: Slice): boolean =>
+    [0.2, 0.3, 0.4].every(
+      (share) =>
+        distance(colourAt(raster, ...placeOn(centre, hole + share * (radius - hole), (from + to) / 2)), colour) > 60,
+    );
+  return slices.filter(isNested).length > slices.length / 2 ? "the pie has several rings" : undefined;
+}
