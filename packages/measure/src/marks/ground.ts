@@ -16,7 +16,7 @@ export interface Ground {
 }
 
 /** Half the 90% interval of a fill's edge, most of it because an outline in the fill's own colour cannot be seen. */
-export const EDGE_ERROR = 0.7;
+export const EDGE_ERROR = 0.85;
 
 /** Where marks may start from. */
 export interface Baseline {

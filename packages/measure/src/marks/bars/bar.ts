@@ -4,6 +4,7 @@ import { type Look, lookOf } from "../../pixels/look.ts";
 import { type Piece, type Profile, piecesOf, type Seam, seamBetween } from "../../pixels/profile.ts";
 import { colourOn, columnOn, yAt } from "../ground.ts";
 import { type Lane, widthOfLane } from "./lanes.ts";
+import { stretchesOf } from "./stretches.ts";
 
 /** A lane, looked at from the baseline to a little past its end. */
 export interface Bar extends Lane {
@@ -57,41 +58,13 @@ export function barOf(lane: Lane): Bar {
   }
   const rim = Math.min(rule, height / 3);
   const look = lookOf(raster, boxOf(core, rim, height - rim));
-  return {
-    ...lane,
-    profile,
-    look,
-    bodies: bodiesOf(evenedOut(core, walks, profile.slice(0, Math.ceil(height))), profile, rule),
-  };
-}
-
-/** Gives each hatched or dotted stretch its average colour. `walks` are the columns that `profile` is the median of. */
-function evenedOut(core: Lane, walks: readonly Colour[][], profile: Profile): Profile {
-  const { raster, rule } = core.ground.canvas;
-  const isStray = (colours: readonly Colour[], level: number): boolean =>
-    distance(colours[level]!, profile[level]!) > 60;
-  const isMixed = (level: number): boolean =>
-    (level === 0 || profile[level] !== profile[level - 1]) && walks.some((colours) => isStray(colours, level));
-  const stretches: number[][] = [];
-  for (const level of [...profile.keys()].filter(isMixed)) {
-    const last = stretches.at(-1)?.at(-1) ?? Number.NEGATIVE_INFINITY;
-    const isUnbroken =
-      level - last <= 3 * rule &&
-      profile.slice(last + 1, level).every((colour) => distance(colour, core.ground.canvas.background) < 3 * SAME_FILL);
-    if (isUnbroken) stretches.at(-1)!.push(level);
-    else stretches.push([level]);
+  const patternOf = (from: number, to: number): Colour => lookOf(raster, boxOf(core, from, to)).colour;
+  const even = profile.slice(0, Math.ceil(height));
+  for (const { from, to, kind } of stretchesOf(walks, even, ground.canvas)) {
+    if (kind === "pattern") even.fill(patternOf(from, to), from, to);
+    else for (let level = from; level < to; level++) even[level] = profile[level] = walks[0]![level]!;
   }
-  const even = [...profile];
-  for (const levels of stretches) {
-    const [from, to] = [levels[0]!, levels.at(-1)! + 1];
-    // An error bar or a grid line keeps to its own column.
-    const isPattern =
-      to - from > 2 * rule &&
-      walks.filter((colours) => levels.filter((level) => isStray(colours, level)).length > 1).length >
-        0.4 * walks.length;
-    if (isPattern) even.fill(lookOf(raster, boxOf(core, from, to)).colour, from, to);
-  }
-  return even;
+  return { ...lane, profile, look, bodies: bodiesOf(even, profile, rule) };
 }
 
 /** Joins the pieces of one fill that lines cut up, and leaves the lines out. */
