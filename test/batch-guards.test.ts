@@ -10,7 +10,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { pictures, sharedBy, startServer } from "./support/batches.ts";
 import { blankPicture, replyFor } from "./support/charts.ts";
 import { startModel } from "./support/model-server.ts";
-import { eventually, folderWith } from "./support/processes.ts";
+import { eventually, folderWith, startWorker } from "./support/processes.ts";
 
 const SECRET = `whsec_${Buffer.from("a secret for this test alone").toString("base64")}`;
 
@@ -47,7 +47,7 @@ async function serveWith(...more) {
     const inputs = pages.flatMap(({ items }) => items).sort((a, b) => a.key - b.key);
     return inputs.map(({ status, errors }) => errors[0]?.code ?? status);
   }
-  return { ...server, data, endings };
+  return { ...server, data, flags, endings };
 }
 
 const listing = (...sources) => ({ manifest: sources.map((source) => ({ source })) });
@@ -122,12 +122,7 @@ test("allowed addresses are fetched and told, with signatures and retries, and a
     response.writeHead(location ? 302 : url.startsWith("/a.png") ? 200 : 404, location && { location }).end(picture);
   });
   const receiver = await startSite((_, response, count) => response.writeHead(count === 1 ? 500 : 204).end());
-  const { client, endings, data, get } = await serveWith(
-    "--allow-address",
-    "127.0.0.1",
-    "--retention",
-    String(4 / 86_400),
-  );
+  const { client, endings, data, flags, get } = await serveWith("--allow-address", "127.0.0.1");
 
   const sources = ["a.png?token=hush", "near", "far", "lost.png"].map((path) => `${site.url}/${path}`);
   expect(await endings({ ...listing(...sources), webhook: receiver.url })).toEqual([
@@ -153,6 +148,8 @@ test("allowed addresses are fetched and told, with signatures and retries, and a
 
   // Retention takes batches and single charts alike.
   const chart = await client.submitChart(new Blob([await blankPicture(7)]));
+  await eventually(async () => (await client.chart(chart.id)).status).toBe("done");
+  await startWorker("aggregator", [...flags, "--retention", "1/86400"]);
   await eventually(() =>
     readdirSync(data, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile()),
   ).toEqual([]);

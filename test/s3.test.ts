@@ -9,6 +9,7 @@ import { blankPicture, replyFor } from "./support/charts.ts";
 import { startModel } from "./support/model-server.ts";
 import { eventually, folderWith, startUntil } from "./support/processes.ts";
 
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
 const credentials = { accessKeyId: "test-access", secretAccessKey: "test-secret" };
 const env = {
   AWS_ACCESS_KEY_ID: credentials.accessKeyId,

@@ -51,7 +51,9 @@ async function erase(services: Services, deleted: Set<string>, keptSince: number
 export async function collect(services: Services, signal: AbortSignal): Promise<void> {
   const { redis, configuration } = services;
   const retentionMs = (configuration.resources.retention ?? Infinity) * DAY_MS;
-  const isTime = !(await redis.exists(RESTED));
+  // By retention, so that a new one takes effect at once.
+  const resting = `${RESTED}:${retentionMs}`;
+  const isTime = !(await redis.exists(resting));
   if (!isTime && (await services.batches.deleted()).length === 0) return;
   if (!(await redis.set(LOCK, 1, "PX", LOCK_MS, "NX"))) return;
   const renewing = setInterval(() => redis.pexpire(LOCK, LOCK_MS).catch(() => {}), LOCK_MS / 4);
@@ -60,7 +62,7 @@ export async function collect(services: Services, signal: AbortSignal): Promise<
     await expireBatches(services, keptSince);
     const deleted = await readyToGo(services);
     if (isTime || deleted.size > 0) await erase(services, deleted, keptSince, signal);
-    await redis.set(RESTED, 1, "PX", Math.ceil(Math.min(DAY_MS, Math.max(1, retentionMs / 24))));
+    await redis.set(resting, 1, "PX", Math.ceil(Math.min(DAY_MS, Math.max(1, retentionMs / 24))));
   } finally {
     clearInterval(renewing);
     await redis.del(LOCK);

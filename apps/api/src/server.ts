@@ -9,6 +9,8 @@ import { Problem, sendProblems } from "./problem.ts";
 // Event streams never end by themselves, so they are cut once uploads have had time to finish.
 const CLOSING_GRACE_MS = 2000;
 const SILENCE_MS = 600_000;
+// Longer than clients and proxies keep an idle connection, so that none sends on one that is just closing.
+const IDLE_MS = 75_000;
 
 export interface Listening {
   host: string;
@@ -45,6 +47,7 @@ export async function listen(services: Services, { host, port, apiKey }: Listeni
   // A batch's files may take hours to upload, so only silence ends a request.
   server.requestTimeout = 0;
   server.setTimeout(SILENCE_MS);
+  server.keepAliveTimeout = IDLE_MS;
   await once(server, "listening").catch((error: Error) => {
     throw new UnchartError("bad-usage", `cannot listen on ${host}:${port}: ${error.message}`);
   });
