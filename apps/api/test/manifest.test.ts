@@ -28,7 +28,6 @@ const OBJECTS = [
 test.each([
   ["plain CSV", CSV],
   ["a mark and CRLF", `\uFEFF${CSV.replaceAll("\n", "\r\n")}`],
-  ["Windows-1252", Buffer.from(CSV, "latin1")],
   [
     "Excel's Unicode text",
     Buffer.from("\uFEFFsource\tid\tteam\r\nété/a.pdf\t007\tZürich, Süd\r\nb.png\r\n", "utf16le"),
@@ -52,15 +51,8 @@ test("a bare list of paths is a manifest", async () => {
   expect((await read('in/a.pdf\n\n"in/b, c.pdf"\n')).map(({ source }) => source)).toEqual(["in/a.pdf", "in/b, c.pdf"]);
 });
 
-test("one accent after much English is read right, or refused", async () => {
-  const manifest = (rows) => `source\n${"the report on the state of the nation.pdf\n".repeat(rows)}é.png`;
-  for (const content of [manifest(50), manifest(2000), Buffer.from(manifest(50), "latin1")]) {
-    expect((await read(content)).at(-1).source).toBe("é.png");
-  }
-  await expect(read(Buffer.from(manifest(2000), "latin1"))).rejects.toThrow("line 2002 has bytes that are not text");
-});
-
 test.each([
+  [Buffer.from(CSV, "latin1"), "line 2 has bytes that are not UTF-8"],
   [" \n", "is empty"],
   ["name,team\na.pdf,x", "no column is named source"],
   ["source,id\na.pdf,1\n,2", 'line 3 has no "source"'],

@@ -1,11 +1,9 @@
-import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
-import type { Readable, Transform } from "node:stream";
+import { Duplex, type Readable } from "node:stream";
 import { buffer, text } from "node:stream/consumers";
-import { detect } from "chardet";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { CsvError, parse } from "csv-parse";
-import iconv from "iconv-lite";
 import { Problem } from "../problem.ts";
 
 /** What people call the column that says where a file is, the likeliest first. */
@@ -43,7 +41,7 @@ function rowOf(at: string, fields: unknown): Row {
   if (typeof fields === "string") return rowOf(at, { source: fields });
   if (typeof fields !== "object" || fields === null) throw badManifest(`${at} is neither an object nor a path`);
   if (JSON.stringify(fields).includes("\uFFFD"))
-    throw badManifest(`${at} has bytes that are not text; save it as UTF-8`);
+    throw badManifest(`${at} has bytes that are not UTF-8; save the manifest as UTF-8`);
   const names = Object.keys(fields);
   const [sourceName = "source", idName = "id"] = [sourceAmong(names), names.find((name) => plain(name) === "id")];
   const { [sourceName]: source, [idName]: id, ...metadata } = fields as Record<string, unknown>;
@@ -143,22 +141,15 @@ async function* pathLines(content: Readable): AsyncGenerator<Row> {
   }
 }
 
-/** Left to guess, the detector takes English in UTF-8 for Latin-1. */
-function encodingOf(start: Buffer): string {
-  const wholeLines = start.length < HEAD_BYTES ? start : start.subarray(0, start.lastIndexOf("\n"));
-  const guess = isUtf8(wholeLines) ? "utf8" : (detect(start) ?? "");
-  return iconv.encodingExists(guess) ? guess : "utf8";
-}
-
 /** The rows of a CSV or JSON Lines file, a JSON array, or a bare list of paths. */
 export async function* manifestRows(path: string, size: number): AsyncGenerator<Row> {
   const start = await buffer(createReadStream(path, { end: HEAD_BYTES - 1 }));
-  const encoding = encodingOf(start);
-  const head = iconv.decode(start, encoding);
+  const encoding = getBOMEncoding(start) ?? "utf-8";
+  const head = new TextDecoder(encoding).decode(start);
   const opening = head.split(/\r\n|[\r\n]/).find((line) => !SAYS_NOTHING.test(line));
   if (opening === undefined) throw badManifest("the manifest is empty");
   const content = createReadStream(path, { highWaterMark: STEP_BYTES }).compose(
-    iconv.decodeStream(encoding) as Transform,
+    Duplex.fromWeb(new TextDecoderStream(encoding), { objectMode: true }),
   );
   const header = findHeader(head);
   try {
