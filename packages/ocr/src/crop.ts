@@ -10,14 +10,16 @@ export interface Patch extends Grey {
   top: number;
 }
 
+const RIM = 4;
+
 /** The line's own ink with its soft edges, less the `erased` glyphs, and nothing of its neighbours'. */
 export function patchOf(
   { raster, ground, strokes }: Ink,
   { box, glyphs, angle }: Line,
   erased: readonly Glyph[],
 ): Patch {
-  const { left, top } = grow(box, 2);
-  const [width, height] = [widthOf(box) + 4, heightOf(box) + 4];
+  const { left, top } = grow(box, RIM);
+  const [width, height] = [widthOf(box) + 2 * RIM, heightOf(box) + 2 * RIM];
   const own = new Uint8Array(width * height);
   const reach = Math.min(widthOf(box), heightOf(box)) < 14 ? 2 : 1;
   for (const { xs, ys } of glyphs) {
@@ -48,12 +50,32 @@ export function patchOf(
   return { left, top, width, height, values };
 }
 
-/** Catmull-Rom weights, which keep small text sharper than straight interpolation does. */
-function weigh(weights: Float64Array, t: number): void {
-  weights[0] = ((-0.5 * t + 1) * t - 0.5) * t;
-  weights[1] = (1.5 * t - 2.5) * t * t + 1;
-  weights[2] = ((-1.5 * t + 2) * t + 0.5) * t;
-  weights[3] = (0.5 * t - 0.5) * t * t;
+const PHASES = 32;
+/** Catmull-Rom weights for each fraction of a pixel. They keep small text sharper than straight interpolation does. */
+const WEIGHTS = Float32Array.from(
+  Array.from({ length: PHASES }, (_, phase) => (phase + 0.5) / PHASES).flatMap((t) => [
+    ((-0.5 * t + 1) * t - 0.5) * t,
+    (1.5 * t - 2.5) * t * t + 1,
+    ((-1.5 * t + 2) * t + 0.5) * t,
+    (0.5 * t - 0.5) * t * t,
+  ]),
+);
+
+/** The patch's value between its pixels. Its rim is taken to be blank. */
+function sample({ width, height, values }: Patch, x: number, y: number): number {
+  if (x < 1 || y < 1 || x >= width - 2 || y >= height - 2) return 0;
+  const across = 4 * (((x - (x | 0)) * PHASES) | 0);
+  const down = 4 * (((y - (y | 0)) * PHASES) | 0);
+  let total = 0;
+  for (let row = 0, at = ((y | 0) - 1) * width + (x | 0) - 1; row < 4; row++, at += width) {
+    total +=
+      WEIGHTS[down + row]! *
+      (WEIGHTS[across]! * values[at]! +
+        WEIGHTS[across + 1]! * values[at + 1]! +
+        WEIGHTS[across + 2]! * values[at + 2]! +
+        WEIGHTS[across + 3]! * values[at + 3]!);
+  }
+  return total;
 }
 
 /** Cuts out `window`, given in the frame of text turned by `angle`, as level dark text of the recogniser's height. */
@@ -63,24 +85,13 @@ export function cropOf(patch: Patch, window: Box, angle: number, stretch: number
   const stepAlong = widthOf(window) / width;
   const [cos, sin] = turned([1, 0], angle);
   const values = new Uint8Array(width * CROP_HEIGHT);
-  const [across, down] = [new Float64Array(4), new Float64Array(4)];
   for (let row = 0; row < CROP_HEIGHT; row++) {
     const v = window.top + (row + 0.5) * stepDown;
     for (let column = 0; column < width; column++) {
       const u = window.left + (column + 0.5) * stepAlong;
       const x = u * cos + v * sin - patch.left - 0.5;
       const y = v * cos - u * sin - patch.top - 0.5;
-      const x0 = Math.floor(x) - 1;
-      const y0 = Math.floor(y) - 1;
-      weigh(across, x - x0 - 1);
-      weigh(down, y - y0 - 1);
-      let total = 0;
-      for (let j = Math.max(0, -y0); j < 4 && y0 + j < patch.height; j++) {
-        for (let i = Math.max(0, -x0); i < 4 && x0 + i < patch.width; i++) {
-          total += across[i]! * down[j]! * patch.values[(y0 + j) * patch.width + x0 + i]!;
-        }
-      }
-      values[row * width + column] = 255 - Math.min(255, Math.max(0, total));
+      values[row * width + column] = 255 - Math.min(255, Math.max(0, sample(patch, x, y)));
     }
   }
   return { width, height: CROP_HEIGHT, values };

@@ -2,6 +2,8 @@ import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import type { Raster } from "@unchart/table";
+import { foldBlocks } from "./fold.ts";
+import { rewriteNodes } from "./onnx.ts";
 
 /** One byte a pixel, row by row. */
 export interface Grey {
@@ -40,7 +42,7 @@ function once<T>(make: () => Promise<T>): () => Promise<T> {
 
 /** The part of onnxruntime-node that is used here. This version ships no types. */
 interface Runtime {
-  InferenceSession: { create(path: string, options: object): Promise<Session> };
+  InferenceSession: { create(model: Uint8Array, options: object): Promise<Session> };
   Tensor: new (type: "float32", data: Float32Array, shape: number[]) => object;
 }
 
@@ -54,9 +56,9 @@ function runtime(): Runtime {
   return require("onnxruntime-node");
 }
 
-function open(model: string): Promise<Session> {
+function open(model: Uint8Array): Promise<Session> {
   const options = { intraOpNumThreads: 1, interOpNumThreads: 1, logSeverityLevel: 3 } as const;
-  return runtime().InferenceSession.create(asset(model), options);
+  return runtime().InferenceSession.create(model, options);
 }
 
 async function run(session: Session, planes: Float32Array, width: number, height: number): Promise<Float32Array> {
@@ -65,8 +67,10 @@ async function run(session: Session, planes: Float32Array, width: number, height
   return outputs[session.outputNames[0]!]!.data;
 }
 
-const recogniser = once(() => open("ch_PP-OCRv4_rec_infer.onnx"));
-const detector = once(() => open("ch_PP-OCRv4_det_infer.onnx"));
+const recogniser = once(async () =>
+  open(rewriteNodes(await readFile(asset("ch_PP-OCRv4_rec_infer.onnx")), foldBlocks)),
+);
+const detector = once(async () => open(await readFile(asset("ch_PP-OCRv4_det_infer.onnx"))));
 const characters = once(async () => {
   const listed = await readFile(asset("ppocr_keys_v1.txt"), "utf8");
   return ["", ...listed.split(/\r?\n/).filter(Boolean), " "];

@@ -26,6 +26,8 @@ function isSpace(before: Character, after: Character, size: number, usual: numbe
     return false;
   const isInNumber = /[\d.,]/.test(before.text) && /[\d.,%]/.test(after.text);
   if (isInNumber && after.text === "%") return false;
+  if (grain >= 1 / 9 && after.space < 0.5 && /\p{Ll}/u.test(after.text) && /\p{L}/u.test(before.text) && size < 0.6)
+    return false;
   const bearings = 0.07 * [before, after].filter(({ text }) => NARROW.test(text)).length;
   const excess = size - usual - bearings * (usual > 0.17 || isInNumber ? 2 : 0.5);
   if (isInNumber) return excess > (after.space > 0.3 ? 0.15 : 0.26);

@@ -1,4 +1,15 @@
-import { type Box, type Colour, centreOf, grow, heightOf, holds, median, type Position, widthOf } from "@unchart/table";
+import {
+  type Box,
+  type Colour,
+  centreOf,
+  grow,
+  heightOf,
+  holds,
+  median,
+  type Position,
+  type Raster,
+  widthOf,
+} from "@unchart/table";
 import { chroma, colourAt, distance, medianColour } from "../pixels/colour.ts";
 import type { Side } from "../scene.ts";
 import { overlapOf, type Span } from "./lattice.ts";
@@ -151,7 +162,8 @@ export function findPlot(page: Page, rules: Rules, runs: Runs): Box {
 }
 
 /** The colour behind the marks: what lines most of the plot's rim, with a leaning to the colour of the page. */
-export function backgroundOf({ raster, glyphs }: Page, plot: Box): Colour {
+export function backgroundOf({ raster, glyphs }: Page, plot: Box | undefined): Colour {
+  if (!plot) return pageColourOf(raster);
   const inner = grow(plot, -Math.min(5, widthOf(plot) / 4, heightOf(plot) / 4));
   const shares = Array.from({ length: 41 }, (_, i) => (i + 0.5) / 41);
   const rim = shares
@@ -171,4 +183,16 @@ export function backgroundOf({ raster, glyphs }: Page, plot: Box): Colour {
     (like(colour).length + 1) / (1 + chroma(colour) / 40 + distance(colour, page) / 100);
   const [best] = [...rim, page].map((colour) => ({ colour, votes: votes(colour) })).sort((a, b) => b.votes - a.votes);
   return medianColour([best!.colour, ...like(best!.colour)]);
+}
+
+/** The commonest colour of a band well inside the picture's edge, which misses both a border and a pie in the middle. */
+function pageColourOf(raster: Raster): Colour {
+  const places = Array.from({ length: 18 }, (_, i) => 0.075 + 0.05 * i);
+  const band = places.flatMap((share) => [
+    [share, 0.075],
+    [share, 0.925],
+    [0.075, share],
+    [0.925, share],
+  ]);
+  return medianColour(band.map(([x, y]) => colourAt(raster, x! * raster.width, y! * raster.height)));
 }

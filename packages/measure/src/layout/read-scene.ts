@@ -3,18 +3,18 @@ import { type Box, invert, type Raster, transformBox, type Word } from "@unchart
 import type { Scene, Side } from "../scene.ts";
 import { buildAxis } from "./axis.ts";
 import { applyMultiplier, axisTitle, chartTitle } from "./captions.ts";
+import { detectedPage, hasCorner } from "./detected-page.ts";
 import { findLegend } from "./legend.ts";
 import { turnOf } from "./orientation.ts";
 import { looksLikeText, openPage, type Page, without } from "./page.ts";
 import { backgroundOf, findPlot } from "./plot.ts";
-import { findRules } from "./rules.ts";
+import { findRules, type Rules } from "./rules.ts";
 import { findRuns } from "./runs.ts";
 import { boxOfRun, heightOfRun, isSlanted, linesOfRun } from "./sides.ts";
 import { skewOf, turnedView, type View, workableView } from "./straighten.ts";
 import { leftoverWords } from "./words.ts";
 
-async function sceneOf(page: Page, { toFigure }: View): Promise<Scene> {
-  const rules = findRules(page.raster);
+async function sceneOf(page: Page, rules: Rules, { toFigure }: View): Promise<Scene> {
   const runs = await findRuns(page, rules);
   const sides = Object.keys(runs) as Side[];
   const plot = findPlot(page, rules, runs);
@@ -45,7 +45,7 @@ async function sceneOf(page: Page, { toFigure }: View): Promise<Scene> {
   return {
     raster: page.raster,
     toFigure,
-    background: backgroundOf(page, plot),
+    background: backgroundOf(page, sides.length > 0 ? plot : undefined),
     textHeight,
     plot,
     axes,
@@ -77,10 +77,18 @@ export async function readScene(figure: Raster, ocr: Ocr, words: readonly Word[]
   const skew = skewOf(sized.raster);
   const view = skew === 0 ? sized : await turnedView(sized, -skew);
   const page = open(view, -skew);
-  const scene = await sceneOf(page, view);
+  const rules = findRules(view.raster);
+  const scene = await sceneOf(page, rules, view);
   const turn = await turnOf(page, scene);
-  if (turn === 0) return scene;
-  const upright = await turnedView(sized, turn - skew);
-  const other = await sceneOf(open(upright, turn - skew), upright);
-  return usualAxesOf(other) >= usualAxesOf(scene) ? other : scene;
+  if (turn !== 0) {
+    const upright = await turnedView(sized, turn - skew);
+    const other = await sceneOf(open(upright, turn - skew), findRules(upright.raster), upright);
+    if (usualAxesOf(other) >= usualAxesOf(scene)) return other;
+  }
+  if (Object.keys(scene.axes).length > 0 || !hasCorner(view.raster, rules)) return scene;
+  const detected = await sceneOf(await detectedPage(page, ocr), rules, view);
+  const axes = Object.values(detected.axes);
+  // The detector drops minus signs and flattens powers, and its boxes are too rough to check them by shape.
+  for (const axis of axes) axis.doubt ??= "the axis's labels do not stand clear of their ground";
+  return axes.length > 0 ? detected : scene;
 }

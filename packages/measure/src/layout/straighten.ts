@@ -84,6 +84,7 @@ export function skewOf(raster: Raster): number {
     Array.from({ length: 2 * count + 1 }, (_, i) => centre + (i - count) * step)
       .map((degrees) => [degrees, merit(degrees)] as const)
       .reduce((best, one) => (one[1] > best[1] ? one : best))[0];
+  if (merit(0) > 3 * Math.max(merit(-0.6), merit(0.6))) return 0;
   const rough = bestOf(0, 0.25, 4 * MOST_SKEW);
   const skew = bestOf(rough, 0.025, 8);
   return Math.abs(skew) >= 0.1 && merit(skew) > 1.15 * merit(0) ? skew : 0;
