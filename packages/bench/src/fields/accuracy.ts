@@ -29,8 +29,11 @@ function valuesOf({ fields }: FieldsResult): Values {
   return Object.fromEntries(Object.entries(fields).map(([key, { value }]) => [key, value]));
 }
 
+/** Kind to the model: of a reply that was cut off, the fields that it finished count. */
 async function unsnapped({ replies }: FieldsResult, names: string[]): Promise<Values> {
-  const written = valuesIn((await getJson<KeptReply>(storage, replies[0]!.key))!.text, names) ?? [];
+  const { text } = (await getJson<KeptReply>(storage, replies[0]!.key))!;
+  const finished = (name: string): string | undefined => text.match(`"${name}": *"([^"]*)"`)?.[1];
+  const written = valuesIn(text, names) ?? names.map(finished);
   return Object.fromEntries(names.map((name, index) => [name, written[index]]));
 }
 
