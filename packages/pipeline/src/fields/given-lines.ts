@@ -47,7 +47,6 @@ export async function readLines(path: string, name = path): Promise<TextLine[]> 
   try {
     if ((await stat(path)).size > LARGEST_FILE) throw new Error(`it is over ${LARGEST_FILE / 2 ** 20} MB`);
     const text = new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path));
-    if (text.includes("\0")) throw new Error("it is not UTF-8");
     given = /\.txt$/i.test(name) ? text.split(/\r\n?|\n/) : JSON.parse(text);
   } catch (error) {
     refuse(name, `OCR lines must be JSON or a .txt file, in UTF-8: ${(error as Error).message}`);
