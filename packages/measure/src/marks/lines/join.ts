@@ -58,8 +58,10 @@ function joined(drawing: Drawing, line: Trace, piece: Trace): Trace {
  * straight lines that could hide it too.
  */
 export function extendUnder(drawing: Drawing, line: Trace, others: Trace[], slack = 0, rules: Path[] = []): Trace {
+  // A broader line of another colour would show on both sides of its cover.
+  const couldHide = ({ bulk, pen }: Trace): boolean => slack > 0 || line.bulk < bulk + 1.5 || pen.hue === line.pen.hue;
   const covers = [
-    ...others.map(({ path, strokeWidth, bulk }) => ({
+    ...others.filter(couldHide).map(({ path, strokeWidth, bulk }) => ({
       path,
       reach: Math.max(strokeWidth + line.strokeWidth / 2, (bulk - line.bulk) / 2) + 1 + slack,
     })),
