@@ -7,7 +7,7 @@ import { FILL_READERS, STROKE_READERS } from "./readers.ts";
 import type { Reader, Reading } from "./reading.ts";
 import type { Scene } from "./scene.ts";
 
-export type { Choice };
+
 
 /** Fills that explain this much of the ink are the chart, though lines may lie over them. */
 const FILLED_FIT = 0.8;

@@ -56,14 +56,14 @@ function measureChoice(scene: Scene, choice: Choice): Measurement {
   if (cells.length === 0) return unread(scene, "no chart was found that has a value axis or prints its values");
   const frame = frameOf(scene, reading, ruler?.scale);
   const [axis] = valueAxesOf(scene, reading.horizontal);
-  const usualUnit = reading.tracks[0]!.kind === "slice" ? "%" : axis?.title;
+  const usualUnit = reading.tracks[0]!.kind === "slice" && !ruler ? "%" : axis?.title;
   return {
     table: tabulate(scene, reading, withDoubts(scene, choice, cells), frame?.valueScales ?? []),
     frame,
     rows: reading.rows,
     stacked: reading.stacked,
     title: scene.title,
-    unit: (axis?.unit ?? unit ?? usualUnit) || undefined,
+    unit: (ruler ? unit : (axis?.unit ?? unit)) ?? usualUnit,
   };
 }
 

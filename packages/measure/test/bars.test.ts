@@ -63,6 +63,12 @@ describe("bars", () => {
     expect(table.series[0]!.points.map(({ x }) => x)).toEqual(many(12).map((_, row) => `${1990 + row}`));
   });
 
+  test("the legend names the rows when the axis does not", async () => {
+    const scene = await barScene({ Oats: [21], Rye: [64], Maize: [40] });
+    delete scene.axes.bottom;
+    expect(pointsOf(measureScene(scene)).map(({ x, value }) => [x, Math.round(value)])).toEqual([["Oats", 21], ["Rye", 64], ["Maize", 40]]);
+  });
+
   test("bars are seen through a translucent legend", async () => {
     const values = { Oats: [20, 35, 50, 81.5], Rye: [30, 45, 88, 77.2] };
     expect(worstMiss(measureScene(await barScene(values, { legend: "over the marks" })), values)).toBeLessThan(0.6);

@@ -1,23 +1,19 @@
 import { median } from "@unchart/table";
 import { valueAxesOf, xAxisOf } from "../../axes.ts";
 import { inkOf } from "../../pixels/ink.ts";
-import { lookDistance } from "../../pixels/look.ts";
 import { emptyMask, wholePixels } from "../../pixels/mask.ts";
 import type { Mark, Reading, Track } from "../../reading.ts";
 import type { Scene } from "../../scene.ts";
-import { gapsOf, stationsAt } from "../../stations.ts";
+import { stationsAt } from "../../stations.ts";
 import { type Canvas, canvasOf, orient, orientBox } from "../canvas.ts";
 import { type Baseline, baselinesOf, EDGE_ERROR, groundsOf, yAt } from "../ground.ts";
-import { type Key, keysOf, nearestLook, OTHER_SERIES } from "../keys.ts";
-import { lookOfPiece } from "../layers.ts";
+import { keysOf } from "../keys.ts";
 import { withStrayNames } from "../stray-names.ts";
-import { type Bar, barOf, boxOf } from "./bar.ts";
-import { groupBars } from "./groups.ts";
+import { barOf, boxOf } from "./bar.ts";
 import { findLanes, middleOfLane, widthOfLane } from "./lanes.ts";
 import { hasBevel, isArea, withoutSpaces } from "./lookalikes.ts";
-import { groupedSeries, loneSeries } from "./plain.ts";
 import type { BarSeries, Segment } from "./segment.ts";
-import { stackedSeries } from "./stacked.ts";
+import { seriesOf } from "./series.ts";
 import { whiskerOf } from "./whiskers.ts";
 
 const MOST_BARS = 600;
@@ -35,30 +31,19 @@ export function readBars(scene: Scene): Reading[] {
     )
     .flatMap((horizontal) => {
       const canvas = canvasOf(scene, horizontal);
-      return baselinesOf(scene, canvas).flatMap((baseline) => readFrom(scene, canvas, baseline));
+      return baselinesOf(scene, canvas).flatMap((baseline) => readFrom(scene, canvas, baseline)).map(withRowsFromLegend);
     });
 }
 
 function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
   const lanes = findLanes(groundsOf(canvas, baseline));
   if (lanes.length === 0 || lanes.length > MOST_BARS) return [];
-
   const axis = xAxisOf(scene, canvas.horizontal);
   const ticks = axis?.ticks.map(({ pixel }) => pixel) ?? [];
   if (isArea(lanes, ticks)) return [];
   const bars = withoutSpaces(lanes.map(barOf), ticks);
   if (bars.length <= lanes.length / 3) return [];
-  const keys = keysFor(bars, keysOf(scene));
-
-  const piled = pileShare(bars, keys);
-  const isPiled = piled > 1 / 3;
-  const grouping =
-    piled > 0.6 || (isPiled && bars.length < 1.4 * ticks.length) ? undefined : groupBars(bars, ticks, keys);
-  const series = grouping
-    ? groupedSeries(grouping, keys)
-    : isPiled || keys.length > 1
-      ? stackedSeries(bars, keys)
-      : [loneSeries(bars, vacantTicks(bars, ticks), keys)];
+  const series = seriesOf(bars, ticks, keysOf(scene));
   const segments = series.flatMap((each) => each.segments);
   const places = stationPlaces(segments);
   const found = new Map(segments.map((segment) => [segment, whiskerOf(segment)]));
@@ -85,33 +70,14 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
   ];
 }
 
-/** The share of bars that have several fills, or another bar opposite them across the baseline. */
-function pileShare(bars: readonly Bar[], keys: readonly Key[]): number {
-  const looks = keys.map(({ look }) => look);
-  const hasSeveralFills = ({ bodies }: Bar): boolean =>
-    keys.length > 1
-      ? new Set(bodies.filter(({ from, to }) => to - from > 4).map((body) => nearestLook(looks, lookOfPiece(body))))
-          .size > 1
-      : bodies.length > 1;
-  const isOpposed = (bar: Bar, other?: Bar): boolean =>
-    other !== undefined && Math.abs(middleOfLane(other) - middleOfLane(bar)) < widthOfLane(bar) / 2;
-  return (
-    bars.filter(
-      (bar, index) => hasSeveralFills(bar) || isOpposed(bar, bars[index - 1]) || isOpposed(bar, bars[index + 1]),
-    ).length / bars.length
-  );
-}
-
-/** A legend that shows none of the bars' fills is about something else. */
-function keysFor(bars: readonly Bar[], keys: Key[]): Key[] {
-  const looks = bars.flatMap(({ look, bodies }) => [look, ...bodies.map(lookOfPiece)]);
-  return keys.some((key) => looks.some((look) => lookDistance(look, key.look) < OTHER_SERIES)) ? keys : [];
-}
-
-/** Labelled places that have room for a bar but show none. */
-function vacantTicks(bars: readonly Bar[], ticks: readonly number[]): number[] {
-  const room = Math.max(median(bars.map(widthOfLane)), 0.6 * median(gapsOf(ticks)) || 0);
-  return ticks.filter((tick) => bars.every((bar) => Math.abs(middleOfLane(bar) - tick) > room));
+/** Where each series is one bar and the axis has no labels, the legend names the rows. */
+function withRowsFromLegend(reading: Reading): Reading {
+  const { tracks, stations, stacked, horizontal } = reading;
+  const isOneBarEach = tracks.length > 1 && tracks.every(({ name, marks }) => name && marks.length === 1);
+  if (stacked || !isOneBarEach || stations.some(({ label }) => label)) return reading;
+  const rows = tracks.map(({ name, marks: [mark] }) => ({ label: name!, mark: mark!, pixel: orient(mark!.at, horizontal)[0] })).sort((a, b) => a.pixel - b.pixel);
+  const marks = rows.map(({ mark }, station) => ({ ...mark, station }));
+  return { ...reading, stations: rows.map(({ label, pixel }) => ({ label, pixel })), tracks: [{ kind: "bar", colour: tracks[0]!.colour, marks }] };
 }
 
 /** Segments above and below the baseline at one x share a station. */
@@ -127,7 +93,6 @@ function stationPlaces(segments: readonly Segment[]): number[] {
 function markOf(segment: Segment, places: readonly number[], whisker?: [number, number]): Mark {
   const { bar, from, to, station, doubt } = segment;
   const { ground } = bar;
-
   return {
     at: orient([middleOfLane(bar), yAt(ground, to)], ground.canvas.horizontal),
     from: from > 0 ? yAt(ground, from) : undefined,

@@ -1,0 +1,52 @@
+import { median } from "@unchart/table";
+import { lookDistance } from "../../pixels/look.ts";
+import { gapsOf } from "../../stations.ts";
+import { type Key, nearestLook, OTHER_SERIES } from "../keys.ts";
+import { lookOfPiece } from "../layers.ts";
+import type { Bar } from "./bar.ts";
+import { groupBars } from "./groups.ts";
+import { middleOfLane, widthOfLane } from "./lanes.ts";
+import { groupedSeries, loneSeries } from "./plain.ts";
+import type { BarSeries } from "./segment.ts";
+import { stackedSeries } from "./stacked.ts";
+
+/** Sorts the bars into series: side by side, on top of each other, or just one. `ticks` are the labelled places. */
+export function seriesOf(bars: readonly Bar[], ticks: readonly number[], legend: Key[]): BarSeries[] {
+  const keys = keysFor(bars, legend);
+  const piled = pileShare(bars, keys);
+  const isPiled = piled > 1 / 3;
+  if (piled > 0.6 || (isPiled && bars.length < 1.4 * ticks.length)) return stackedSeries(bars, keys);
+  const grouping = groupBars(bars, ticks, keys);
+  if (grouping) return groupedSeries(grouping, keys);
+  return isPiled || keys.length > 1 ? stackedSeries(bars, keys) : [loneSeries(bars, vacantTicks(bars, ticks), keys)];
+}
+
+/** The share of bars that have several fills, or another bar opposite them across the baseline. */
+function pileShare(bars: readonly Bar[], keys: readonly Key[]): number {
+  const looks = keys.map(({ look }) => look);
+  const hasSeveralFills = ({ bodies }: Bar): boolean =>
+    keys.length > 1
+      ? new Set(bodies.filter(({ from, to }) => to - from > 4).map((body) => nearestLook(looks, lookOfPiece(body))))
+          .size > 1
+      : bodies.length > 1;
+  const isOpposed = (bar: Bar, other?: Bar): boolean =>
+    other !== undefined && Math.abs(middleOfLane(other) - middleOfLane(bar)) < widthOfLane(bar) / 2;
+  return (
+    bars.filter(
+      (bar, index) => hasSeveralFills(bar) || isOpposed(bar, bars[index - 1]) || isOpposed(bar, bars[index + 1]),
+    ).length / bars.length
+  );
+}
+
+/** A legend that shows none of the bars' fills is about something else. */
+function keysFor(bars: readonly Bar[], keys: Key[]): Key[] {
+  const looks = bars.flatMap(({ look, bodies }) => [look, ...bodies.map(lookOfPiece)]);
+  return keys.some((key) => looks.some((look) => lookDistance(look, key.look) < OTHER_SERIES)) ? keys : [];
+}
+
+/** Labelled places that have room for a bar but show none. */
+function vacantTicks(bars: readonly Bar[], ticks: readonly number[]): number[] {
+  const room = Math.max(median(bars.map(widthOfLane)), 0.6 * median(gapsOf(ticks)) || 0);
+  return ticks.filter((tick) => bars.every((bar) => Math.abs(middleOfLane(bar) - tick) > room));
+}
+
