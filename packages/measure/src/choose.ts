@@ -7,8 +7,6 @@ import { FILL_READERS, STROKE_READERS } from "./readers.ts";
 import type { Reader, Reading } from "./reading.ts";
 import type { Scene } from "./scene.ts";
 
-
-
 /** Fills that explain this much of the ink are the chart, though lines may lie over them. */
 const FILLED_FIT = 0.8;
 /** Between readings that explain the ink alike, the one with fewer marks is the likelier. */

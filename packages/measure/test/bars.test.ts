@@ -66,7 +66,11 @@ describe("bars", () => {
   test("the legend names the rows when the axis does not", async () => {
     const scene = await barScene({ Oats: [21], Rye: [64], Maize: [40] });
     delete scene.axes.bottom;
-    expect(pointsOf(measureScene(scene)).map(({ x, value }) => [x, Math.round(value)])).toEqual([["Oats", 21], ["Rye", 64], ["Maize", 40]]);
+    expect(pointsOf(measureScene(scene)).map(({ x, value }) => [x, Math.round(value)])).toEqual([
+      ["Oats", 21],
+      ["Rye", 64],
+      ["Maize", 40],
+    ]);
   });
 
   test("bars are seen through a translucent legend", async () => {

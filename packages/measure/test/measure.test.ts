@@ -32,7 +32,13 @@ describe("printed values", () => {
 
   test("that are all ten times the axis's win, in doubt", async () => {
     const points = pointsOf(measureScene(await barScene(ONE, { print: (value) => (10 * value).toFixed(1) })));
-    expect(points).toMatchObject(ONE.Value.map((value) => ({ value: expect.closeTo(10 * value), measured: expect.closeTo(value, 0), doubt: expect.stringMatching(/disagrees/) })));
+    expect(points).toMatchObject(
+      ONE.Value.map((value) => ({
+        value: expect.closeTo(10 * value),
+        measured: expect.closeTo(value, 0),
+        doubt: expect.stringMatching(/disagrees/),
+      })),
+    );
   });
 
   test("get back a decimal point that was lost in reading", async () => {

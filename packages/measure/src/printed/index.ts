@@ -20,7 +20,9 @@ export function applyPrint(scene: Scene, { horizontal, tracks }: Reading, cells:
   const numerals = isPie ? captionNumerals(marks) : numeralsIn(scene.words);
   if (numerals.length === 0) return { cells };
   const distances = marks.map((mark) => numerals.map((numeral) => remoteness(mark, numeral, horizontal)));
-  const pairs = assign(distances, NEAR).flatMap((index, n): Pair[] => (index < 0 ? [] : [{ mark: marks[n]!, numeral: numerals[index]! }]));
+  const pairs = assign(distances, NEAR).flatMap((index, n): Pair[] =>
+    index < 0 ? [] : [{ mark: marks[n]!, numeral: numerals[index]! }],
+  );
   const unit = commonUnit(pairs);
   const onAxis = matchNumerals(cells, numerals, horizontal);
   if (onAxis.agreed >= Math.max(Math.min(2, marks.length), pairs.length / 3)) return { cells: onAxis.cells, unit };
@@ -31,7 +33,11 @@ export function applyPrint(scene: Scene, { horizontal, tracks }: Reading, cells:
   const remeasured = tracks.flatMap((track) => track.marks.map((mark) => cellOf(track, mark, horizontal, ruler)));
   const printed = matchNumerals(remeasured, numerals, horizontal).cells;
   if (cells.length === 0 || isPie) return { cells: printed, ruler, unit };
-  return { cells: printed.map((cell, index) => ({ ...cell, measured: cells[index]!.value, doubt: DISAGREES })), ruler, unit };
+  return {
+    cells: printed.map((cell, index) => ({ ...cell, measured: cells[index]!.value, doubt: DISAGREES })),
+    ruler,
+    unit,
+  };
 }
 
 function commonUnit(pairs: readonly Pair[]): string | undefined {

@@ -27,7 +27,9 @@ export function matchNumerals(cells: readonly Cell[], numerals: readonly Numeral
   );
   const chosen = assign(costs, FAR + NEAR).map((index) => numerals[index]);
   const amounts = chosen.map((numeral, index) => numeral && borneOut(cells[index]!, numeral));
-  const agreed = chosen.filter((numeral, index): numeral is Numeral => numeral !== undefined && numeral.step === amounts[index]?.step);
+  const agreed = chosen.filter(
+    (numeral, index): numeral is Numeral => numeral !== undefined && numeral.step === amounts[index]?.step,
+  );
   // Labels drop their trailing zeros, so the finest of them tells how all were rounded.
   const steps = amounts.flatMap((amount) => amount?.step || []);
   const largest = cells.reduce((most, { value }) => Math.max(most, Math.abs(value)), 0);
@@ -38,23 +40,38 @@ export function matchNumerals(cells: readonly Cell[], numerals: readonly Numeral
       return { ...cell, value: amount.value, error, isPrinted: true, doubt: cell.mark.doubt };
     }
     if (!numeral || isFragment(numeral, cell)) return cell;
-    const isCredible = numeral.confidence >= SURE_READING && Math.abs(numeral.value) < 1.5 * largest && agreed.some((other) => formOf(other) === formOf(numeral));
+    const isCredible =
+      numeral.confidence >= SURE_READING &&
+      Math.abs(numeral.value) < 1.5 * largest &&
+      agreed.some((other) => formOf(other) === formOf(numeral));
     if (isCredible) return contradicted(cell, numeral.value);
-    return agreed.length > cells.length / 2 ? { ...cell, doubt: cell.doubt ?? "the number beside the mark is not its value" } : cell;
+    return agreed.length > cells.length / 2
+      ? { ...cell, doubt: cell.doubt ?? "the number beside the mark is not its value" }
+      : cell;
   });
   return { cells: labelled, agreed: agreed.length };
 }
 
 function contradicted(cell: Cell, value: number): Cell {
- const measured = cell.value;
-  return { ...cell, value, measured, error: Math.abs(value - measured) + cell.error, isPrinted: true, doubt: DISAGREES };
+  const measured = cell.value;
+  return {
+    ...cell,
+    value,
+    measured,
+    error: Math.abs(value - measured) + cell.error,
+    isPrinted: true,
+    doubt: DISAGREES,
+  };
 }
 
 /** The printed value, with its sign or its decimal point restored if OCR lost it, when the mark bears it out. */
 function borneOut({ value, error }: Cell, numeral: Numeral): Amount | undefined {
   const factors = Math.abs(value) > 10 * error ? [1, -1, 0.1, 0.01, 0.001, 1000] : [1];
   return factors
-    .map((factor) => ({ value: Number((numeral.value * factor).toPrecision(12)), step: numeral.step * Math.abs(factor) }))
+    .map((factor) => ({
+      value: Number((numeral.value * factor).toPrecision(12)),
+      step: numeral.step * Math.abs(factor),
+    }))
     .find((each) => Math.abs(each.value - value) <= 2 * error + Math.min(each.step / 2, 5 * error));
 }
 

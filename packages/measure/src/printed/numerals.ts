@@ -1,5 +1,7 @@
 import {
-  type Box, boxAround, centreOf,
+  type Box,
+  boxAround,
+  centreOf,
   decimalMarkOf,
   gapBetween,
   heightOf,
@@ -18,8 +20,8 @@ export interface Numeral {
   step: number;
   box: Box;
   confidence: number;
- /** The one mark that it can label, where a reader has settled that. */
- owner?: Mark;
+  /** The one mark that it can label, where a reader has settled that. */
+  owner?: Mark;
 }
 
 const ONE_NUMBER = /[-−]?\p{Sc}?\d+(?:[.,]\d+)*%?/gu;
@@ -52,14 +54,17 @@ export function numeralsIn(words: readonly Word[]): Numeral[] {
 /** The values that a reader found with its marks' names. */
 export function captionNumerals(marks: readonly Mark[]): Numeral[] {
   return marks.flatMap((owner) =>
-    numeralsIn([{ text: owner.printed ?? "", box: boxAround([owner.at]), angle: 0, confidence: 1 }]).map((numeral) => ({ ...numeral, owner })),
+    numeralsIn([{ text: owner.printed ?? "", box: boxAround([owner.at]), angle: 0, confidence: 1 }]).map((numeral) => ({
+      ...numeral,
+      owner,
+    })),
   );
 }
 
 /** How far a numeral lies from where a mark's label would, in heights of its text. */
 export function remoteness(mark: Mark, { box, owner }: Numeral, horizontal: boolean): number {
- if (owner) return owner === mark ? 0 : Number.POSITIVE_INFINITY;
- const { at, body, errorBar } = mark;
+  if (owner) return owner === mark ? 0 : Number.POSITIVE_INFINITY;
+  const { at, body, errorBar } = mark;
   const size = Math.min(heightOf(box), Math.max(widthOf(box), heightOf(box) / 1.5));
   const [across, along] = horizontal ? ([1, 0] as const) : ([0, 1] as const);
   const aside = Math.abs(centreOf(box)[across] - at[across]) / size;

@@ -31,7 +31,9 @@ export function readBars(scene: Scene): Reading[] {
     )
     .flatMap((horizontal) => {
       const canvas = canvasOf(scene, horizontal);
-      return baselinesOf(scene, canvas).flatMap((baseline) => readFrom(scene, canvas, baseline)).map(withRowsFromLegend);
+      return baselinesOf(scene, canvas)
+        .flatMap((baseline) => readFrom(scene, canvas, baseline))
+        .map(withRowsFromLegend);
     });
 }
 
@@ -75,9 +77,15 @@ function withRowsFromLegend(reading: Reading): Reading {
   const { tracks, stations, stacked, horizontal } = reading;
   const isOneBarEach = tracks.length > 1 && tracks.every(({ name, marks }) => name && marks.length === 1);
   if (stacked || !isOneBarEach || stations.some(({ label }) => label)) return reading;
-  const rows = tracks.map(({ name, marks: [mark] }) => ({ label: name!, mark: mark!, pixel: orient(mark!.at, horizontal)[0] })).sort((a, b) => a.pixel - b.pixel);
+  const rows = tracks
+    .map(({ name, marks: [mark] }) => ({ label: name!, mark: mark!, pixel: orient(mark!.at, horizontal)[0] }))
+    .sort((a, b) => a.pixel - b.pixel);
   const marks = rows.map(({ mark }, station) => ({ ...mark, station }));
-  return { ...reading, stations: rows.map(({ label, pixel }) => ({ label, pixel })), tracks: [{ kind: "bar", colour: tracks[0]!.colour, marks }] };
+  return {
+    ...reading,
+    stations: rows.map(({ label, pixel }) => ({ label, pixel })),
+    tracks: [{ kind: "bar", colour: tracks[0]!.colour, marks }],
+  };
 }
 
 /** Segments above and below the baseline at one x share a station. */

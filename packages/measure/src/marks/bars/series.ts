@@ -49,4 +49,3 @@ function vacantTicks(bars: readonly Bar[], ticks: readonly number[]): number[] {
   const room = Math.max(median(bars.map(widthOfLane)), 0.6 * median(gapsOf(ticks)) || 0);
   return ticks.filter((tick) => bars.every((bar) => Math.abs(middleOfLane(bar) - tick) > room));
 }
-
