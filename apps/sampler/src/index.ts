@@ -4,6 +4,7 @@ import {
   failureOf,
   type Ledger,
   requireKey,
+  requireServer,
   type Sampler,
   stopsEverything,
   type Task,
@@ -33,6 +34,7 @@ async function drawSample(
   if (batch) ledgers.set(task, batchLedger(batches, batch));
   let outcome: Parameters<typeof charts.record>[2];
   try {
+    requireServer(services.configuration, model);
     const drawn = await sampler(task, job.draw, signal);
     metrics.countSample(drawn);
     outcome = { sample: drawn.sample };

@@ -113,3 +113,10 @@ export function requireKey({ settings, resources }: Configuration): void {
     refuse("set OPENAI_API_KEY, or give the base URL of the server that runs the model");
   }
 }
+
+/** A process that was given neither a model nor a server must not send anyone's chart to the default provider. */
+export function requireServer({ settings, resources }: Configuration, model: string): void {
+  if (settings.models.length === 0 && resources.baseUrl === OPENAI_URL && !isLocal(model)) {
+    refuse(`the API asks for model "${model}", but this sampler was started with no --model or --base-url`);
+  }
+}

@@ -1,0 +1,11 @@
+import { afterEach, expect, test, vi } from "vitest";
+import { configure, requireServer } from "../src/settings.ts";
+
+afterEach(() => vi.unstubAllEnvs());
+
+test("a sampler with no model and no server refuses to call the default provider, key or not", () => {
+  vi.stubEnv("OPENAI_BASE_URL", "");
+  expect(() => requireServer(configure({ apiKey: "sk-any" }), "m")).toThrow("no --model or --base-url");
+  expect(() => requireServer(configure({ model: "m" }), "m")).not.toThrow();
+  expect(() => requireServer(configure({ baseUrl: "http://127.0.0.1:1/v1" }), "m")).not.toThrow();
+});
