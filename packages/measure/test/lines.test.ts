@@ -101,6 +101,14 @@ describe("lines at categories", () => {
     }
   });
 
+  it("takes a drop line for no error bar", async () => {
+    const drops = rising.map(([x, y]) => `M${pixelX(x)} ${pixelY(y!)}V430`).join("");
+    const all: Sketch[] = [{ name: "A", colour: "#000000", points: rising }];
+    const reading = await read(all, { behind: `<path d="${drops}" stroke="#000"/>` });
+    expectSeries(reading, all, 0.7);
+    expect(reading.tracks[0]!.marks.filter(({ errorBar }) => errorBar)).toEqual([]);
+  });
+
   it("follows a line beneath another, in doubt", async () => {
     const all: Sketch[] = [
       { name: "Under", colour: "#1b6ca8", points: spread([10, 30, 40, 50, 80, 90]) },

@@ -1,12 +1,17 @@
-import { type Box, type Colour, grow, widthOf } from "@unchart/table";
+import { type Box, type Colour, grow, type Raster, widthOf } from "@unchart/table";
 import { colourAt, coloursIn, distance, distanceAt, medianColour } from "../../pixels/colour.ts";
-import { blobsOf } from "../../pixels/mask.ts";
+import { blobsOf, type Size } from "../../pixels/mask.ts";
 import type { Scene } from "../../scene.ts";
 
 /** A bar, a band or a shaded range: to a line, a backdrop of another colour. */
 export interface Fill {
   colour: Colour;
   box: Box;
+}
+
+interface Layer {
+  colour: Colour;
+  flat: Uint8Array;
 }
 
 const SAME_COLOUR = 14;
@@ -20,23 +25,7 @@ export function findFills(scene: Scene, contrast: Uint8Array, area: Box): Fill[]
     width: Math.max(0, Math.floor((area.right - area.left - 1) / cell)),
     height: Math.max(0, Math.floor((area.bottom - area.top - 1) / cell)),
   };
-  const corners = [cell, cell * raster.width, cell * raster.width + cell, (cell >> 1) * (raster.width + 1)];
-  const layers: { colour: Colour; flat: Uint8Array }[] = [];
-  for (let row = 0; row < grid.height; row++) {
-    for (let column = 0; column < grid.width; column++) {
-      const [x, y] = [area.left + column * cell, area.top + row * cell];
-      const at = y * raster.width + x;
-      if (contrast[at]! < SAME_COLOUR) continue;
-      const colour = colourAt(raster, x, y);
-      if (corners.some((corner) => distanceAt(raster, at + corner, colour) > SAME_COLOUR)) continue;
-      let layer = layers.find((other) => distance(other.colour, colour) <= SAME_COLOUR);
-      if (!layer && layers.length < MOST_COLOURS) {
-        layer = { colour, flat: new Uint8Array(grid.width * grid.height) };
-        layers.push(layer);
-      }
-      if (layer) layer.flat[row * grid.width + column] = 1;
-    }
-  }
+  const layers = flatLayers(raster, contrast, area, grid, cell);
   const inPixels = ({ left, top, right, bottom }: Box): Box => ({
     left: area.left + (left - 1) * cell - 2,
     top: area.top + (top - 1) * cell - 2,
@@ -56,6 +45,28 @@ export function findFills(scene: Scene, contrast: Uint8Array, area: Box): Fill[]
   );
   const bands = hasBand ? pale.map(({ colour }) => ({ colour, box: area })) : [];
   return [...patches, ...bands, ...marginsOf(scene, area)];
+}
+
+/** For each colour, a mask of the cells that are evenly filled with it. */
+function flatLayers(raster: Raster, contrast: Uint8Array, area: Box, grid: Size, cell: number): Layer[] {
+  const corners = [cell, cell * raster.width, cell * raster.width + cell, (cell >> 1) * (raster.width + 1)];
+  const layers: Layer[] = [];
+  for (let row = 0; row < grid.height; row++) {
+    for (let column = 0; column < grid.width; column++) {
+      const [x, y] = [area.left + column * cell, area.top + row * cell];
+      const at = y * raster.width + x;
+      if (contrast[at]! < SAME_COLOUR) continue;
+      const colour = colourAt(raster, x, y);
+      if (corners.some((corner) => distanceAt(raster, at + corner, colour) > SAME_COLOUR)) continue;
+      let layer = layers.find((other) => distance(other.colour, colour) <= SAME_COLOUR);
+      if (!layer && layers.length < MOST_COLOURS) {
+        layer = { colour, flat: new Uint8Array(grid.width * grid.height) };
+        layers.push(layer);
+      }
+      if (layer) layer.flat[row * grid.width + column] = 1;
+    }
+  }
+  return layers;
 }
 
 /** Faint enough for a line to show on it, and not the colour of a line in the legend. */

@@ -71,7 +71,10 @@ function isCorner({ path }: Trace, [x, y]: Position, size: number): boolean {
   return Math.abs(after - before) > 0.8;
 }
 
-/** The median width, with each swelling weighed by how far it stands out, as dashes and crossings swell a little too. */
+/**
+ * The median width, with each swelling weighed by how far it stands out, as dashes and crossings swell a little
+ * too.
+ */
 function usualSize(swellings: Section[], strokeWidth: number): number {
   const widths = swellings.map(({ width }) => width).sort((a, b) => a - b);
   let half = sum(widths.map((width) => width - strokeWidth)) / 2;

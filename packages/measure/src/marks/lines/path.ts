@@ -25,7 +25,7 @@ export function heightAt(path: Path, x: number): number {
   return fromY + ((toY - fromY) * (x - fromX)) / (toX - fromX);
 }
 
-export function distanceToStep([x, y]: Position, [fromX, fromY]: Position, [toX, toY]: Position): number {
+function distanceToStep([x, y]: Position, [fromX, fromY]: Position, [toX, toY]: Position): number {
   const [dx, dy] = [toX - fromX, toY - fromY];
   const along = Math.max(0, Math.min(1, ((x - fromX) * dx + (y - fromY) * dy) / (dx * dx + dy * dy || 1)));
   return Math.sqrt((x - fromX - along * dx) ** 2 + (y - fromY - along * dy) ** 2);

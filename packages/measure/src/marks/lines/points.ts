@@ -51,7 +51,10 @@ export function freePoints(line: Line): Path {
   return [...marks, ...extra].sort((a, b) => a[0] - b[0]);
 }
 
-/** Settles a line's markers by the stations: most must have one, and those that run together are just a thick stroke. */
+/**
+ * Settles a line's markers by the stations: most must have one, and those that run together are just a thick
+ * stroke.
+ */
 export function withMarkersAt(line: Line, xs: number[]): Line {
   const keyed = line.key?.style.marker;
   const inside = xs.filter((x) => x > startOf(line.path) && x < endOf(line.path));

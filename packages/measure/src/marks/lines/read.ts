@@ -57,7 +57,10 @@ function tracksOf(scene: Scene, drawing: Drawing, lines: Line[], rows: Rows): Tr
   });
 }
 
-/** Over a few stations far apart, a series seldom stops short: one that runs into another line or the axis goes on there. */
+/**
+ * Over a few stations far apart, a series seldom stops short: one that runs into another line or the axis goes on
+ * there.
+ */
 function carriedOn({ plot, textHeight }: Scene, drawing: Drawing, lines: Line[], { xs }: Rows): Line[] {
   if (xs.length < 2 || pitchOf(xs) < 2.5 * textHeight) return lines;
   const axis = xs.map((x): Position => [x, plot.bottom]);

@@ -15,7 +15,8 @@ const MOST_HEIGHTS = 8;
 
 /**
  * A route may cut across a spike or a loosely dashed corner. Once the stations are known, the line is strung again from
- * station to station, through whichever heights put most of its ink under straight steps. That needs a colour of its own.
+ * station to station, through whichever heights put most of its ink under straight steps.
+ * That needs a colour of its own.
  */
 export function restring(drawing: Drawing, line: Line, others: Line[], xs: number[], looseInk: number[]): Line {
   if (others.some((other) => areAlike(drawing, line, other))) return line;

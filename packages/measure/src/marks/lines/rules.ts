@@ -29,7 +29,10 @@ interface Course {
 const STRETCHES = 12;
 const LEAST_STEP = 6;
 
-/** The rules by row, or by column when `upright`. A rule is thin, and runs evenly from one side of the plot to the other. */
+/**
+ * The rules by row, or by column when `upright`. A rule is thin, and runs evenly from one side of the plot to the
+ * other.
+ */
 export function findRules(scene: Scene, contrast: Uint8Array, area: Box, upright: boolean): (Rule | undefined)[] {
   const { raster } = scene;
   const plot = wholePixels(raster, scene.plot);
@@ -60,7 +63,10 @@ export function findRules(scene: Scene, contrast: Uint8Array, area: Box, upright
   return rules;
 }
 
-/** A level series is told from a rule by its colour, by stopping short of the edges, and by having no like at other ticks. */
+/**
+ * A level series is told from a rule by its colour, by stopping short of the edges, and by having no like at other
+ * ticks.
+ */
 function isRule(scene: Scene, rule: Candidate, all: Candidate[]): boolean {
   const isLike = ({ tick, colour, contrast }: Candidate): boolean =>
     tick !== undefined &&

@@ -70,7 +70,10 @@ export function chooseLines(drawing: Drawing, traces: Trace[], keys: Key[]): Lin
   return kept;
 }
 
-/** The named lines, and those others that are long and clear enough to be series; more so once the legend is used up. */
+/**
+ * The named lines, and those others that are long and clear enough to be series; more so once the legend is used
+ * up.
+ */
 function withUnnamed(drawing: Drawing, lines: Line[], keyCount: number): Line[] {
   const kept = lines.filter(({ key }) => key);
   const isComplete = keyCount > 0 && kept.length === keyCount;

@@ -88,7 +88,7 @@ function capAt(rows: Row[], x: number, stemWidth: number, textHeight: number): R
 
 /** The ends of the error bar that is drawn through a point, upwards, downwards or both. */
 export function errorBarAt(
-  { stems }: { stems: Stem[] },
+  { stems, area, textHeight }: Sheet & { stems: Stem[] },
   [x, y]: Position,
   markerSize: number,
 ): [number, number] | undefined {
@@ -101,5 +101,7 @@ export function errorBarAt(
     y - Math.min(...touching.map(({ top }) => top)),
     Math.max(...touching.map(({ bottom }) => bottom)) - y,
   ];
+  const isDropLine = up <= reach && y + down > area.bottom - textHeight;
+  if (isDropLine || Math.max(up, down) <= reach) return undefined;
   return [up > reach ? y - up : y, down > reach ? y + down : y];
 }

@@ -142,7 +142,7 @@ export function swatchStyle(scene: Scene, like: Sheet, entry: LegendEntry): Styl
   return { ...plain, otherHue: plain.hue, ...strokeStyle(sheet, sections, strokeWidth), marker };
 }
 
-/** About 1 for each plain difference between two looks, and 0 where they agree on all that both show. */
+/** About 1 for each plain difference between two styles, and 0 where they agree on all that both show. */
 export function difference(sheet: Sheet, a: Style, b: Style): number {
   const apart = (ours?: Colour, theirs?: Colour): number =>
     ours && theirs ? Math.min(4, Math.max(0, angleBetween(ours, theirs) / hueSpread(sheet) - 0.4)) : 4;

@@ -72,7 +72,10 @@ function withSparseLine(drawing: Drawing, graph: Graph, traces: Trace[], hue: Co
   return [...others, traceAlong(drawing, pen, path, 0.2 * (endOf(path) - startOf(path)))];
 }
 
-/** Flags the trace's stroke and markers. Where it runs side by side with a line of its colour, half is left for that. */
+/**
+ * Flags the trace's stroke and markers. Where it runs side by side with a line of its colour, half is left for
+ * that.
+ */
 function claim(drawing: Drawing, { pen, path, sections, strokeWidth }: Trace, claimed: Uint8Array): void {
   const flag = (x: number, y: number, [dx, dy]: [number, number], half: number): void => {
     for (let offset = -half; offset <= half; offset += 0.5) {

@@ -30,7 +30,10 @@ const SETTLED = 1;
 /** What a needless bend of one radian weighs against a difference of style. */
 const KINK = 1.5;
 
-/** Where two lines of one colour meet, either may have gone on as the other. Dashes, markers and straightness decide. */
+/**
+ * Where two lines of one colour meet, either may have gone on as the other. Dashes, markers and straightness
+ * decide.
+ */
 export function untangle(drawing: Drawing, found: Line[], keys: Key[], xs: number[]): Line[] {
   const pin = pinner(drawing, keys, xs);
   const lines = pinRivals(drawing, found, keys, pin);

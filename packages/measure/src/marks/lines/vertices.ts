@@ -43,12 +43,12 @@ export function verticesAt(drawing: Drawing, line: Line, xs: number[]): Vertex[]
   const isDrawn = drawnTest(drawing, line);
   const places = xs.flatMap((x, index) => {
     const [before, after] = [xs[index - 1] ?? -Infinity, xs[index + 1] ?? Infinity];
-    if (!isDrawn(x, Math.min(x - before, after - x))) return [];
+    const pitch = Math.min(x - before, after - x);
+    if (!isDrawn(x, pitch)) return [];
     const arms = [before, after].flatMap((neighbour) => armOf(drawing, line, samples, x, neighbour) ?? []);
-    if (line.strokeWidth > 0.4 * Math.min(x - before, after - x))
-      arms.push(...middleOfString(line, x, Math.min(x - before, after - x)));
+    if (line.strokeWidth > 0.4 * pitch) arms.push(...middleOfString(line, x, pitch));
     const guess = combine([...arms, { y: heightAt(line.path, x), variance: 9, slope: 0 }]).y;
-    return [{ index, x, arms, marker: markerNear(drawing, line, [x, guess], Math.min(x - before, after - x)) }];
+    return [{ index, x, arms, marker: markerNear(drawing, line, [x, guess], pitch) }];
   });
   const usual = median(places.flatMap(({ marker }) => marker?.filled ?? []));
   const offset = markerOffset(places, line.markers.radius);
