@@ -30,7 +30,7 @@ function isSpace(before: Character, after: Character, size: number, usual: numbe
     return false;
   const bearings = 0.07 * [before, after].filter(({ text }) => NARROW.test(text)).length;
   const excess = size - usual - bearings * (usual > 0.17 || isInNumber ? 2 : 0.5);
-  if (isInNumber) return excess > (after.space > 0.3 ? 0.15 : 0.26);
+  if (isInNumber) return excess > (after.space > 0.3 ? 0.15 : 0.2 + grain);
   return excess > (after.space > 0.5 ? 0.02 : after.space > 0.02 ? 0.1 + 0.6 * grain : 0.16 + 1.3 * grain);
 }
 

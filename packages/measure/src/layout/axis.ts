@@ -1,4 +1,5 @@
-import { type Box, mean, parseNumber, pixelOf, type Scale, widthOf } from "@unchart/table";
+import { gapX, gapY } from "@unchart/ocr";
+import { type Box, mean, parseNumber, pixelOf, quantile, type Scale, widthOf } from "@unchart/table";
 import type { Axis, Side } from "../scene.ts";
 import { isYear, parseDate } from "./dates.ts";
 import { type Fit, fitScale, leastSquares, missOf } from "./fit.ts";
@@ -98,7 +99,11 @@ function shiftToZero(rules: Rules, { upright }: Run, scale: Scale, height: numbe
 
 export function buildAxis(page: Page, rules: Rules, run: Run, side: Side, plot: Box): Axis {
   const height = heightOfRun(run);
-  const marks = marksOf(page.raster, plot, side, height);
+  const room = quantile(
+    run.labels.map(({ box }) => (run.upright ? gapX(box, plot) : gapY(box, plot))),
+    0.3,
+  );
+  const marks = marksOf(page.raster, plot, side, height, room);
   const { pixels, snapped } = placeLabels(run, marks, plot);
   const ticks = run.labels.map(({ text, box }, i) => ({ label: text, pixel: pixels[i]!, box }));
   const tickMarks = marks.outer.length >= 2 ? marks.outer : (snapped?.marks ?? []);

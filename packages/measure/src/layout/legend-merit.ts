@@ -70,7 +70,8 @@ function areValues(group: readonly Named[], plot: Box, height: number): boolean 
 /** A lone entry has no others to vouch for it, so it must be unmistakable. */
 function isClear(entry: Named, isInside: boolean, height: number): boolean {
   const { swatch, shape, lines, isJoined } = entry;
-  const isLong = widthOf(swatch) > Math.max(2 * height, (isInside ? 3 : 1.5) * heightOf(swatch));
+  const isLong =
+    heightOf(swatch) < 1.3 * height && widthOf(swatch) > Math.max(2 * height, (isInside ? 3 : 1.5) * heightOf(swatch));
   const isApart = gapX(swatch, lines[0]!.box) >= 0.2 * height;
   const isSample = isLong || (isApart && (shape === "patch" || !isInside) && !isInTextColour(entry));
   return isWordy(entry) && !isJoined && isSample && chroma(colourOfText(lines)) <= 45;
@@ -94,7 +95,9 @@ export function meritOf(group: readonly Named[], plot: Box | undefined, height: 
   if (isInside && (areNumbers ? areValues(group, plot, height) : areTerse && !isBlock(group, height))) return 0;
   // Dashes and initials in running text pass for small swatches.
   const isPunctuation = (entry: Named): boolean =>
-    entry.shape !== "patch" && widthOf(entry.swatch) < 1.3 * height && isInTextColour(entry);
+    entry.shape !== "patch" &&
+    widthOf(entry.swatch) < 1.3 * height &&
+    (isInTextColour(entry) || heightOf(entry.swatch) < 0.35 * height);
   const areSame = isOneLook(group) && group[0]!.shape === "patch" && !isBlock(group, height / 2);
   if (shareOf(group, isPunctuation) > 0.7 || areSame || (isInside && (areNumbers || areTerse)))
     return 1 + group.length / 100;

@@ -18,7 +18,7 @@ import type { Span } from "./lattice.ts";
 import { boxOfEntry, completed, type Entry, entryOf, groupsOf, partedAtSwatches } from "./legend-entries.ts";
 import { isBlock, isWordy, meritOf, type Named } from "./legend-merit.ts";
 import { withoutMisfits, withRowsParted } from "./legend-rows.ts";
-import { isLegible, joinPhrases, looksLikeText, type Page, without } from "./page.ts";
+import { isLegible, joinPhrases, looksLikeText, type Page, without, withoutLeader } from "./page.ts";
 import { readTickLabel, spanOf } from "./sides.ts";
 import { linesAcross, nearestTo } from "./tick-marks.ts";
 
@@ -35,9 +35,13 @@ async function named(page: Page, entries: readonly Entry[]): Promise<Named[]> {
   const all: Named[] = [];
   for (const entry of entries) {
     const { text, confidence } = await readTickLabel(page, entry.lines, true);
-    all.push({ ...entry, name: text.replace(/^[-—_·.'`]+ ?(?=\p{L})/u, ""), confidence });
+    all.push({ ...entry, name: withoutLeader(text), confidence });
   }
-  return all.filter(({ name, confidence }) => isLegible({ text: name, confidence: confidence + 0.1 }));
+  const wordy = all.filter(isWordy);
+  // Marks behind a legend read as single characters.
+  const isStray = ({ name, shape }: Named): boolean =>
+    name.length === 1 && wordy.length >= 2 && wordy.every((entry) => entry.shape !== shape);
+  return all.filter((entry) => isLegible({ text: entry.name, confidence: entry.confidence + 0.1 }) && !isStray(entry));
 }
 
 /** Of entries that claim the same swatch, the one with the longest name. */

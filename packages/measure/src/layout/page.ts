@@ -160,3 +160,8 @@ export function baselineOf(line: Line): number {
     0.35,
   );
 }
+
+/** Takes off the end of a leader or a swatch that was read as the start of a name. */
+export function withoutLeader(text: string): string {
+  return text.replace(/^[-—_·.'`]+ ?(?=\p{L})/u, "");
+}

@@ -1,8 +1,8 @@
-import { gapY, type Line } from "@unchart/ocr";
+import { cutLine, gapsOf, gapY, type Line } from "@unchart/ocr";
 import { centreOf, median, pixelOf, sum } from "@unchart/table";
 import type { Side } from "../scene.ts";
 import { categoryColumn, rowUnder } from "./category-runs.ts";
-import { mergeSpans, overlapOf, type Span } from "./lattice.ts";
+import { mergeSpans, middleOf, overlapOf, type Span } from "./lattice.ts";
 import { looksLikeText, type Page, without } from "./page.ts";
 import { labelRows } from "./rows.ts";
 import type { Rule, Rules } from "./rules.ts";
@@ -130,7 +130,16 @@ function columnBeside(
     side === "bottom"
       ? [spine.length > 0 ? Math.min(...uprights.map(({ from }) => from)) - height : 0, edge.top]
       : [edge.bottom, page.raster.height];
-  const within = lines.filter(({ box }) => box.top >= top && centreOf(box)[1] <= bottom);
+  // A name may have run on into the hatching of its bar.
+  const cutAtAxis = (line: Line): Line[] => {
+    const gap =
+      line.angle === 0 &&
+      gapsOf(line).find(
+        ([from, to]) => to - from >= 0.55 * height && from < first && Math.abs(to - first) < 0.6 * height,
+      );
+    return gap ? cutLine(line, [middleOf(gap)]) : [line];
+  };
+  const within = lines.flatMap(cutAtAxis).filter(({ box }) => box.top >= top && centreOf(box)[1] <= bottom);
   const outside = within.filter(({ box }) => box.right <= first + 0.5 * height);
   return categoryColumn(
     page,

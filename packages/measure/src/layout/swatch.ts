@@ -35,7 +35,12 @@ const FAINTEST = 22;
 function stripOf(raster: Raster, line: Line): Strip {
   const height = Math.max(letterHeightOf(line), 0.75 * heightOf(line.box));
   const middle = (line.box.top + baselineOf(line)) / 2 + 0.08 * height;
-  return { raster, middle, height, ground: line.glyphs[0]!.ground };
+  // The inside of a legend's frame may be too small to have been found as ground, so it is sampled round the name.
+  const { left, top, right, bottom } = grow(line.box, 2);
+  const rim = [top, bottom - 1].flatMap((y) => coloursIn(raster, { left, right, top: y, bottom: y + 1 }));
+  const [found, sampled] = [line.glyphs[0]!.ground, medianColour(rim)];
+  const isOwn = rim.filter((colour) => distance(colour, sampled) < 15).length > 0.7 * rim.length;
+  return { raster, middle, height, ground: isOwn ? sampled : found };
 }
 
 /** The rows between which a column has ink near the text's middle, or `undefined` if it has none. */
@@ -109,7 +114,11 @@ function describe(strip: Strip, found: readonly Column[]): Swatch | undefined {
   const clipped: Span = [Math.round(middle - 0.6 * height), Math.round(middle + 0.6 * height)];
   const columns = found.map((column): Column => (isTall(column) ? [column[0], clipped] : column));
   const swatch = boxOf(columns);
-  if (columns.length < Math.max(3, 0.3 * height) || Math.abs(centreOf(swatch)[1] - middle) > 0.6 * height)
+  if (
+    columns.length < Math.max(3, 0.3 * height) ||
+    widthOf(swatch) < 0.4 * height ||
+    Math.abs(centreOf(swatch)[1] - middle) > 0.6 * height
+  )
     return undefined;
   const isJoined = found.filter(isTall).length > 0.5 * found.length;
   const depth = quantile(columns.map(depthOf), 0.75);

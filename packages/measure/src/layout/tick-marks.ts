@@ -66,14 +66,15 @@ export interface Marks {
   grid: number[];
 }
 
-/** The tick marks on either side of the plot's edge, and the grid lines. */
-export function marksOf(raster: Raster, plot: Box, side: Side, letterHeight: number): Marks {
+/** The tick marks on either side of the plot's edge, and the grid lines. The labels start `room` outside the edge. */
+export function marksOf(raster: Raster, plot: Box, side: Side, letterHeight: number, room: number): Marks {
   const upright = isUpright(side);
   const [from, to] = spanOf(plot, upright);
   const along: Span = [from - letterHeight, to + letterHeight];
   const outward = side === "left" || side === "top" ? -1 : 1;
   const clearance = 1 + Math.floor(letterHeight / 14);
   const beside = (direction: number, depths: Span): number[] => {
+    if (direction === outward && depths[1] > room - 0.5) return [];
     const ends = depths.map((depth) => plot[side] + direction * depth);
     return linesAcross(raster, { upright, along, across: [Math.min(...ends), Math.max(...ends)] }, 1, 14);
   };

@@ -1,6 +1,6 @@
 import { type Glyph, gapsOf, gapY, type Line, letterHeightOf, splitLine } from "@unchart/ocr";
 import { areaOf, type Box, heightOf, parseNumber, type Word, widthOf } from "@unchart/table";
-import type { Label, Page } from "./page.ts";
+import { type Label, type Page, withoutLeader } from "./page.ts";
 
 const MOST_WORDS = 400;
 
@@ -61,7 +61,7 @@ export async function leftoverWords(
   return {
     words: labels
       .filter((label) => isText(label, textHeight))
-      .map(({ text, confidence, line: { box, angle } }) => ({ text, confidence, box, angle })),
+      .map(({ text, confidence, line: { box, angle } }) => ({ text: withoutLeader(text), confidence, box, angle })),
     notes: lines.filter(isNote).map(({ box }) => box),
   };
 }
