@@ -7,8 +7,8 @@ import { FILL_READERS, STROKE_READERS } from "./readers.ts";
 import type { Reader, Reading } from "./reading.ts";
 import type { Scene } from "./scene.ts";
 
-/** Fills that explain this much of the ink are the chart, though lines may lie over them. */
-const FILLED_FIT = 0.8;
+/** The likelier readers go first, and if they explain this much of the ink the others are not asked. */
+const DECISIVE_FIT = 0.8;
 /** Between readings that explain the ink alike, the one with fewer marks is the likelier. */
 const COST_OF_A_MARK = 0.0001;
 
@@ -24,13 +24,16 @@ function bestOf(choices: readonly Judgement[]): Judgement | undefined {
 
 /** The reading, or the pair of a filled and a stroked one, that explains the most ink. */
 export function chooseReading(scene: Scene): Choice | undefined {
-  const filled = bestOf(readingsOf(scene, FILL_READERS).map((reading) => judge(scene, reading)));
-  if (filled && filled.fit >= FILLED_FIT) return addStrokes(scene, filled);
-  const best = bestOf([
-    ...(filled ? [filled] : []),
-    ...readingsOf(scene, STROKE_READERS).map((reading) => judge(scene, reading)),
-  ]);
-  return best && best === filled ? addStrokes(scene, best) : best;
+  const readBy = (readers: readonly Reader[]): Judgement[] =>
+    readingsOf(scene, readers).map((reading) => judge(scene, reading));
+  const promisesLines = scene.legend.length > 0 && scene.legend.every(({ shape }) => shape === "line");
+  const promised = promisesLines ? readBy(STROKE_READERS) : undefined;
+  if (promised?.some(({ fit }) => fit >= DECISIVE_FIT)) return bestOf(promised);
+  const fills = readBy(FILL_READERS);
+  const best = bestOf(
+    fills.some(({ fit }) => fit >= DECISIVE_FIT) ? fills : [...fills, ...(promised ?? readBy(STROKE_READERS))],
+  );
+  return best && fills.includes(best) ? addStrokes(scene, best) : best;
 }
 
 function addStrokes(scene: Scene, filled: Judgement): Choice {

@@ -4,7 +4,7 @@ import { readLinesAndScatter } from "./marks/lines/reader.ts";
 import { readPies } from "./marks/pies/index.ts";
 import type { Reader } from "./reading.ts";
 
-/** Readers of filled marks. They go first, and a chart that they explain in full needs no other. */
+/** Readers of filled marks. */
 export const FILL_READERS: Reader[] = [readBars, readAreas, readPies];
 
 /** Readers of lines and markers. */

@@ -12,7 +12,8 @@ const STROKE_CONTRAST = 90;
 export function unsupportedKind(scene: Scene, { reading }: Choice): string | undefined {
   const { tracks, unsupported } = reading;
   if (unsupported) return unsupported;
-  if (tracks[0]!.kind === "line" || tracks[0]!.kind === "scatter") return isBoxPlot(scene) ? "box plots" : undefined;
+  if (tracks[0]!.kind === "line" || tracks[0]!.kind === "scatter")
+    return !scene.legend.some(({ shape }) => shape === "line") && isBoxPlot(scene) ? "box plots" : undefined;
   const isTiled =
     tracks.filter(({ name }) => !name).length > 3 &&
     countIn(inkOf(scene), scene.raster, scene.plot) > 0.9 * areaOf(scene.plot);
@@ -38,7 +39,7 @@ function isWhiskeredBox(scene: Scene, box: Box, horizontal: boolean): boolean {
     );
   const rows = Array.from({ length: box.bottom - box.top }, (_, step) => box.top + step);
   const walled = rows.filter((y) => isInk(box.left + 1, y) && isInk(box.right - 2, y));
-  if (walled.length < scene.textHeight / 2) return false;
+  if (walled.length < Math.max(scene.textHeight / 2, 0.9 * (walled.at(-1)! - walled[0]!) || 0)) return false;
   const middle = (box.left + box.right) / 2;
   const reach = ruleWidth(scene) + 2;
   return [walled[0]! - reach, walled.at(-1)! + reach].every((y) => isInk(middle, y) && !isInk(box.left + 1, y));
