@@ -23,7 +23,7 @@ export interface Cell {
 export type Ruler = Pick<ScaledAxis, "scale" | "error" | "doubt">;
 
 /** In pixels: charts draw ticks and edges to whole pixels and outline their marks, which no fit can see. */
-const SNAPPING = 0.75;
+const SNAPPING = 0.65;
 
 export function valuePerPixel(scale: Scale, pixel: number): number {
   return Math.abs(valueAt(scale, pixel + 0.5) - valueAt(scale, pixel - 0.5));

@@ -7,10 +7,13 @@ import { FILL_READERS, STROKE_READERS } from "./readers.ts";
 import type { Reader, Reading } from "./reading.ts";
 import type { Scene } from "./scene.ts";
 
-/** The likelier readers go first, and if they explain this much of the ink the others are not asked. */
-const DECISIVE_FIT = 0.8;
 /** Between readings that explain the ink alike, the one with fewer marks is the likelier. */
 const COST_OF_A_MARK = 0.0001;
+
+/** The likelier readers go first, and the others are not asked if they explain most ink. Nameless series need more. */
+function isDecisive({ reading, fit }: Choice): boolean {
+  return fit >= (reading.tracks.filter(({ name }) => !name).length > 2 ? 0.95 : 0.8);
+}
 
 function readingsOf(scene: Scene, readers: readonly Reader[]): Reading[] {
   return readers.flatMap((read) => read(scene)).filter(({ tracks }) => tracks.some(({ marks }) => marks.length > 0));
@@ -28,10 +31,10 @@ export function chooseReading(scene: Scene): Choice | undefined {
     readingsOf(scene, readers).map((reading) => judge(scene, reading));
   const promisesLines = scene.legend.length > 0 && scene.legend.every(({ shape }) => shape === "line");
   const promised = promisesLines ? readBy(STROKE_READERS) : undefined;
-  if (promised?.some(({ fit }) => fit >= DECISIVE_FIT)) return bestOf(promised);
+  if (promised?.some(isDecisive)) return bestOf(promised);
   const fills = readBy(FILL_READERS);
   const best = bestOf(
-    fills.some(({ fit }) => fit >= DECISIVE_FIT) ? fills : [...fills, ...(promised ?? readBy(STROKE_READERS))],
+    fills.some(isDecisive) ? fills : [...fills, ...(promised ?? readBy(STROKE_READERS))],
   );
   return best && fills.includes(best) ? addStrokes(scene, best) : best;
 }

@@ -90,7 +90,7 @@ export function middleOf({ start, stroke }: Seam): number {
 /** Steps over grid lines near the seam, and takes in one more pixel on each side for the faintest blends. */
 function narrow(profile: Profile, before: Piece, after: Piece, slivers: readonly Colour[]): [from: number, to: number] {
   let [from, to] = [before.to, after.from];
-  const isSliver = (step: number): boolean => slivers.some((colour) => distance(profile[step]!, colour) < 3 * STEP);
+  const isSliver = (step: number): boolean => slivers.some((colour) => isMostly(profile[step]!, colour, before.colour));
   if (distance(before.colour, after.colour) >= 2 * STEP) {
     for (let step = from; step < to && !isSliver(step); step++)
       if (distance(profile[step]!, before.colour) < STEP) from = step + 1;
@@ -123,4 +123,9 @@ function unmix(pixel: Colour, palette: readonly Colour[]): { shares: number[]; m
     if (misfit < best.misfit) best = { shares: [(1 - share) * (1 - rest), share, (1 - share) * rest], misfit };
   }
   return best;
+}
+
+/** Whether a pixel is mostly this colour, the rest of it being the ground. */
+export function isMostly(pixel: Colour, colour: Colour, ground: Colour): boolean {
+  return [1, 0.8, 0.6].some((opacity) => distance(pixel, blend(ground, colour, opacity)) < 3 * STEP);
 }

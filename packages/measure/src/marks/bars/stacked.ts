@@ -1,6 +1,6 @@
 import { type Colour, sum } from "@unchart/table";
-import { blend, distance } from "../../pixels/colour.ts";
-import { type Piece, type Seam, seamBetween } from "../../pixels/profile.ts";
+import { distance } from "../../pixels/colour.ts";
+import { isMostly, type Piece, type Seam, seamBetween } from "../../pixels/profile.ts";
 import { colourOn } from "../ground.ts";
 import type { Key } from "../keys.ts";
 import { fillLayers, type Layer, layersByPlace, layersOf } from "../layers.ts";
@@ -47,11 +47,7 @@ function jointsOf(bar: Bar, layers: readonly Layer[], bodies: readonly (Piece | 
 function endsOf(bar: Bar, layers: readonly Layer[], joints: readonly Joint[], stroke: number): Map<number, number> {
   // The axis line blends with anything, so a sliver on it must show its own colour.
   const foot = bar.profile.slice(0, bar.bodies[0]?.from);
-  const isAtFoot = (layer: number): boolean => {
-    const own = layers[layer]!.look.colour;
-    const tints = [1, 0.8, 0.6].map((opacity) => blend(bar.ground.canvas.background, own, opacity));
-    return foot.some((colour) => tints.some((tint) => distance(colour, tint) < TOLERANCE / 2));
-  };
+  const isAtFoot = (layer: number): boolean => foot.some((pixel) => isMostly(pixel, layers[layer]!.look.colour, bar.ground.canvas.background));
   const ends = new Map<number, number>();
   for (const { seam, below, slivers, isEnd } of joints) {
     const seen = slivers

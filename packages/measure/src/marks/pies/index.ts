@@ -12,8 +12,9 @@ import { doubtOf, slicesOf } from "./slices.ts";
 const ARC_ERROR = 1.5;
 
 export function readPies(scene: Scene): Reading[] {
-  if (Object.values(scene.axes).some(({ scale, doubt, tickMarks }) => scale && !doubt && tickMarks.length > 2))
-    return [];
+  const axes = Object.values(scene.axes);
+  // A column of a pie's labels can pass for one axis, but hardly for two, or for one with tick marks.
+  if (axes.some(({ scale, doubt, tickMarks }) => scale && !doubt && (axes.length > 1 || tickMarks.length > 2))) return [];
   const raster = fillsOf(scene);
   const disc = findDisc(raster, scene.background);
   const slices = disc ? slicesOf(raster, scene.background, disc) : [];
