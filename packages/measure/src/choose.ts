@@ -33,9 +33,7 @@ export function chooseReading(scene: Scene): Choice | undefined {
   const promised = promisesLines ? readBy(STROKE_READERS) : undefined;
   if (promised?.some(isDecisive)) return bestOf(promised);
   const fills = readBy(FILL_READERS);
-  const best = bestOf(
-    fills.some(isDecisive) ? fills : [...fills, ...(promised ?? readBy(STROKE_READERS))],
-  );
+  const best = bestOf(fills.some(isDecisive) ? fills : [...fills, ...(promised ?? readBy(STROKE_READERS))]);
   return best && fills.includes(best) ? addStrokes(scene, best) : best;
 }
 

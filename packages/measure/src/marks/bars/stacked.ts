@@ -47,7 +47,8 @@ function jointsOf(bar: Bar, layers: readonly Layer[], bodies: readonly (Piece | 
 function endsOf(bar: Bar, layers: readonly Layer[], joints: readonly Joint[], stroke: number): Map<number, number> {
   // The axis line blends with anything, so a sliver on it must show its own colour.
   const foot = bar.profile.slice(0, bar.bodies[0]?.from);
-  const isAtFoot = (layer: number): boolean => foot.some((pixel) => isMostly(pixel, layers[layer]!.look.colour, bar.ground.canvas.background));
+  const isAtFoot = (layer: number): boolean =>
+    foot.some((pixel) => isMostly(pixel, layers[layer]!.look.colour, bar.ground.canvas.background));
   const ends = new Map<number, number>();
   for (const { seam, below, slivers, isEnd } of joints) {
     const seen = slivers
