@@ -53,11 +53,13 @@ export function chooseLines(drawing: Drawing, traces: Trace[], keys: Key[]): Lin
     describeLine(drawing, withSpareInk(drawing, trace, distinct), othersThan(trace, distinct)),
   );
   const longest = Math.max(...lines.map(spanOf));
+  // A swatch that shows no stroke has less to differ in, which must not win it another entry's line.
+  const isMixed = keys.some(({ style }) => style.stroke);
   const costs = keys.map(({ style }) =>
     lines.map((line, index) => {
       const weakness =
         1.5 * (1 - spanOf(line) / longest) + (distinct.includes(traces[index]!) ? 0 : 2) + (isGuide(line) ? 1 : 0);
-      return difference(drawing, style, line.style) + weakness;
+      return difference(drawing, style, line.style) + weakness + (isMixed && !style.stroke ? 2 : 0);
     }),
   );
   assign(costs, UNLIKE + 1).forEach((line, key) => {

@@ -1,5 +1,5 @@
 import { type Colour, grow, mean, median, type Position, quantile } from "@unchart/table";
-import { colourAt, coloursIn, medianColour } from "../../pixels/colour.ts";
+import { chroma, colourAt, coloursIn, medianColour } from "../../pixels/colour.ts";
 import type { LegendEntry, Scene } from "../../scene.ts";
 import { findHoles } from "./holes.ts";
 import { centreMarker } from "./markers.ts";
@@ -10,7 +10,7 @@ import { liftBox, pixelAt, type Sheet } from "./sheet.ts";
 /** What tells one series from another. A swatch may show only a part of it. */
 export interface Style {
   hue?: Colour;
-  /** The hue of the markers, or of most of the ink, which need not be that of the stroke. */
+  /** A second opinion on the hue, for a series whose markers and stroke differ. */
   otherHue?: Colour;
   /** The strength of the stroke's ink. */
   tone?: number;
@@ -139,7 +139,14 @@ export function swatchStyle(scene: Scene, like: Sheet, entry: LegendEntry): Styl
     bulge && bulge.length >= 2
       ? markerStyle(sheet, [centreMarker(stroke, [mean(bulge) + 0.5, median(ys)], radius).centre], radius)
       : null;
-  return { ...plain, otherHue: plain.hue, ...strokeStyle(sheet, sections, strokeWidth), marker };
+  return { ...plain, otherHue: vividHue(sheet, inked), ...strokeStyle(sheet, sections, strokeWidth), marker };
+}
+
+/** The hue of the most colourful ink, which the dark edges of markers do not dull. */
+function vividHue(sheet: Sheet, inked: number[]): Colour {
+  const vividness = (at: number): number => chroma([...sheet.tint.subarray(3 * at, 3 * at + 3)] as Colour);
+  const vivid = inked.toSorted((a, b) => vividness(b) - vividness(a)).slice(0, Math.ceil(inked.length / 6));
+  return meanHue(vivid.map((at) => hueAt(sheet, at)));
 }
 
 /** About 1 for each plain difference between two styles, and 0 where they agree on all that both show. */
@@ -148,10 +155,10 @@ export function difference(sheet: Sheet, a: Style, b: Style): number {
     ours && theirs ? Math.min(4, Math.max(0, angleBetween(ours, theirs) / hueSpread(sheet) - 0.4)) : 4;
   const crossed = Math.min(apart(a.otherHue, b.hue), apart(a.hue, b.otherHue), apart(a.otherHue, b.otherHue));
   let total = a.hue && b.hue ? Math.min(apart(a.hue, b.hue), crossed + 1) : 0;
-  if (a.tone && b.tone) total += 1.5 * ratioOf(a.tone, b.tone);
+  if (a.tone && b.tone) total += 1.5 * Math.min(1, ratioOf(a.tone, b.tone));
   if (a.stroke && b.stroke) {
     const sure = Math.min(1, Math.min(a.stroke.length, b.stroke.length) / (1.2 * sheet.textHeight));
-    total += ratioOf(a.stroke.weight, b.stroke.weight);
+    total += Math.min(1, ratioOf(a.stroke.weight, b.stroke.weight));
     total += sure * Math.min(1.5, 4 * Math.abs(a.stroke.duty - b.stroke.duty));
     const [ours, theirs] = [a.stroke.dashes, b.stroke.dashes];
     if (ours && theirs) total += sure * Math.min(1, 0.6 * (ratioOf(ours[0], theirs[0]) + ratioOf(ours[1], theirs[1])));
