@@ -128,6 +128,22 @@ test("a curve is compared by position, whatever x values the model chose", () =>
   expect(read([reply(chosen, curve(chosen))], chart)).toMatchObject({ stop: "agreed", rows: traced.map(String) });
 });
 
+test("scattered points stand against a model that misplaces them, doubted or not", () => {
+  const [xs, ys] = [
+    [1.1, 1.4, 4.2, 4.5, 7.3, 9.8],
+    [8, 2, 9, 1, 7, 3],
+  ];
+  const cloud = measured(xs, { A: ys }, { rows: "free", mark: "scatter" }, () => ({ doubt: "markers overlap" }));
+  expect(read([reply([1, 3, 5, 7, 9], { A: [5, 5, 6, 7, 9] })], cloud).csv).toBe(csvOf(xs, { A: ys }));
+});
+
+test("a doubted series that nothing names and no sample sees is dropped", () => {
+  const shadowed = measured(YEARS, { 1: TRUTH.Kenya, 2: Array(6).fill(2) }, { named: false }, () => ({
+    doubt: "unexplained ink",
+  }));
+  expect(read([reply(YEARS, { Kenya: ROUGH.Kenya })], shadowed).csv).toBe(csvOf(YEARS, { Kenya: TRUTH.Kenya }));
+});
+
 test("steps that only interpolate the model's rows are no rows", () => {
   const chart = measured([2012, 2013, 2014, 2015], { A: [10, 20, 30, 40] }, { rows: "steps", mark: "line" });
   expect(read([reply([2012, 2015], { A: [10, 40] })], chart).rows).toEqual(["2012", "2015"]);

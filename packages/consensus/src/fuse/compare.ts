@@ -58,11 +58,15 @@ export function compare({ measurement, grid, points, ensemble }: Panel, minSuppo
   const all = cells.flat();
   const shared = all.filter(({ gap }) => gap < Infinity);
   const said = all.filter((cell) => !Number.isNaN(cell.said));
+  // A series that neither the legend nor a sample knows is likely a shadow or a rule.
+  const attested = cells.filter(
+    (series, column) => measurement.table.series[column]?.named || series.some(({ votes }) => votes.length > 0),
+  );
   return {
     cells,
     agreement: shared.filter(resembles).length / (shared.length || 1),
     samplesCovered: said.filter(({ point }) => point).length / (said.length || 1),
-    measurementCovered: shared.length / all.filter(({ point }) => point).length,
+    measurementCovered: shared.length / (attested.flat().filter(({ point }) => point).length || 1),
     usualGap: median(shared.map(({ gap }) => gap)),
   };
 }

@@ -13,6 +13,8 @@ export interface Standing {
   agreeing: boolean;
   /** The model copies the chart's printed values. */
   readsPrint: boolean;
+  /** The model lists most points by their labels, so that it may drop or replace a doubted one. */
+  isThorough: boolean;
   usualGap: number;
   /** A disagreement about the whole table, which no sample has settled. */
   dispute: string | undefined;
@@ -70,6 +72,8 @@ export function estimateCell(cell: Comparison, standing: Standing): Estimate | u
   }
   if (!agreeing) return measuredEstimate(point, votes, point.doubt);
   if (confirms(cell)) return measuredEstimate(point, votes, dispute);
-  if (votes.length === 0) return undefined;
-  return isSaid && gap > usualGap * OUTLYING ? byModel(cell) : measuredEstimate(point, votes, point.doubt);
+  if (votes.length === 0 && standing.isThorough) return undefined;
+  return isSaid && gap > usualGap * OUTLYING && standing.isThorough
+    ? byModel(cell)
+    : measuredEstimate(point, votes, point.doubt);
 }

@@ -37,6 +37,7 @@ function standingOf({ mends, measurement }: Panel, overview: Overview, tally: Ta
   return {
     agreeing: agreement >= AGREEING && Math.max(measurementCovered, samplesCovered) >= AGREEING,
     readsPrint: tally !== undefined && printCopiedBy(tally.grid, measurement) !== undefined,
+    isThorough: measurement.rows !== "free" && measurementCovered >= AGREEING,
     usualGap,
     dispute: dispute && `the model ${dispute[1]}`,
   };
@@ -54,6 +55,8 @@ function isOverruled(
     const measured = cells.flat().filter(({ point }) => point);
     if (measured.filter(confirms).length < measured.length * NEARLY_ALL) return true;
   }
+  // Models misplace most points of a curve or a cloud, so there only a wrong scale counts.
+  if (panel.measurement.rows === "free") return !isVouched && panel.mends.every(({ factor }) => factor !== 1);
   if (agreeing) return dispute !== undefined && !isVouched;
   return !isVouched || readsPrint || snapToInk(panel.measurement.frame, tally.grid).onInk > NEARLY_ALL;
 }
@@ -86,9 +89,13 @@ export function fuse(panel: Panel, tally: Tally | undefined, rule: Rule): Fusion
     return { consensus: fromSamples(tally, panel.measurement), agreed: false };
   }
   const interpolated = interpolatedRows(panel, overview.cells);
-  const estimates = overview.cells.map((series) =>
-    series.map((cell, row) => (interpolated.has(row) ? undefined : estimateCell(cell, standing))),
-  );
+  const estimates = overview.cells.map((series, column) => {
+    // A free point that lies near no measured one of its series is misplaced, not missed.
+    const isClosed = panel.measurement.rows === "free" && column < panel.grid.columns.length;
+    return series.map((cell, row) =>
+      interpolated.has(row) || (isClosed && !cell.point) ? undefined : estimateCell(cell, standing),
+    );
+  });
   const settled = estimates.flatMap((series, column) =>
     series.flatMap((estimate, row) => (estimate ? [estimate.trusted || resembles(overview.cells[column]![row]!)] : [])),
   );

@@ -34,7 +34,8 @@ function chooseLabel(measured: Label, cluster: Cluster, isLiterate: boolean): st
   if (label.value !== undefined && seen !== "") {
     return seen.replace(/[oils]/g, (letter) => "0115"["oils".indexOf(letter)]!) === said ? label.text : measured.text;
   }
-  const dropsWord = seen.length >= said.length + WORD && similarity >= 0.7;
+  const digitsIn = (text: string): number => text.replace(/\D/g, "").length;
+  const dropsWord = (seen.length >= said.length + WORD && similarity >= 0.7) || digitsIn(seen) >= digitsIn(said) + 3;
   const isPart = seen.length < 2 || said.includes(seen);
   if (dropsWord || !(similarity >= NEARLY_SAME || isPart || isLiterate)) return measured.text;
   // Labels are keys to join on, and a model likes to typeset a printed hyphen as a dash.
