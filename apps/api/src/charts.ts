@@ -52,8 +52,19 @@ export async function sendFigure(storage: Storage, figure: StoredImage | undefin
   response.type(figure.mediaType).set("cache-control", "private, max-age=86400, immutable").send(bytes);
 }
 
+/** Ends what `find` finds, unless it has ended already, and gives the status that it is left with. */
+export async function cancel(
+  services: Services,
+  find: () => Promise<Pick<ChartReport, "id" | "status">>,
+): Promise<Pick<ChartReport, "id" | "status">> {
+  const state = await services.charts.state((await find()).id);
+  if (state) await endChart(services, state, "cancelled");
+  const { id, status } = await find();
+  return { id, status };
+}
+
 export function chartRoutes(services: Services, changes: Subscription): Route[] {
-  const { configuration, storage, charts } = services;
+  const { configuration, storage } = services;
   const plan = { settings: configuration.settings, recipe: recipeOf(configuration) };
 
   async function find(id = ""): Promise<ChartReport> {
@@ -132,12 +143,7 @@ export function chartRoutes(services: Services, changes: Subscription): Route[] 
       operation: "cancelChart",
       summary: "Cancel a chart that has not ended",
       answer: chartStatusSchema,
-      async handle({ params }) {
-        const { id } = await find(params.id);
-        const state = await charts.state(id);
-        if (state) await endChart(services, state, "cancelled");
-        return { id, status: (await find(id)).status };
-      },
+      handle: ({ params }) => cancel(services, () => find(params.id)),
     }),
   ];
 }

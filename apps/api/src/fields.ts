@@ -1,8 +1,9 @@
 import { chartStatusSchema, failureSchema, uploadQuerySchema } from "@unchart/client";
 import { chartIdOf, formatOfFile, isId, planFields, readLines, recipeOf, UnchartError } from "@unchart/pipeline";
-import { endChart, keepFile, reportChart, type Services, SINGLE, startChart } from "@unchart/queue";
+import { keepFile, reportChart, type Services, SINGLE, startChart } from "@unchart/queue";
 import { fieldsResultOf, fieldsResultSchema } from "@unchart/table";
 import { z } from "zod";
+import { cancel } from "./charts.ts";
 import { Problem } from "./problem.ts";
 import { type Route, route } from "./route.ts";
 import { type Received, withUploads } from "./upload.ts";
@@ -37,7 +38,7 @@ function asBadRequest(error: unknown): never {
 }
 
 export function fieldsRoutes(services: Services): Route[] {
-  const { configuration, storage, charts } = services;
+  const { configuration, storage } = services;
   const usual = { settings: configuration.settings, recipe: recipeOf(configuration) };
 
   async function submit(files: readonly Received[], keys: string[]): Promise<z.infer<typeof chartStatusSchema>> {
@@ -88,12 +89,7 @@ export function fieldsRoutes(services: Services): Route[] {
       operation: "cancelFields",
       summary: "Cancel a set of fields that has not ended",
       answer: chartStatusSchema,
-      async handle({ params }) {
-        const { id } = await find(params.id);
-        const state = await charts.state(id);
-        if (state) await endChart(services, state, "cancelled");
-        return { id, status: (await find(id)).status };
-      },
+      handle: ({ params }) => cancel(services, () => find(params.id)),
     }),
   ];
 }
