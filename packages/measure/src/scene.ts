@@ -57,4 +57,6 @@ export interface Scene {
   /** Text and legends, whose ink is no mark. */
   covered: Box[];
   title?: string;
+  /** Where a translucent legend was lifted off the marks, which leaves them less sure. */
+  unveiled?: Box;
 }

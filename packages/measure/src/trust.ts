@@ -69,7 +69,7 @@ function inkDoubt(scene: Scene, { reading, stray }: Choice, { mark, track, isPri
   const [x, y] = mark.at;
   const spot = { left: x, right: x, top: y, bottom: y };
   const isFilled = track.kind === "bar" || track.kind === "area";
-  const legend = isFilled ? legendBoxOf(scene) : undefined;
+  const legend = isFilled ? (scene.unveiled ?? legendBoxOf(scene)) : undefined;
   if (legend && holds(grow(legend, textHeight), mark.at)) return "the legend lies over the mark";
   if (scene.covered.some((box) => holds(grow(box, -1), mark.at))) return "text lies over the mark";
   if (!isFilled) {

@@ -41,7 +41,7 @@ export function unveil(scene: Scene): Scene {
   if (!veil) return scene;
   const panel = growPanel(raster, text, 5 * textHeight, veil, beneath);
   const covered = [...scene.covered.filter((box) => !encloses(grow(text, 2), box)), ...swatches];
-  return { ...scene, raster: lift(raster, veil, panel, swatches, ruleWidth(scene)), covered };
+  return { ...scene, raster: lift(raster, veil, panel, swatches, ruleWidth(scene)), covered, unveiled: text };
 }
 
 function commonColours(raster: Raster, box: Box, skipped: readonly Box[]): { colour: Colour; count: number }[] {

@@ -75,7 +75,14 @@ describe("bars", () => {
 
   test("bars are seen through a translucent legend", async () => {
     const values = { Oats: [20, 35, 50, 81.5], Rye: [30, 45, 88, 77.2] };
-    expect(worstMiss(measureScene(await barScene(values, { legend: "over the marks" })), values)).toBeLessThan(0.6);
+    const measurement = measureScene(await barScene(values, { legend: "over the marks" }));
+    expect(worstMiss(measurement, values)).toBeLessThan(0.6);
+    expect(measurement.table.series[0]!.points.map(({ doubt }) => doubt)).toEqual([
+      undefined,
+      undefined,
+      undefined,
+      "the legend lies over the mark",
+    ]);
   });
 
   test("a line over bars is read against the second axis", async () => {

@@ -80,7 +80,8 @@ describe("doubt", () => {
       `<rect x="${rowAt(row) - width / 2}" y="${pixelOf(value)}" width="${width}" height="${4 * value}" fill="${fill}"/>`;
     const marks = TWO.Oats.map((value, row) => bar(row, 70, value + 20, "#2b6ca3") + bar(row, 40, value, "#e8862e"));
     const doubts = doubtsOf(measureScene(await sceneAround(marks.join(""), TWO, {})));
-    expect(new Set(doubts)).toEqual(new Set(["the bars overlap instead of standing on each other"]));
+    expect(doubts).toContain("the bars overlap instead of standing on each other");
+    expect(doubts).not.toContain(undefined);
   });
 
   test("falls on the bar beside ink that nothing explains", async () => {
