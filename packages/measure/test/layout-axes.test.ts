@@ -74,6 +74,24 @@ describe("value axes", () => {
     expectEnds(axes.left, 0, 80 * factor);
   });
 
+  test.each([
+    ["powers", ["−3", "−2", "−1", "0"].map(power), 1e-3, 1],
+    ["minus signs", ["-80", "-60", "-40", "-20"], -80, -20],
+  ])("%s in small print", async (_, labels, low, high) => {
+    const { axes } = await sceneOf([uprightAxis(labels), levelAxis(TOWNS)], { zoom: 0.65 });
+    expect(Math.abs(pixelOf(axes.left.scale, low) - 0.65 * PLOT.bottom)).toBeLessThan(1);
+    expect(Math.abs(pixelOf(axes.left.scale, high) - 0.65 * PLOT.top)).toBeLessThan(1);
+  });
+
+  test("minor ticks do not draw a log scale off its major ones", async () => {
+    const minor = [0, 1, 2].flatMap((decade) =>
+      [2, 3, 4, 5, 6, 7, 8, 9].map(
+        (step) => `<path d="M110 ${360 - 100 * (decade + Math.log10(step))}h-3" stroke="#000"/>`,
+      ),
+    );
+    expectEnds((await sceneOf([uprightAxis([0, 1, 2, 3].map(power)), levelAxis(TOWNS), ...minor])).axes.left, 1, 1000);
+  });
+
   test("upright labels", async () => {
     expectEnds((await sceneOf([uprightAxis(TENS, "left", 90), levelAxis(TOWNS)])).axes.left, 0, 80);
   });
@@ -182,6 +200,24 @@ describe("pictures", () => {
       expect(Math.hypot(x - expected[0], y - expected[1])).toBeLessThan(1.5 * zoom);
     },
   );
+
+  test("a tinted panel with white grid lines is the background", async () => {
+    const grid = rowPlaces(5).map((y) => `<path d="M110 ${y}H560" stroke="#fff"/>`);
+    const scene = await sceneOf([`<rect x="110" y="60" width="450" height="300" fill="#ebebeb"/>`, ...grid, ...CHART]);
+    expect(scene.background).toEqual([235, 235, 235]);
+  });
+
+  test("a picture with no axes takes its background from inside its border", async () => {
+    const card = `<rect x="15" y="15" width="710" height="450" fill="#fff"/><circle cx="370" cy="240" r="200" fill="#1b6ca8"/>`;
+    expect(await sceneOf([card], { page: "#dde" })).toMatchObject({ axes: {}, background: [255, 255, 255] });
+  });
+
+  test("the detector finds labels that are tangled in a pattern, and the scale is doubted", async () => {
+    const mesh = Array.from({ length: 30 }, (_, i) => `<path d="M20 ${16 * i}l84 40" stroke="#000" opacity="0.55"/>`);
+    const { axes } = await sceneOf([...mesh, uprightAxis(["100", "200", "300", "400", "500"]), levelAxis(TOWNS)]);
+    expect(Math.abs(pixelOf(axes.left.scale, 300) - 210)).toBeLessThan(2);
+    expect(axes.left.doubt).toMatch(/stand clear/);
+  });
 
   test("a text layer replaces OCR where it covers the text", async () => {
     const figure = await draw(CHART);

@@ -64,6 +64,15 @@ test("a white swatch with an outline, and a name that wraps", async () => {
   ]);
 });
 
+test("swatches to the right of their names", async () => {
+  const entries = NAMES.map(
+    (name, i) => text(680, 100 + 24 * i, name, { anchor: "end" }) + SWATCHES.patch(704, 100 + 24 * i, COLOURS[i]),
+  );
+  expect((await sceneOf(entries)).legend.map(({ name, colour }) => [name, hexOf(colour)])).toEqual(
+    NAMES.map((name, i) => [name, COLOURS[i]]),
+  );
+});
+
 test("values on and in bars are words", async () => {
   const [a, b, c] = columnPlaces(3);
   const { words, legend } = await sceneOf([

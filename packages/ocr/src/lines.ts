@@ -161,10 +161,22 @@ function trimmed({ glyphs, angle, extent }: Line): Line | undefined {
   return height < 4 ? undefined : lineOf(glyphs.slice(first, last + 1), angle);
 }
 
+/** Drops a clump of tick marks at either end of a line whose letters stand clear of any rule. */
+function withoutTickMarks(line: Line): Line {
+  const clear = line.glyphs.filter(({ touchesRule }) => !touchesRule);
+  if (clear.length === 0 || line.glyphs.length - clear.length !== 1) return line;
+  const [text, mark] = [
+    lineOf(clear, line.angle),
+    extentOf(line.glyphs.find(({ touchesRule }) => touchesRule)!, line.angle),
+  ];
+  const height = heightOf(text.extent);
+  return gapX(text.extent, mark) >= 0.2 * height && widthOf(mark) < 0.45 * height ? text : line;
+}
+
 /** The lines that these glyphs form if all are text at this angle. */
 export function linesAt(glyphs: readonly Glyph[], angle: number, usualHeight: number, isWalled?: Walls): Line[] {
   return adoptSpecks(chainUp(glyphs, angle, usualHeight, isWalled), usualHeight).flatMap(
-    (chain) => trimmed(lineOf(chain.glyphs, angle)) ?? [],
+    (chain) => trimmed(withoutTickMarks(lineOf(chain.glyphs, angle))) ?? [],
   );
 }
 

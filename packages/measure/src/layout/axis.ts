@@ -1,6 +1,6 @@
 import { gapX, gapY } from "@unchart/ocr";
 import { type Box, mean, parseNumber, pixelOf, quantile, type Scale, widthOf } from "@unchart/table";
-import type { Axis, Side } from "../scene.ts";
+import type { Axis, Side, Tick } from "../scene.ts";
 import { isYear, parseDate } from "./dates.ts";
 import { type Fit, fitScale, leastSquares, missOf } from "./fit.ts";
 import { middleOf, unevenness } from "./lattice.ts";
@@ -18,7 +18,7 @@ import {
   type TickLabel,
 } from "./sides.ts";
 import { type Marks, marksOf, nearestTo, type Snapped, snap } from "./tick-marks.ts";
-import { expectedValue } from "./tick-values.ts";
+import { expectedValue, type Numbers } from "./tick-values.ts";
 
 /** The labels' places by each way of anchoring them. Only slanted labels have more than one. */
 function anchorings({ labels }: Run): number[][] {
@@ -26,8 +26,13 @@ function anchorings({ labels }: Run): number[][] {
   return [0, 1, 2].map((way) => labels.map(({ lines }) => mean(lines.map((line) => slantAnchorsOf(line)[way]!))));
 }
 
-/** Each label's place on the axis, and whether a tick mark or grid line vouches for it. */
-function placeLabels(run: Run, marks: Marks, plot: Box): { pixels: number[]; snapped?: Snapped } {
+/** Each label's place on the axis, and the tick marks or grid lines that vouch for it. */
+interface Placing {
+  pixels: number[];
+  snapped?: Snapped;
+}
+
+function placeLabels(run: Run, marks: Marks, plot: Box): Placing {
   const height = heightOfRun(run);
   const ways = anchorings(run);
   const [from, to] = reachOf(run);
@@ -97,71 +102,66 @@ function shiftToZero(rules: Rules, { upright }: Run, scale: Scale, height: numbe
   return Math.abs(edge - zero) <= 0.2 * height + 0.5 ? { ...scale, offset: -scale.slope * edge } : scale;
 }
 
-export function buildAxis(page: Page, rules: Rules, run: Run, side: Side, plot: Box): Axis {
-  const height = heightOfRun(run);
-  const room = quantile(
-    run.labels.map(({ box }) => (run.upright ? gapX(box, plot) : gapY(box, plot))),
-    0.3,
-  );
-  const marks = marksOf(page.raster, plot, side, height, room);
-  const { pixels, snapped } = placeLabels(run, marks, plot);
-  const ticks = run.labels.map(({ text, box }, i) => ({ label: text, pixel: pixels[i]!, box }));
-  const tickMarks = marks.outer.length >= 2 ? marks.outer : (snapped?.marks ?? []);
-  const axis: Axis = {
-    side,
-    ticks,
-    tickMarks,
-    error: snapped ? 0.5 : 0.2 * height,
-    colour: colourOfText(linesOfRun(run)),
-  };
-  const { numbers } = run;
-  if (!numbers) return axis;
+/** The scale through the labels' final places, going by those on tick marks or grid lines if most are. */
+function refit({ labels }: Run, numbers: Numbers, { pixels, snapped }: Placing): { fit: Fit; isSnapped: boolean } {
   const anchors = numbers.inliers.map(({ label, value }) => {
-    const index = run.labels.indexOf(label);
+    const index = labels.indexOf(label);
     return { value, pixel: pixels[index]!, isMarked: snapped?.places[index] !== undefined };
   });
   const marked = anchors.filter(({ isMarked }) => isMarked);
   const isSnapped = marked.length >= Math.max(2, 0.5 * anchors.length);
   const chosen = isSnapped ? marked : anchors;
-  const close = fitScale(chosen, 1);
-  const fit = leastSquares(
-    close && close.inliers.length >= Math.max(3, 0.7 * chosen.length) ? close.inliers : chosen,
-    numbers.scale.log,
+  const close = fitScale(chosen, 1)?.inliers ?? [];
+  return {
+    fit: leastSquares(close.length >= Math.max(3, 0.7 * chosen.length) ? close : chosen, numbers.scale.log),
+    isSnapped,
+  };
+}
+
+/** The tick of a label that misses the scale: moved back if it was only nudged, or given the value that its place has. */
+function repaired(tick: Tick, label: TickLabel, run: Run, numbers: Numbers, odd: readonly TickLabel[]): Tick {
+  const isName = label.confidence > 0.9 && /\p{L}{3}|^[<>≤≥]/u.test(label.text);
+  if (isName || (numbers.dateUnit ?? "year") !== "year" || (odd.length > 1 && odd.includes(label))) return tick;
+  const printed = parseNumber(label.text);
+  const isNudged =
+    !run.upright &&
+    printed !== undefined &&
+    !odd.includes(label) &&
+    missOf(numbers.scale, { pixel: label.pixel, value: printed }) <= widthOf(label.box);
+  if (isNudged) return { ...tick, pixel: pixelOf(numbers.scale, printed) };
+  return { ...tick, label: String(expectedValue(numbers, tick.pixel, slackOf(heightOfRun(run))) ?? tick.label) };
+}
+
+export function buildAxis(page: Page, rules: Rules, run: Run, side: Side, plot: Box): Axis {
+  const { labels, numbers, upright } = run;
+  const height = heightOfRun(run);
+  const room = quantile(
+    labels.map(({ box }) => (upright ? gapX(box, plot) : gapY(box, plot))),
+    0.3,
   );
+  const marks = marksOf(page.raster, plot, side, height, room);
+  const placing = placeLabels(run, marks, plot);
+  const axis: Axis = {
+    side,
+    ticks: labels.map(({ text, box }, i) => ({ label: text, pixel: placing.pixels[i]!, box })),
+    tickMarks: marks.outer.length >= 2 ? marks.outer : (placing.snapped?.marks ?? []),
+    error: placing.snapped ? 0.5 : 0.2 * height,
+    colour: colourOfText(linesOfRun(run)),
+  };
+  if (!numbers) return axis;
   const odd = strays(run);
   // Years at uneven steps, or sizes such as 1, 2, 5, 10, only name their places.
-  if (
-    !run.upright &&
-    odd.length > 0 &&
-    unevenness(pixels) < 0.3 * height &&
-    (odd.length > 1 || numbers.dateUnit || ticks.length < 6)
-  )
-    return axis;
+  const areNames = odd.length > (numbers.dateUnit || labels.length < 6 ? 0 : 1);
+  if (!upright && areNames && unevenness(placing.pixels) < 0.3 * height) return axis;
+  const { fit, isSnapped } = refit(run, numbers, placing);
   const scale = isSnapped || fit.scale.log ? fit.scale : shiftToZero(rules, run, fit.scale, height);
-  run.labels.forEach((label, i) => {
-    if (numbers.inliers.some((inlier) => inlier.label === label) || (numbers.dateUnit ?? "year") !== "year") return;
-    if (label.confidence > 0.9 && /\p{L}{3}|^[<>≤≥]/u.test(label.text)) return;
-    const printed = parseNumber(label.text);
-    if (
-      printed !== undefined &&
-      !odd.includes(label) &&
-      missOf(scale, { pixel: label.pixel, value: printed }) <= widthOf(label.box) &&
-      !run.upright
-    ) {
-      ticks[i]!.pixel = pixelOf(scale, printed);
-      return;
-    }
-    const value = expectedValue({ ...numbers, scale }, pixels[i]!, slackOf(height));
-    if (value !== undefined && !(odd.length > 1 && odd.includes(label))) ticks[i]!.label = String(value);
-  });
-  return {
-    ...axis,
-    scale,
-    error: errorOf(fit, isSnapped),
-    dateUnit: numbers.dateUnit,
-    unit: numbers.unit,
-    doubt: doubtOf(run, odd, fit),
-  };
+  const ticks = axis.ticks.map((tick, i) =>
+    numbers.inliers.some(({ label }) => label === labels[i])
+      ? tick
+      : repaired(tick, labels[i]!, run, { ...numbers, scale }, odd),
+  );
+  const { dateUnit, unit } = numbers;
+  return { ...axis, ticks, scale, dateUnit, unit, error: errorOf(fit, isSnapped), doubt: doubtOf(run, odd, fit) };
 }
 
 function doubtOf({ labels, numbers }: Run, odd: readonly TickLabel[], fit: Fit): string | undefined {

@@ -1,29 +1,51 @@
 import { gapX, gapY, type Line, letterHeightOf, padded } from "@unchart/ocr";
-import { type Box, boxAround, centreOf, gapBetween, heightOf, holds, type Position, widthOf } from "@unchart/table";
+import {
+  type Box,
+  boxAround,
+  centreOf,
+  gapBetween,
+  grow,
+  heightOf,
+  holds,
+  type Position,
+  widthOf,
+} from "@unchart/table";
 import type { Axis, Side } from "../scene.ts";
 import { middleOf } from "./lattice.ts";
+import { trueToShape } from "./number-shapes.ts";
 import { isLegible, joinPhrases, type Page } from "./page.ts";
 import { isUpright, readTickLabel, spanOf, type TickLabel } from "./sides.ts";
 
-const MULTIPLIER = /^(?:[x×*·] ?)?(?:1 ?[eE]|10\^)([-+]?\d{1,3})$/;
+const MULTIPLIER = /^(?:1[eE]|10\^)([-+]?\d{1,3})$/;
+
+function powerOf(text: string, line: Line): string | undefined {
+  const factor = text
+    .replaceAll(" ", "")
+    .replace(/^[x×*·]/i, "")
+    .replace(/^[lI]/, "1");
+  return MULTIPLIER.exec(trueToShape(factor, line))?.[1];
+}
 
 /** Finds a factor such as "1e9" or "×10^-3" at the far end of an axis, and applies it to the scale. */
 export async function applyMultiplier(page: Page, axis: Axis, plot: Box, lines: readonly Line[]): Promise<Line[]> {
   if (!axis.scale || axis.scale.log) return [];
   const height = page.letterHeight;
   const corner: Position = isUpright(axis.side)
-    ? [plot[axis.side], plot.top - height]
+    ? [plot[axis.side], plot.top - 0.5 * height]
     : [plot.right, plot.bottom + 2 * height];
-  const spot = padded(boxAround([corner]), 3 * height, 1.6 * height);
+  const spot = padded(boxAround([corner]), 3 * height, 2 * height);
   for (const line of joinPhrases(
     lines.filter(({ box, angle }) => angle === 0 && gapBetween(box, spot) < 0),
     1.2,
   )) {
-    if (widthOf(line.box) > 8 * height || holds(plot, centreOf(line.box))) continue;
+    if (widthOf(line.box) > 8 * height || holds(grow(plot, -2 * height), centreOf(line.box))) continue;
     const { text } = await page.read(line);
-    const power = MULTIPLIER.exec(text.replaceAll(" ", "").replace(/^[lI]/, "1"))?.[1];
+    const strict =
+      /\d/.test(text) && text.length <= 6 ? await page.read(line, { alphabet: "0123456789e-+x×" }) : undefined;
+    const power = powerOf(text, line) ?? (strict && strict.confidence > 0.5 ? powerOf(strict.text, line) : undefined);
     if (power === undefined) {
-      if (/^[x×*] ?10|^1e/.test(text)) axis.doubt ??= "the axis has a multiplier that could not be read";
+      if (/^[x×*] ?10|^[+1lI] ?[ec]|\de[-+]?\d|^\+\d/.test(text) && text.length <= 14 && /\d/.test(text))
+        axis.doubt ??= "the axis has a multiplier that could not be read";
       continue;
     }
     const factor = 10 ** Number(power);

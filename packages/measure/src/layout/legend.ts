@@ -15,7 +15,8 @@ import {
 } from "@unchart/table";
 import type { LegendEntry } from "../scene.ts";
 import type { Span } from "./lattice.ts";
-import { boxOfEntry, completed, type Entry, entryOf, groupsOf, partedAtSwatches } from "./legend-entries.ts";
+import { partedAtSwatches } from "./legend-cuts.ts";
+import { boxOfEntry, completed, type Entry, entryOf, groupsOf } from "./legend-entries.ts";
 import { isBlock, isWordy, meritOf, type Named } from "./legend-merit.ts";
 import { withoutMisfits, withRowsParted } from "./legend-rows.ts";
 import { isLegible, joinPhrases, looksLikeText, type Page, without, withoutLeader } from "./page.ts";

@@ -116,13 +116,17 @@ function extentOfPlot(page: Page, rules: Rules, runs: Runs, way: Way): Span {
   const steps = way.along
     .map((side) => runs[side]!)
     .map((run) => (reachOf(run)[1] - reachOf(run)[0]) / run.labels.length);
+  const ticked = hullOf(way.along.map((side) => reachOf(runs[side]!)));
+  // Text at the end of an axis line can make it seem longer than it is.
+  const isNearEnd = (at: number, end: number, index: number): boolean =>
+    Math.abs(at - end) < (hasSpine && Math.abs(at - end) < Math.abs(ticked[index]! - end) - 2 ? 1.8 : 0.7) * height;
   const [from, to] = way.ends.map((side, index) => {
     const [end, limit] = [span[index]!, limits[index]!];
     const isLabelled = limit !== [0, way.size][index];
     const spine = isLabelled ? spineOf(rules, runs[side]!, side) : undefined;
     if (spine) return spine.at;
     const border = (way.upright ? rules.level : rules.upright).find(
-      (rule) => Math.abs(rule.at - end) < 0.7 * height && rule.to - rule.from > 0.9 * (across[1] - across[0]),
+      (rule) => isNearEnd(rule.at, end, index) && rule.to - rule.from > 0.9 * (across[1] - across[0]),
     );
     if (border && hasSpine) return border.at;
     const patience = way.upright && !hasSpine ? Math.max(height, 0.7 * (steps[0] ?? 0)) : 0.6 * height;

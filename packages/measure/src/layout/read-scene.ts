@@ -56,6 +56,10 @@ async function sceneOf(page: Page, rules: Rules, { toFigure }: View): Promise<Sc
   };
 }
 
+function hasScale({ axes }: Scene): boolean {
+  return Object.values(axes).some(({ scale, ticks }) => scale && ticks.length >= 3);
+}
+
 function usualAxesOf({ axes }: Scene): number {
   return [axes.left, axes.bottom].filter(Boolean).length;
 }
@@ -85,10 +89,11 @@ export async function readScene(figure: Raster, ocr: Ocr, words: readonly Word[]
     const other = await sceneOf(open(upright, turn - skew), findRules(upright.raster), upright);
     if (usualAxesOf(other) >= usualAxesOf(scene)) return other;
   }
-  if (Object.keys(scene.axes).length > 0 || !hasCorner(view.raster, rules)) return scene;
+  if (hasScale(scene) || !hasCorner(view.raster, rules)) return scene;
   const detected = await sceneOf(await detectedPage(page, ocr), rules, view);
-  const axes = Object.values(detected.axes);
+
   // The detector drops minus signs and flattens powers, and its boxes are too rough to check them by shape.
-  for (const axis of axes) axis.doubt ??= "the axis's labels do not stand clear of their ground";
-  return axes.length > 0 ? detected : scene;
+  for (const axis of Object.values(detected.axes))
+    axis.doubt ??= "the axis's labels do not stand clear of their ground";
+  return hasScale(detected) ? detected : scene;
 }

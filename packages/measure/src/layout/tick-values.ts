@@ -1,7 +1,9 @@
+import type { Line } from "@unchart/ocr";
 import { decimalMarkOf, parseNumber, valueAt } from "@unchart/table";
 import type { Axis } from "../scene.ts";
 import { datesOf, isYear } from "./dates.ts";
 import { type Anchor, type Fit, fitScale, missOf } from "./fit.ts";
+import { trueToShape } from "./number-shapes.ts";
 import type { Page } from "./page.ts";
 import type { TickLabel } from "./sides.ts";
 
@@ -32,12 +34,16 @@ function tidy(text: string): string {
 
 /** The label as a number's text, read again with digits alone if it is none as it stands. */
 export async function asNumberText(page: Page, label: TickLabel): Promise<string | undefined> {
-  if (parseNumber(tidy(label.text)) !== undefined) return tidy(label.text);
-  if (label.lines.length > 1 || (label.confidence > 0.9 && /[^\P{L}oOlISB]|\d[-/]\d/u.test(label.text)))
-    return undefined;
-  const { text, confidence } = await page.read(label.lines[0]!, { alphabet: NUMERALS });
-  const isWhole = text.length >= label.text.replaceAll(" ", "").length - 1;
-  return confidence > 0.15 && isWhole && parseNumber(tidy(text)) !== undefined ? tidy(text) : undefined;
+  const [line] = label.lines as [Line];
+  const asNumber = (text: string): string | undefined => {
+    const number = trueToShape(tidy(text), line);
+    return parseNumber(number) === undefined ? undefined : number;
+  };
+  const plain = asNumber(label.text);
+  if (plain || label.lines.length > 1 || (label.confidence > 0.9 && /[^\P{L}oOlISB]|\d[-/]\d/u.test(label.text)))
+    return plain;
+  const { text, confidence } = await page.read(line, { alphabet: NUMERALS });
+  return confidence > 0.15 && text.length >= label.text.replaceAll(" ", "").length - 1 ? asNumber(text) : undefined;
 }
 
 function commonest<T>(values: readonly T[]): T | undefined {
