@@ -1,6 +1,6 @@
 import type { Line, Ocr } from "@unchart/ocr";
 import { type Box, invert, type Raster, transformBox, type Word } from "@unchart/table";
-import type { Scene, Side } from "../scene.ts";
+import type { Axis, Scene, Side } from "../scene.ts";
 import { buildAxis } from "./axis.ts";
 import { applyMultiplier, axisTitle, chartTitle } from "./captions.ts";
 import { detectedPage, hasCorner } from "./detected-page.ts";
@@ -56,8 +56,9 @@ async function sceneOf(page: Page, rules: Rules, { toFigure }: View): Promise<Sc
   };
 }
 
-function hasScale({ axes }: Scene): boolean {
-  return Object.values(axes).some(({ scale, ticks }) => scale && ticks.length >= 3);
+/** The axes whose scale rests on more than a pair of labels. */
+function scalesOf({ axes }: Scene): Axis[] {
+  return Object.values(axes).filter(({ scale, ticks }) => scale && ticks.length >= 3);
 }
 
 function usualAxesOf({ axes }: Scene): number {
@@ -89,11 +90,10 @@ export async function readScene(figure: Raster, ocr: Ocr, words: readonly Word[]
     const other = await sceneOf(open(upright, turn - skew), findRules(upright.raster), upright);
     if (usualAxesOf(other) >= usualAxesOf(scene)) return other;
   }
-  if (hasScale(scene) || !hasCorner(view.raster, rules)) return scene;
+  if (scalesOf(scene).length > 0 || !hasCorner(view.raster, rules)) return scene;
   const detected = await sceneOf(await detectedPage(page, ocr), rules, view);
-
+  if (scalesOf(detected).every(({ doubt }) => doubt)) return scene;
   // The detector drops minus signs and flattens powers, and its boxes are too rough to check them by shape.
-  for (const axis of Object.values(detected.axes))
-    axis.doubt ??= "the axis's labels do not stand clear of their ground";
-  return hasScale(detected) ? detected : scene;
+  for (const axis of Object.values(detected.axes)) axis.doubt ??= "the labels do not stand clear of their ground";
+  return detected;
 }

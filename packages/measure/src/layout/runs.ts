@@ -164,8 +164,9 @@ async function runsFrom(page: Page, rules: Rules, lines: readonly Line[], column
   const rest = without(lines, Object.values(runs).flatMap(linesOfRun));
   const column = runs.left ?? runs.right;
   const bottom = column && (await rowBelow(page, rules, runs, rest));
+  const retry = (kept: Run[]): Promise<Runs> => runsFrom(page, rules, lines, kept);
   const standing = columns.filter((run) => !isAmongMarks(rules, run, bottom));
-  if (standing.length < columns.length) return runsFrom(page, rules, lines, standing);
+  if (standing.length < columns.length) return retry(standing);
   const isSure = column && column.numbers!.inliers.length >= 3;
   if (bottom && isSure && (bottom.numbers || bottom.labels.length >= 2)) return { ...runs, bottom };
   const [row] = await scaledRows(
@@ -173,21 +174,11 @@ async function runsFrom(page: Page, rules: Rules, lines: readonly Line[], column
     labelRows(page, isSure ? rest : lines).map(({ cells }) => cells),
   );
   if (!row || (row.numbers!.inliers.length < 3 && column)) return bottom ? { ...runs, bottom } : runs;
-  if (column && isAmongMarks(rules, column, row))
-    return runsFrom(
-      page,
-      rules,
-      lines,
-      columns.filter((run) => run !== column),
-    );
+  if (column && isAmongMarks(rules, column, row)) return retry(columns.filter((run) => run !== column));
   const side = topOrBottom(page, rules, row);
-  if (
-    isSure ||
-    (column &&
-      boxOfRun(column).right < reachOf(row)[0] + page.letterHeight &&
-      column.labels.every(({ box }) => gapY(box, boxOfRun(row)) > -2))
-  )
-    return { ...runs, [side]: row };
+  const isBeside = column && boxOfRun(column).right < reachOf(row)[0] + page.letterHeight;
+  const isClearOfRow = column?.labels.every(({ box }) => gapY(box, boxOfRun(row)) > -2);
+  if (isSure || (isBeside && isClearOfRow)) return { ...runs, [side]: row };
   const left = await columnBeside(page, rules, row, side, without(lines, linesOfRun(row)));
   return left ? { [side]: row, left } : { [side]: row };
 }

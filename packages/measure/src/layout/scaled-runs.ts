@@ -86,7 +86,8 @@ function lengthOf(cells: Cells, upright: boolean): number {
 
 /** Markers of one kind that happen to line up are all the same shape; labels are not. */
 function isVaried(cells: Cells): boolean {
-  if (cells.some(([line]) => line!.glyphs.length > 1)) return true;
+  if (cells.some(([line]) => line!.glyphs.length > 1 || widthOf(line!.extent) > 1.4 * heightOf(line!.extent)))
+    return true;
   const inks = cells.map(([line]) => line!.glyphs[0]!.xs.length);
   return Math.max(...inks) > 1.15 * Math.min(...inks);
 }
