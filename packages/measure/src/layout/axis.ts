@@ -89,7 +89,7 @@ function strays({ labels, numbers, upright }: Run): TickLabel[] {
 /** Half the width of the 90% interval of a fit, in pixels, at its ends. */
 function errorOf({ inliers, scatter }: Fit, isSnapped: boolean): number {
   const spread = Math.max(scatter * Math.sqrt(inliers.length / Math.max(1, inliers.length - 2)), isSnapped ? 0.2 : 0.4);
-  return (isSnapped ? 0 : 0.5) + (1.65 * 1.7 * spread) / Math.sqrt(inliers.length);
+  return (1.65 * 1.7 * spread) / Math.sqrt(inliers.length);
 }
 
 /** Marks without ticks or grid lines still stand on zero, which shows how far off centre the labels are set. */
@@ -160,8 +160,18 @@ export function buildAxis(page: Page, rules: Rules, run: Run, side: Side, plot: 
       ? tick
       : repaired(tick, labels[i]!, run, { ...numbers, scale }, odd),
   );
+  // Fonts set their digits a little off centre, which no fit through the labels alone can show.
+  const bias = isSnapped ? 0 : upright && scale === fit.scale ? Math.max(0.5, 0.1 * height) : 0.5;
   const { dateUnit, unit } = numbers;
-  return { ...axis, ticks, scale, dateUnit, unit, error: errorOf(fit, isSnapped), doubt: doubtOf(run, odd, fit) };
+  return {
+    ...axis,
+    ticks,
+    scale,
+    dateUnit,
+    unit,
+    error: bias + errorOf(fit, isSnapped),
+    doubt: doubtOf(run, odd, fit),
+  };
 }
 
 function doubtOf({ labels, numbers }: Run, odd: readonly TickLabel[], fit: Fit): string | undefined {
