@@ -43,6 +43,14 @@ test.each([
   expect(both.cells[4].support).toBe(2);
 });
 
+test("a swap is seen through differences of spelling", () => {
+  const chart = measured(YEARS, { "2ml": TRUTH.Kenya, "5ml": TRUTH.Peru }, {}, () => ({
+    doubt: "may be another series",
+  }));
+  const { stop, columns, cells } = read([reply(YEARS, { "5 ml": ROUGH.Kenya, "2 ml": ROUGH.Peru })], chart);
+  expect([stop, columns, cells[0].trusted]).toEqual([null, ["5 ml", "2 ml"], false]);
+});
+
 test("a measurement in doubt takes its factor from the samples", () => {
   const doubted = measured(
     YEARS,

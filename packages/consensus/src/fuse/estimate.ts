@@ -4,7 +4,7 @@ import { type Comparison, confirms, resembles } from "./compare.ts";
 // A model contradicts a cell when it is this many times further from it than from the chart's other cells.
 const OUTLYING = 6;
 // A model whose usual gap is under this share of the axis reads about as finely as the pixels do.
-const SHARP = 0.003;
+export const SHARP = 0.003;
 // Past this relative error, a mark is too small for its pixels to say much.
 const COARSE = 0.02;
 
@@ -67,7 +67,7 @@ export function estimateCell(cell: Comparison, standing: Standing): Estimate | u
   if (printed) return printed;
   if (agreeing && isSaid && isFiner(cell, standing)) return refined(cell, dispute);
   if (point.doubt === undefined) {
-    const isContradicted = isSaid && !resembles(cell) && (!agreeing || gap > usualGap * OUTLYING);
+    const isContradicted = !agreeing || (isSaid && !resembles(cell) && gap > usualGap * OUTLYING);
     return measuredEstimate(point, votes, dispute ?? (isContradicted ? "the model reads it otherwise" : undefined));
   }
   if (!agreeing) return measuredEstimate(point, votes, point.doubt);

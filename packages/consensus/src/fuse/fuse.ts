@@ -1,4 +1,5 @@
 import type { Consensus } from "@unchart/table";
+import { isNumeric } from "../align/positions.ts";
 import { consensusOf, type Estimate } from "../cells.ts";
 import { fromSamples, notesOn } from "../conclude.ts";
 import { commonest } from "../ensemble/ensemble.ts";
@@ -6,7 +7,7 @@ import { mergeOrders } from "../ensemble/order.ts";
 import type { Tally } from "../ensemble/tally.ts";
 import type { Rule } from "../rule.ts";
 import { compare, confirms, type Overview, resembles } from "./compare.ts";
-import { estimateCell, type Standing } from "./estimate.ts";
+import { estimateCell, SHARP, type Standing } from "./estimate.ts";
 import { namesOf } from "./names.ts";
 import type { Mend, Panel } from "./panel.ts";
 import { printCopiedBy } from "./print.ts";
@@ -17,6 +18,8 @@ import { interpolatedRows } from "./steps.ts";
 const AGREEING = 0.6;
 const VOUCHED = 0.5;
 const NEARLY_ALL = 0.8;
+
+const SEVERAL_SAMPLES = 3;
 
 export interface Fusion {
   consensus: Consensus;
@@ -47,9 +50,12 @@ function standingOf({ mends, measurement }: Panel, overview: Overview, tally: Ta
 function isOverruled(
   panel: Panel,
   tally: Tally,
-  { cells }: Overview,
+  { cells, measurementCovered, usualGap }: Overview,
   { agreeing, dispute, readsPrint }: Standing,
 ): boolean {
+  // Samples that put numbers of their own for printed categories have not read the chart either.
+  const categories = panel.grid.rows.filter(({ text, value }) => value === undefined && text.length > 2);
+  if (isNumeric(tally.grid.rows) && categories.length >= panel.grid.rows.length * NEARLY_ALL) return false;
   const isVouched = panel.vouched >= VOUCHED;
   if (readsPrint && !isVouched) {
     const measured = cells.flat().filter(({ point }) => point);
@@ -57,13 +63,20 @@ function isOverruled(
   }
   // Models misplace most points of a curve or a cloud, so there only a wrong scale counts.
   if (panel.measurement.rows === "free") return !isVouched && panel.mends.every(({ factor }) => factor !== 1);
-  if (agreeing) return dispute !== undefined && !isVouched;
-  return !isVouched || readsPrint || snapToInk(panel.measurement.frame, tally.grid).onInk > NEARLY_ALL;
+  const isPadded = measurementCovered < AGREEING && usualGap <= SHARP;
+  if (agreeing) return dispute === undefined ? !isVouched && isPadded : !isVouched || readsPrint;
+  const lacksSeries = tally.grid.columns.length > panel.grid.columns.length;
+  return !isVouched || readsPrint || lacksSeries || snapToInk(panel.measurement.frame, tally.grid).onInk > NEARLY_ALL;
 }
 
-function assemble(panel: Panel, estimates: (Estimate | undefined)[][], notes: readonly string[]): Consensus {
+function assemble(
+  panel: Panel,
+  estimates: (Estimate | undefined)[][],
+  notes: readonly string[],
+  readsPrint: boolean,
+): Consensus {
   const { grid, ensemble, measurement, mends } = panel;
-  const names = namesOf(panel);
+  const names = namesOf(panel, readsPrint);
   const orders = [[...grid.rows.keys()], ...ensemble.members.map(({ rows }) => rows)];
   const rows = mergeOrders(orders, (row) => grid.rows[row] ?? ensemble.rows[row]!.name).filter((row) =>
     estimates.some((series) => series[row]),
@@ -99,8 +112,10 @@ export function fuse(panel: Panel, tally: Tally | undefined, rule: Rule): Fusion
   const settled = estimates.flatMap((series, column) =>
     series.flatMap((estimate, row) => (estimate ? [estimate.trusted || resembles(overview.cells[column]![row]!)] : [])),
   );
+  // Cells that several samples left open are ones that the model cannot see.
+  const coverage = panel.mends.length >= SEVERAL_SAMPLES ? Math.min(rule.coverage, NEARLY_ALL) : rule.coverage;
   return {
-    consensus: assemble(panel, estimates, interpolated.size > 0 ? [] : notesOn(panel.measurement)),
-    agreed: standing.agreeing && !standing.dispute && settled.filter(Boolean).length >= settled.length * rule.coverage,
+    consensus: assemble(panel, estimates, interpolated.size > 0 ? [] : notesOn(panel.measurement), standing.readsPrint),
+    agreed: standing.agreeing && !standing.dispute && settled.filter(Boolean).length >= settled.length * coverage,
   };
 }

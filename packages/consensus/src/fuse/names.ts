@@ -42,8 +42,11 @@ function chooseLabel(measured: Label, cluster: Cluster, isLiterate: boolean): st
   return measured.text.includes("-") ? label.text.replace(/[‐‑‒–—−]/g, "-") : label.text;
 }
 
-/** The name of every row and column of the panel's ensemble. */
-export function namesOf({ grid, ensemble, measurement }: Panel): { rows: string[]; columns: string[] } {
+/** The name of every row and column of the panel's ensemble. A model that can read printed values can read labels. */
+export function namesOf(
+  { grid, ensemble, measurement }: Panel,
+  readsPrint: boolean,
+): { rows: string[]; columns: string[] } {
   const rows = ensemble.rows.map((cluster, row) => ({ cluster, printed: grid.rows[row] }));
   const columns = ensemble.columns.map((cluster, column) => ({
     cluster,
@@ -52,7 +55,7 @@ export function namesOf({ grid, ensemble, measurement }: Panel): { rows: string[
   const similarities = [...rows, ...columns].flatMap(({ cluster, printed }) =>
     printed?.text && printed.value === undefined ? (closestSpelling(printed, cluster)?.similarity ?? []) : [],
   );
-  const isLiterate = similarities.length >= SEVERAL && mean(similarities) >= RECOGNISABLE;
+  const isLiterate = readsPrint || (similarities.length >= SEVERAL && mean(similarities) >= RECOGNISABLE);
   const name = ({ cluster, printed }: (typeof rows)[number]): string =>
     printed ? chooseLabel(printed, cluster, isLiterate) : cluster.name.text;
   return { rows: rows.map(name), columns: columns.map((column) => name(column) || "value") };

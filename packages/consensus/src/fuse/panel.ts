@@ -1,6 +1,7 @@
 import { type MeasuredPoint, type Measurement, rowsOf, type Table } from "@unchart/table";
 import { type Alignment, align } from "../align/align.ts";
 import { NOISE } from "../align/columns.ts";
+import { likeness } from "../align/labels.ts";
 import { addAligned, type Cluster, type Ensemble, referenceOf } from "../ensemble/ensemble.ts";
 import { type Grid, gridOf, type Label, UNMATCHED } from "../grid.ts";
 import { stack, unstack } from "./stacks.ts";
@@ -90,11 +91,19 @@ function countDisplaced(reference: readonly Label[], labels: readonly Label[], m
   }).length;
 }
 
+/** Whether a sample's name for a series is more like the printed name of another one. */
+function namesAnother({ grid, measurement }: Panel, name: Label, partner: number): boolean {
+  const alike = grid.columns.map((printed, column) =>
+    measurement.table.series[column]!.named ? likeness(printed, name) : 0,
+  );
+  return partner in alike && Math.max(...alike) > alike[partner]! + 0.1;
+}
+
 export function addToPanel(panel: Panel, table: Table): void {
   const own = gridOf(table);
   const { grid, factor, restacked, ...alignment } = bestAlignment(panel, own);
   const shifted = countDisplaced(panel.grid.rows, grid.rows, alignment.rows) > grid.rows.length / 2;
-  const swapped = countDisplaced(panel.grid.columns, grid.columns, alignment.columns) > 0;
+  const swapped = grid.columns.some((name, index) => namesAnother(panel, name, alignment.columns[index]!));
   panel.mends.push({ factor, restacked, swapped, shifted });
   // The row that a shift pushes off the end was made up to fill the gap.
   const mend = (value: number, row: number): number =>
