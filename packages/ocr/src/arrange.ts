@@ -131,11 +131,27 @@ function hasWallBetween({ raster, strokes, contrast }: Ink, shapes: readonly Gly
   return shapes.some(({ box }) => holds(box, [x, y]) && encloses(grow(between, to - from), box));
 }
 
+/** Blurred letters run into a blob that passes for a shape, but no swatch or marker follows a letter so closely. */
+function isInWord(shape: Glyph, letters: readonly Glyph[], usualHeight: number): boolean {
+  if (shape.touchesRule || heightOf(shape.box) > 1.5 * usualHeight) return false;
+  return letters.some(
+    ({ box, colour, touchesRule }) =>
+      box.left < shape.box.left &&
+      gapX(box, shape.box) <= Math.max(1, 0.15 * usualHeight) &&
+      Math.abs(box.bottom - shape.box.bottom) <= 1 &&
+      heightOf(box) >= 0.7 * heightOf(shape.box) &&
+      !touchesRule &&
+      colour.every((channel, i) => Math.abs(channel - shape.colour[i]!) < 50),
+  );
+}
+
 /** Groups glyphs into lines of level, upright or slanted text. Each glyph goes to the line that its neighbours vote for. */
 export function findLines(ink: Ink, all: readonly Glyph[]): Line[] {
   const usualHeight = usualHeightOf(all);
+  const letters = new Set(all.filter((glyph) => !isShape(glyph, usualHeight)));
+  const plain = [...letters];
   const [glyphs, shapes]: [Glyph[], Glyph[]] = [[], []];
-  for (const glyph of all) (isShape(glyph, usualHeight) ? shapes : glyphs).push(glyph);
+  for (const glyph of all) (letters.has(glyph) || isInWord(glyph, plain, usualHeight) ? glyphs : shapes).push(glyph);
   const clumpVotes = new Map(clumpsOf(glyphs, usualHeight).map((clump) => [clump, voteOf(clump, usualHeight)]));
   const votes = new Map<Glyph, Vote>();
   for (const [clump, { angle, weight }] of clumpVotes) {

@@ -1,4 +1,4 @@
-import type { Colour, Raster } from "@unchart/table";
+import { type Colour, median, type Raster } from "@unchart/table";
 import { findGround, type Ground } from "./ground.ts";
 
 /** A picture taken apart into what is drawn and what it is drawn on. */
@@ -17,6 +17,7 @@ export const RULE = 3;
 
 const FAINTEST = 34;
 const SHARE_OF_PEAK = 0.42;
+const SHORTEST_SIDE = 14;
 
 /** Brightness counts in full and hue in part, since JPEG smears hue. Negative when the pixel is the darker. */
 export function contrastWith(rgb: Uint8Array, pixel: number, ground: Colour): number {
@@ -44,9 +45,10 @@ function dropFringes(strokes: Uint8Array, contrast: Uint8Array, width: number): 
   }
 }
 
-/** Marks every level or upright run of at least `shortest` stroke pixels as a rule. */
-function markRuns(strokes: Uint8Array, width: number, shortest: number, upright: boolean): void {
+/** The pixels of every level or upright run of at least `shortest` stroke pixels. */
+function runsOf(strokes: Uint8Array, width: number, shortest: number, upright: boolean): number[][] {
   const step = upright ? width : 1;
+  const runs: number[][] = [];
   for (let at = 0; at < strokes.length; at++) {
     if (strokes[at] === 0) continue;
     const isStart = upright ? at < width || strokes[at - width] === 0 : at % width === 0 || strokes[at - 1] === 0;
@@ -54,7 +56,33 @@ function markRuns(strokes: Uint8Array, width: number, shortest: number, upright:
     const limit = upright ? strokes.length : at - (at % width) + width;
     let end = at;
     while (end < limit && strokes[end] !== 0) end += step;
-    if (end - at >= shortest * step) for (let on = at; on < end; on += step) strokes[on] = RULE;
+    if (end - at < shortest * step) continue;
+    const run: number[] = [];
+    for (let on = at; on < end; on += step) run.push(on);
+    runs.push(run);
+  }
+  return runs;
+}
+
+/** The pixels of thin lines, less the stronger ink that lies on them. Dropping fringes breaks such a line beside dark ink. */
+function thinLinesOf(strokes: Uint8Array, contrast: Uint8Array, width: number, shortest: number): number[] {
+  return [false, true].flatMap((upright) =>
+    runsOf(strokes, width, shortest, upright).flatMap((run) => {
+      const aside = upright ? 2 : 2 * width;
+      const bare = run.filter((at) => !strokes[at - aside] && !strokes[at + aside]);
+      if (bare.length < 0.35 * run.length) return [];
+      const usual = median(bare.map((at) => contrast[at]!));
+      return run.filter((at) => contrast[at]! <= 1.5 * usual);
+    }),
+  );
+}
+
+/** Marks long runs as rules, and the short sides of a frame, which run from one rule to another. */
+function markRules(strokes: Uint8Array, width: number, shortest: number): void {
+  for (const run of runsOf(strokes, width, shortest, false)) for (const at of run) strokes[at] = RULE;
+  for (const run of runsOf(strokes, width, SHORTEST_SIDE, true)) {
+    const isSide = strokes[run[0]!] === RULE && strokes[run.at(-1)!] === RULE;
+    if (isSide || run.length >= shortest) for (const at of run) strokes[at] = RULE;
   }
 }
 
@@ -81,10 +109,11 @@ export function findInk(raster: Raster): Ink {
     contrast[at] = Math.abs(signed);
     if (contrast[at]! >= FAINTEST) strokes[at] = signed < 0 ? DARK : LIGHT;
   }
-  dropFringes(strokes, contrast, width);
   const shortestRule = Math.max(36, Math.sqrt(width * height) / 12);
-  markRuns(strokes, width, shortestRule, false);
-  markRuns(strokes, width, shortestRule, true);
+  const thinLines = thinLinesOf(strokes, contrast, width, shortestRule);
+  dropFringes(strokes, contrast, width);
+  markRules(strokes, width, shortestRule);
+  for (const at of thinLines) if (strokes[at] !== 0) strokes[at] = RULE;
   markSeams(strokes, ground, width);
   return { raster, ground, contrast, strokes };
 }

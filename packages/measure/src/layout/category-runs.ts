@@ -2,6 +2,7 @@ import { gapX, type Line, letterHeightOf } from "@unchart/ocr";
 import { type Box, heightOf, mean, median, quantile, sum, unionOf, widthOf } from "@unchart/table";
 import { evenlySpaced, mergeSpans, middleOf, type Span, unevenness } from "./lattice.ts";
 import { baselineOf, isLegible, looksLikeText, type Page, rowsOfText, sharesRow, without } from "./page.ts";
+import { asRomanNumerals } from "./roman-numerals.ts";
 import { alignedGroups, type Cells, type LabelRow, labelRows, topOf } from "./rows.ts";
 import { scaledRows } from "./scaled-runs.ts";
 import { boxOfRun, placeOf, type Run, readTickLabel, spanOf, type TickLabel } from "./sides.ts";
@@ -10,6 +11,8 @@ import { bandOf, likeliestAngle, turnedCells } from "./turned-labels.ts";
 async function readRun(page: Page, cells: Cells, upright: boolean): Promise<Run | undefined> {
   const labels: TickLabel[] = [];
   for (const cell of cells) labels.push(await readTickLabel(page, cell, upright));
+  const numerals = asRomanNumerals(labels);
+  if (numerals) return { upright, labels: numerals };
   const legible = labels.filter(isLegible);
   if (legible.length < 0.6 * labels.length || legible.length === 0) return undefined;
   const isEven = unevenness(labels.map(({ pixel }) => pixel)) < 0.3 * page.letterHeight;

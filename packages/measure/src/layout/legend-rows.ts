@@ -1,5 +1,5 @@
 import { type Glyph, gapX, type Line, letterHeightOf, lineOf, splitLine } from "@unchart/ocr";
-import { encloses, heightOf, median, unionOf, widthOf } from "@unchart/table";
+import { type Box, encloses, heightOf, median, unionOf, widthOf } from "@unchart/table";
 import { mergeSpans } from "./lattice.ts";
 import type { Entry } from "./legend-entries.ts";
 import { baselineOf, looksLikeText, type Page, sharesRow } from "./page.ts";
@@ -14,6 +14,15 @@ function isTwin(a: Entry, b: Entry): boolean {
     gapX(swatch, lines[0]!.box),
   ];
   return sizes(a).every((size, i) => Math.abs(size - sizes(b)[i]!) <= 2 + 0.1 * size);
+}
+
+/** A patch is inked all the way down its right side, where letters such as E are open. */
+function isClosed({ ink: { contrast, raster } }: Page, { top, right, bottom }: Box): boolean {
+  const side = Array.from({ length: bottom - top - 2 }, (_, i) => {
+    const end = (top + 1 + i) * raster.width + right;
+    return Math.max(...contrast.subarray(end - 3, end));
+  });
+  return Math.min(...side) >= 0.45 * Math.max(...side);
 }
 
 /**
@@ -41,7 +50,7 @@ function partedLike(page: Page, model: Entry, glyphs: readonly Glyph[]): Entry[]
     const isClear = row.every(
       ({ box }) => box.right > swatch.swatch.left + 2 || gapX(box, swatch.swatch) >= 0.3 * height,
     );
-    return isClear ? [{ ...swatch, lines: [line] }] : [];
+    return isClear && isClosed(page, swatch.swatch) ? [{ ...swatch, lines: [line] }] : [];
   });
   return found.flatMap((entry, i) => {
     const line = textFrom(entry.lines[0]!.box.left, found[i + 1]?.swatch.left ?? Infinity);

@@ -116,6 +116,7 @@ function extentOfPlot(page: Page, rules: Rules, runs: Runs, way: Way): Span {
   const steps = way.along
     .map((side) => runs[side]!)
     .map((run) => (reachOf(run)[1] - reachOf(run)[0]) / run.labels.length);
+  const named = way.along.map((side) => runs[side]!).filter(({ numbers, labels }) => !numbers && labels.length > 1);
   const ticked = hullOf(way.along.map((side) => reachOf(runs[side]!)));
   // Text at the end of an axis line can make it seem longer than it is.
   const isNearEnd = (at: number, end: number, index: number): boolean =>
@@ -129,6 +130,8 @@ function extentOfPlot(page: Page, rules: Rules, runs: Runs, way: Way): Span {
       (rule) => isNearEnd(rule.at, end, index) && rule.to - rule.from > 0.9 * (across[1] - across[0]),
     );
     if (border && hasSpine) return border.at;
+    // Categories have no marks beyond their own axis line, so what stands there is a legend or a note.
+    if (hasSpine && named.some((run) => Math.abs(leastReach(run)[index]! - end) < 0.5 * height)) return end;
     const patience = way.upright && !hasSpine ? Math.max(height, 0.7 * (steps[0] ?? 0)) : 0.6 * height;
     const reached = lastInk(
       page,

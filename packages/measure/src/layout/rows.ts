@@ -1,4 +1,4 @@
-import { cutLine, gapX, gapY, type Line, letterHeightOf } from "@unchart/ocr";
+import { cutLine, gapX, gapY, type Line, letterHeightOf, RULE } from "@unchart/ocr";
 import { centreOf, encloses, heightOf, median, quantile, sum, unionOf, widthOf } from "@unchart/table";
 import { evenlySpaced, mergeSpans, type Span, unevenness } from "./lattice.ts";
 import { baselineOf, looksLikeText, type Page, rowsOfText, without } from "./page.ts";
@@ -46,8 +46,28 @@ function levelCells(lines: readonly Line[], height: number): Cells {
   return cutInto(lines, evenlySpaced(pieces, 1.5 + 0.2 * height, 1.4 * height) ?? natural);
 }
 
+/** Whether a rule runs between a line and the text `drop` above it, as between the rows of a table. */
+function isRuledOff({ ink: { strokes, raster } }: Page, { box }: Line, drop: number): boolean {
+  for (let y = Math.max(0, Math.round(box.bottom - drop)); y < box.top; y++) {
+    if (strokes.subarray(y * raster.width + box.left, y * raster.width + box.right).every((one) => one === RULE))
+      return true;
+  }
+  return false;
+}
+
+/** A lone line under a row is the axis's title if it is centred on the row, and set apart or had no need to wrap. */
+function isTitle(line: Line, cells: Cells, drop: number, height: number): boolean {
+  const places = cells.map((cell) => placeOf(cell, false));
+  const [first, last] = [places[0]!, places.at(-1)!];
+  const pitch = (last - first) / Math.max(1, cells.length - 1);
+  const above = cells.flat().filter(({ box }) => gapX(box, line.box) < 0);
+  const isCentral = Math.abs(centreOf(line.box)[0] - (first + last) / 2) < 0.3 * pitch;
+  const wouldFit = Math.max(...above.map(({ box }) => widthOf(box))) + widthOf(line.box) < 0.7 * pitch;
+  return isCentral ? drop > 1.9 * height || wouldFit : drop > (cells.length > 2 ? 2.1 : 1.9) * height;
+}
+
 /** The rows of text under `row` that carry its labels on. An axis's title is further off, or lies across the labels. */
-function wrapsOf(row: readonly Line[], others: readonly Line[], height: number): Line[] {
+function wrapsOf(page: Page, row: readonly Line[], others: readonly Line[], height: number): Line[] {
   const block = [...row];
   const dropOf = (line: Line): number =>
     Math.min(
@@ -64,9 +84,10 @@ function wrapsOf(row: readonly Line[], others: readonly Line[], height: number):
         line.angle === 0 &&
         !block.includes(line) &&
         letterHeightOf(line) < 1.45 * height &&
-        dropOf(line) < 2.25 * height,
+        dropOf(line) < 2.25 * height &&
+        !isRuledOff(page, line, dropOf(line)),
     );
-    if (next.length === 0 || (next.length === 1 && dropOf(next[0]!) > 1.9 * height)) break;
+    if (next.length === 0 || (next.length === 1 && isTitle(next[0]!, cells, dropOf(next[0]!), height))) break;
     const isEven = unevenness(cells.map((cell) => placeOf(cell, false))) < 0.25 * height;
     const fuller = levelCells([...block, ...next], height);
     const isKept = fuller.length >= (isEven ? cells.length : 0.5 * Math.min(row.length, cells.length));
@@ -125,11 +146,11 @@ function turnedRow(page: Page, heads: readonly Line[], lines: readonly Line[]): 
   return { cells, wrapped: () => cells };
 }
 
-function levelRow(row: readonly Line[], lines: readonly Line[]): LabelRow {
+function levelRow(page: Page, row: readonly Line[], lines: readonly Line[]): LabelRow {
   const height = quantile(row.map(letterHeightOf), 0.7);
   return {
     cells: row.length > 0 ? levelCells(row, height) : [],
-    wrapped: () => levelCells(wrapsOf(row, lines, height), height),
+    wrapped: () => levelCells(wrapsOf(page, row, lines, height), height),
   };
 }
 
@@ -143,6 +164,7 @@ export function labelRows(page: Page, lines: readonly Line[]): LabelRow[] {
       return isTurned
         ? turnedRow(page, heads, lines)
         : levelRow(
+            page,
             row.filter(({ angle }) => angle === 0),
             lines,
           );
