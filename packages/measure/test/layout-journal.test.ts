@@ -57,3 +57,17 @@ test("the plot stops short of a framed legend close beside it", async () => {
   const scene = await sceneOf(TOWNS, [frame, entry(570, 164, "Men", COLOURS[0]), entry(570, 186, "Women", COLOURS[1])]);
   expect(Math.abs(scene.plot.right - PLOT.right)).toBeLessThan(2);
 });
+
+test.each([
+  ["a dose of zero before a log scale stays zero", ["0", "0.1", "1", "10", "100"]],
+  ["a time of zero before doubling times stays zero", ["0 h", "6 h", "12 h", "24 h", "48 h"]],
+])("%s", async (_, doses) => {
+  expect(Number.parseFloat(labelsOf(await sceneOf(doses))[0])).toBe(0);
+});
+
+test("seasons are names, not months", async () => {
+  const seasons = ["2001/02", "2002/03", "2003/04", "2004/05"];
+  const scene = await sceneOf(seasons);
+  expect(labelsOf(scene)).toEqual(seasons);
+  expect(scene.axes.bottom.scale).toBeUndefined();
+});

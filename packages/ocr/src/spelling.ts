@@ -46,6 +46,8 @@ function mended(text: string): string {
     .replace(/\bEI(?= \p{Lu}\p{Ll})/u, "El")
     .replace(/(?<=\b\p{Lu}\.)[cosuvwxz](?=\.)/gu, (letter) => letter.toUpperCase())
     .replace(/(?<=\p{Ll}{2})[COSUVWXZ](?!\p{L}|\d)/gu, (letter) => letter.toLowerCase())
+    .replace(/(?<=^[<>≤≥]=? ?)[lI](?!\p{L})/u, "1")
+    .replace(/(?<=[\p{Lu}\d])\|$/u, "")
     .replace(/^l(?=e[-+]?\d)/, "1");
 }
 

@@ -20,6 +20,8 @@ import {
 import { type Marks, marksOf, nearestTo, type Snapped, snap } from "./tick-marks.ts";
 import { expectedValue, type Numbers } from "./tick-values.ts";
 
+const ZERO = /^[0oO](?= |\p{Ll}?$)/u;
+
 /** The labels' places by each way of anchoring them. Only slanted labels have more than one. */
 function anchorings({ labels }: Run): number[][] {
   if (!isSlanted(labels[0]!.lines[0]!)) return [labels.map(({ pixel }) => pixel)];
@@ -151,7 +153,10 @@ export function buildAxis(page: Page, rules: Rules, run: Run, side: Side, plot: 
   if (!numbers) return axis;
   const odd = strays(run);
   // Years at uneven steps, or sizes such as 1, 2, 5, 10, only name their places.
-  const areNames = odd.length > (numbers.dateUnit || labels.length < 6 ? 0 : 1);
+  // So do doses or times that start from zero, which no log scale can hold.
+  const isFromZero = numbers.scale.log && !upright && ZERO.test(labels[0]!.text);
+  if (isFromZero) axis.ticks[0]!.label = labels[0]!.text.replace(ZERO, "0");
+  const areNames = isFromZero || odd.length > (numbers.dateUnit || labels.length < 6 ? 0 : 1);
   if (!upright && areNames && unevenness(placing.pixels) < 0.3 * height) return axis;
   const { fit, isSnapped } = refit(run, numbers, placing);
   const scale = isSnapped || fit.scale.log ? fit.scale : shiftToZero(rules, run, fit.scale, height);

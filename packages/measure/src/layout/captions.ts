@@ -81,7 +81,7 @@ async function readCaption(
 }
 
 /** The text that runs along an axis, just beyond its labels. */
-export function axisTitle(
+export async function axisTitle(
   page: Page,
   side: Side,
   edge: Box,
@@ -103,7 +103,9 @@ export function axisTitle(
         Math.abs(middleOf(spanOf(line.box, upright)) - middleOf([from, to])) < 0.25 * (to - from),
     )
     .sort((a, b) => beyond(a) - beyond(b));
-  return readCaption(page, nearest, phrases);
+  const title = await readCaption(page, nearest, phrases);
+  // A number with a fraction is a cell of a data table. A whole one may be a year.
+  return title && /^[\d ]*[.,]\d[\d., ]*$/.test(title.text) ? undefined : title;
 }
 
 /** The largest text above the plot. With no axes to tell where the plot is, it must be larger than the rest. */

@@ -60,8 +60,15 @@ export function isYear(text: string): boolean {
   return /^(?:1[5-9]|2[01])\d\d$/.test(text);
 }
 
+/** Such as 2001/02, which could also be a month. */
+function isSeason(text: string): boolean {
+  const [, from, to] = /^\d\d(\d\d)[-/](\d\d)$/.exec(text) ?? [];
+  return (Number(from) + 1) % 100 === Number(to);
+}
+
 /** The dates that an axis's labels name. A bare month, as in "2020, Apr, Jul", takes the year of the labels around it. */
 export function datesOf(texts: readonly string[]): (Dated | undefined)[] {
+  if (texts.filter(isSeason).length > 0.6 * texts.length) return texts.map(() => undefined);
   const dates = texts.map((text): Dated | undefined =>
     isYear(text) ? { value: Number(text), unit: "year" } : parseDate(text),
   );
