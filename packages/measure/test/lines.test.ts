@@ -217,3 +217,14 @@ it.each([0.02, 0.3, 1])("vouches for nothing in a plot of which %s is noise", as
   }
   expect(measureScene(scene).table.series.flatMap(({ points }) => points.filter(({ doubt }) => !doubt))).toEqual([]);
 });
+
+describe("markers that run together", () => {
+  it("gives a row at every year", async () => {
+    const points = walk(7, 51, 40, 4);
+    const squares = points.map(
+      ([x, y]) => `<rect x="${pixelX(x) - 6.5}" y="${pixelY(y!) - 6.5}" width="13" height="13" fill="#1b6ca8"/>`,
+    );
+    const all: Sketch[] = [{ name: "Dense", colour: "#1b6ca8", points, marker: "square" }];
+    expectSeries(await read(all, { x: "years", behind: squares.join("") }), all, 4);
+  });
+});

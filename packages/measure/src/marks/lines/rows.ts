@@ -85,8 +85,11 @@ function evenedOut(places: number[]): number[] | undefined {
 /** The stations at which a line has points: all of them, unless its markers are plainly sparser. */
 export function stationsOf(line: Line, { xs, isScaled }: Rows): number[] {
   const all = xs.map((_, index) => index);
+  // Markers that run together make a stroke as wide as a step, whose swellings are only some of them.
+  const isString = line.strokeWidth > Math.max(0.6 * pitchOf(xs), line.markers.radius);
   if (
     !isScaled ||
+    isString ||
     !isMarked(line) ||
     median(gapsOf(markerXs(line))) < 1.6 * pitchOf(xs) ||
     strayShare(line, markerXs(line)) > 0.15
