@@ -25,6 +25,7 @@ const CASES: [string, Values, Style, number?][] = [
     THREE,
     { ...INKED, fills: ["#ffffff", "#000000", "#999999"], grid: "#000000" },
   ],
+  ["blank and ending on a pale grid line", { Value: [20, 47.5, 20, 60, 33] }, { ...INKED, fills: ["#ffffff"] }],
   ["hatched and dotted", THREE, { ...INKED, fills: ["hatch", "dots", "#777777"] }],
   ["on a dark ground in a poor JPEG", THREE, { background: "#16181c", grid: "#444444", jpeg: 70 }, 0.5],
   ["two pixels wide", { Oats: many(81), Rye: many(81).reverse() }, { years: true, share: 0.6 }, 0.6],
@@ -56,6 +57,27 @@ describe("bars", () => {
       expect(errorBar![0]).toBeCloseTo(value - 5, 0);
       expect(errorBar![1]).toBeCloseTo(value + 5, 0);
     }
+  });
+
+  test("a cap that shuts in the space over a low bar is not its end", async () => {
+    const values = { Oats: [70, 62, 81, 55, 66], Rye: [20, 31, 14, 26, 35], Maize: [64, 77, 58, 72, 80] };
+    const { pitch, rowAt, pixelOf } = geometryOf(5);
+    const caps = values.Rye.map((value, row) => {
+      const [x, y] = [rowAt(row), pixelOf(value + 6)];
+      return `<path d="M${x - pitch / 8} ${y}h${pitch / 4}" stroke="#bbb" stroke-width="2"/>
+        <path d="M${x} ${pixelOf(value)}V${y}m-9 0h18" fill="none" stroke="#000" stroke-width="2"/>`;
+    });
+    const style = { ...INKED, fills: ["#777777", "#ffffff", "#333333"], over: caps.join("") };
+    expect(worstMiss(measureScene(await barScene(values, style)), values)).toBeLessThan(0.4);
+  });
+
+  test("a shadow is no series", async () => {
+    const { pitch, rowAt, pixelOf } = geometryOf(ONE.Value.length);
+    const shadows = ONE.Value.map(
+      (value, row) =>
+        `<path d="M${rowAt(row) - 0.375 * pitch + 7} ${pixelOf(value)}v-7h${0.75 * pitch}V${pixelOf(0)}h-7V${pixelOf(value)}z" fill="#999"/>`,
+    );
+    expect(worstMiss(measureScene(await barScene(ONE, { over: shadows.join("") })), ONE)).toBeLessThan(0.35);
   });
 
   test("rows with no printed label take theirs from the scale", async () => {

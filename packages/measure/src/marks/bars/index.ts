@@ -13,7 +13,7 @@ import { barOf, boxOf } from "./bar.ts";
 import { findLanes, middleOfLane, widthOfLane } from "./lanes.ts";
 import { hasBevel, isArea, withoutSpaces } from "./lookalikes.ts";
 import type { BarSeries, Segment } from "./segment.ts";
-import { seriesOf } from "./series.ts";
+import { seriesOf, withoutShadow } from "./series.ts";
 import { whiskerOf } from "./whiskers.ts";
 
 const MOST_BARS = 600;
@@ -45,7 +45,7 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
   if (isArea(lanes, ticks)) return [];
   const bars = withoutSpaces(lanes.map(barOf), ticks);
   if (bars.length <= lanes.length / 3) return [];
-  const series = seriesOf(bars, ticks, keysOf(scene));
+  const series = withoutShadow(seriesOf(bars, ticks, keysOf(scene)));
   const segments = series.flatMap((each) => each.segments);
   const places = stationPlaces(segments);
   const found = new Map(segments.map((segment) => [segment, whiskerOf(segment)]));

@@ -9,6 +9,7 @@ import type { Grouping } from "./groups.ts";
 import { middleOfLane, widthOfLane } from "./lanes.ts";
 import { type BarSeries, type Segment, usualStroke } from "./segment.ts";
 import { skylineOf } from "./skyline.ts";
+import { heightUnderCap } from "./whiskers.ts";
 
 const LEAST_HEIGHT = 0.25;
 
@@ -76,9 +77,15 @@ function trimmed(bar: Bar, fill: Look): Bar {
   return isPlain(fill, bar) && kept && kept !== bar.bodies.at(-1) ? barOf({ ...bar, height: kept.to + 1 }) : bar;
 }
 
+function uncapped(bar: Bar, width: number): Bar {
+  const height = heightUnderCap(bar, width);
+  return height ? barOf({ ...bar, height }) : bar;
+}
+
 function segmentsOf(seats: readonly Seat[], fill: Look, stubAt: (middle: number) => Bar | undefined): Segment[] {
+  const width = median(seats.flatMap(({ bar }) => (bar ? widthOfLane(bar) : [])));
   const found = seats.flatMap(({ station, middle, bar = stubAt(middle) }) =>
-    bar ? [{ bar: trimmed(bar, fill), station }] : [],
+    bar ? [{ bar: trimmed(uncapped(bar, width), fill), station }] : [],
   );
   const heights = measure(
     found.map(({ bar }) => bar),

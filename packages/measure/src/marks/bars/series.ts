@@ -1,7 +1,8 @@
 import { median } from "@unchart/table";
+import { chroma } from "../../pixels/colour.ts";
 import { lookDistance } from "../../pixels/look.ts";
 import { gapsOf } from "../../stations.ts";
-import { type Key, nearestLook, OTHER_SERIES } from "../keys.ts";
+import { type Key, nearestLook, OTHER_SERIES, SAME_SERIES } from "../keys.ts";
 import { lookOfPiece } from "../layers.ts";
 import type { Bar } from "./bar.ts";
 import { groupBars } from "./groups.ts";
@@ -19,6 +20,19 @@ export function seriesOf(bars: readonly Bar[], ticks: readonly number[], legend:
   const grouping = groupBars(bars, ticks, keys);
   if (grouping) return groupedSeries(grouping, keys);
   return isPiled || keys.length > 1 ? stackedSeries(bars, keys) : [loneSeries(bars, vacantTicks(bars, ticks), keys)];
+}
+
+/** Leaves out a last layer that is the bars' shadow: nameless, grey, and equally thin on every bar. */
+export function withoutShadow(series: readonly BarSeries[]): BarSeries[] {
+  const last = series.at(-1);
+  if (!last || series.length < 2 || last.name || chroma(last.colour) > SAME_SERIES) return [...series];
+  const { segments } = last;
+  const sizes = segments.map(({ from, to }) => to - from);
+  const isShadow =
+    segments.length >= Math.max(3, series[0]!.segments.length) &&
+    segments.every(({ bar, from, to }) => from > 0 && to - from < widthOfLane(bar) / 3) &&
+    Math.max(...sizes) - Math.min(...sizes) < 2;
+  return series.slice(0, isShadow ? -1 : undefined);
 }
 
 /** The share of bars that have several fills, or another bar opposite them across the baseline. */

@@ -57,19 +57,21 @@ function inkLevels(ground: Ground): Uint8Array[] {
   );
 }
 
-/** Levels where a grid line or the frame runs from one side of the plot to the other. */
-function ruledLevels({ canvas: { plot, rule } }: Ground, ink: Uint8Array[]): boolean[] {
+/** For each level, the contrast of a grid line or frame that runs from one side of the plot to the other, else 0. */
+function ruledLevels({ canvas: { plot, rule } }: Ground, ink: Uint8Array[]): number[] {
   const [left, right] = [plot.left + rule + 1, plot.right - rule - 2];
   const isLine = (level: number, x: number): boolean =>
     ink[level]![x]! > 0 && !ink[level - rule - 1]?.[x] && !ink[level + rule + 1]?.[x];
   return ink.map((row, level) => {
-    if (!row[left] && !row[right]) return false;
-    let [inked, lined] = [0, 0];
+    if (!row[left] && !row[right]) return 0;
+    let inked = 0;
+    const lined: number[] = [];
     for (let x = left; x <= right; x++) {
       if (row[x]) inked++;
-      if (isLine(level, x)) lined++;
+      if (isLine(level, x)) lined.push(row[x]!);
     }
-    return inked > (right - left) * (row[left] && row[right] ? 0.3 : 0.9) && lined > inked / 20;
+    const isRuled = inked > (right - left) * (row[left] && row[right] ? 0.3 : 0.9) && lined.length > inked / 20;
+    return isRuled ? Math.max(row[left]!, row[right]!, quantile(lined, 0.25)) : 0;
   });
 }
 
@@ -95,7 +97,8 @@ function solidLevels(ground: Ground, ink: Uint8Array[]): Uint8Array[] {
         const isSloping = !row[x - rule - 1] && !row[x + rule + 1] && !ink[Math.max(0, level - 3 * rule)]![x];
         if (isSloping) here[x] = 0;
         if (ink[Math.max(0, level - rule - 1)]![x]) continue;
-        if (row[x]! < OUTLINE_CONTRAST || (ruled[level] && Math.abs(level - blankEnds[x]!) > rule)) here[x] = 0;
+        const isRule = ruled[level]! > 0 && row[x]! < ruled[level]! + 1.5 * OUTLINE_CONTRAST;
+        if (row[x]! < OUTLINE_CONTRAST || (isRule && Math.abs(level - blankEnds[x]!) > rule)) here[x] = 0;
         continue;
       }
       const from = x;
@@ -111,7 +114,7 @@ function solidLevels(ground: Ground, ink: Uint8Array[]): Uint8Array[] {
 }
 
 /** A blank bar hides the grid, so the next line across it is its end, even at a grid line's height. */
-function blankBarEnds({ canvas: { raster, rule }, levels }: Ground, ink: Uint8Array[], ruled: boolean[]): Int32Array {
+function blankBarEnds({ canvas: { raster, rule }, levels }: Ground, ink: Uint8Array[], ruled: number[]): Int32Array {
   const ends = new Int32Array(raster.width).fill(-levels);
   for (let level = rule + 1; level < levels - 1; level++) {
     if (!ruled[level]) continue;
