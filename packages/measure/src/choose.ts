@@ -2,6 +2,7 @@ import { widthOf } from "@unchart/table";
 import { valueAxesOf } from "./axes.ts";
 import { withStrokes } from "./combine.ts";
 import { type Choice, type Judgement, judge } from "./judge.ts";
+import { readAreas } from "./marks/areas/index.ts";
 import { chroma, colourAt } from "./pixels/colour.ts";
 import { FILL_READERS, STROKE_READERS } from "./readers.ts";
 import type { Reader, Reading } from "./reading.ts";
@@ -9,6 +10,9 @@ import type { Scene } from "./scene.ts";
 
 /** Between readings that explain the ink alike, the one with fewer marks is the likelier. */
 const COST_OF_A_MARK = 0.0001;
+
+/** Rows that share their labels are out of step with the axis, as are an area's stretches taken for bars. */
+const COST_OF_REPEATED_LABELS = 0.1;
 
 /** The likelier readers go first, and the others are not asked if they explain most ink. Nameless series need more. */
 function isDecisive({ reading, fit }: Choice): boolean {
@@ -19,9 +23,16 @@ function readingsOf(scene: Scene, readers: readonly Reader[]): Reading[] {
   return readers.flatMap((read) => read(scene)).filter(({ tracks }) => tracks.some(({ marks }) => marks.length > 0));
 }
 
+function repeatedShare({ stations }: Reading): number {
+  const labels = stations.map(({ label }) => label).filter(Boolean);
+  return (labels.length - new Set(labels).size) / (labels.length || 1);
+}
+
 function bestOf(choices: readonly Judgement[]): Judgement | undefined {
   const merit = ({ reading, fit }: Choice): number =>
-    fit - COST_OF_A_MARK * Math.min(500, reading.tracks.flatMap(({ marks }) => marks).length);
+    fit -
+    COST_OF_A_MARK * Math.min(500, reading.tracks.flatMap(({ marks }) => marks).length) -
+    COST_OF_REPEATED_LABELS * repeatedShare(reading);
   return choices.toSorted((a, b) => merit(b) - merit(a))[0];
 }
 
@@ -31,10 +42,18 @@ export function chooseReading(scene: Scene): Choice | undefined {
     readingsOf(scene, readers).map((reading) => judge(scene, reading));
   const promisesLines = scene.legend.length > 0 && scene.legend.every(({ shape }) => shape === "line");
   const promised = promisesLines ? readBy(STROKE_READERS) : undefined;
-  if (promised?.some(isDecisive)) return bestOf(promised);
+  if (promised?.some(isDecisive)) return linesOrAreas(bestOf(promised)!, bestOf(readBy([readAreas])));
   const fills = readBy(FILL_READERS);
   const best = bestOf(fills.some(isDecisive) ? fills : [...fills, ...(promised ?? readBy(STROKE_READERS))]);
   return best && fills.includes(best) ? addStrokes(scene, best) : best;
+}
+
+/** A legend may show areas by their outlines. The fills then tell more: an outline is lost under another area. */
+function linesOrAreas(lines: Choice, areas?: Choice): Choice {
+  const sureCount = ({ reading }: Choice): number =>
+    reading.tracks.flatMap(({ name, marks }) => marks.filter(({ doubt }) => name && !doubt)).length;
+  const isAlike = areas && areas.fit > lines.fit - 0.02 && areas.reading.rows === "steps";
+  return isAlike && lines.reading.rows === "steps" && sureCount(areas) > 1.1 * sureCount(lines) ? areas : lines;
 }
 
 function addStrokes(scene: Scene, filled: Judgement): Choice {

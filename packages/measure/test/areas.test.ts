@@ -19,6 +19,12 @@ const CASES: [string, Values, Style][] = [
     { Top: wave(70, 10, 0), Low: wave(30, 10, 2) },
     { opacity: 0.4, outline: "own" },
   ],
+  [
+    "translucent, with a faint edge under two others",
+    { Low: wave(20, 8, 0), Middle: wave(55, 8, 2), Top: wave(80, 8, 4) },
+    { opacity: 0.78 },
+  ],
+  ["crossing 0 between two years", { Value: wave(5, 60, 1) }, { range: [-100, 100] }],
 ];
 
 describe("areas", () => {
@@ -29,5 +35,14 @@ describe("areas", () => {
     expect(measurement.table.series[0]!.points.map(({ x }) => x)).toEqual(
       wave(0, 0, 0).map((_, row) => `${1990 + row}`),
     );
+  });
+
+  test("a legend of lines may stand for areas, whose outlines are lost under each other", async () => {
+    const values = { Low: wave(20, 8, 0), Middle: wave(55, 8, 2), Top: wave(80, 8, 4) };
+    const scene = await areaScene(values, { opacity: 0.78, outline: "own" });
+    for (const entry of scene.legend) entry.shape = "line";
+    const measurement = measureScene(scene);
+    expect(worstMiss(measurement, values)).toBeLessThan(0.6);
+    expect(measurement.table.series.map(({ mark }) => mark)).toEqual(["area", "area", "area"]);
   });
 });

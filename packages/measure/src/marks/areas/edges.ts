@@ -5,6 +5,9 @@ import { columnOn, type Ground, yAt } from "../ground.ts";
 import type { Shade, Shading } from "./shades.ts";
 
 const TOLERANCE = 22;
+const FAINTEST_EDGE = 3;
+/** A series that the legend lacks is likelier to be a mix of those that it has. */
+const COST_OF_A_STRANGER = 4;
 
 export function columnOf(ground: Ground, x: number): Profile {
   return columnOn(ground, x, ground.levels + ground.canvas.rule);
@@ -38,6 +41,28 @@ function shadePieces(pieces: readonly Piece[], shades: readonly Shade[]): Step[]
   return path;
 }
 
+/** Parts a piece between even stretches of unlike shades: an edge under other areas is fainter than what parts pieces. */
+function splitAtFaintEdges(profile: Profile, piece: Piece, shades: readonly Shade[]): Piece[] {
+  if (distance(profile[piece.from + 1] ?? piece.colour, profile[piece.to - 2] ?? piece.colour) < FAINTEST_EDGE)
+    return [piece];
+  const shadeOf = ({ colour }: Piece): number => {
+    const distances = shades.map((shade) => distance(shade.colour, colour));
+    return distances.indexOf(Math.min(...distances));
+  };
+  const parts: Piece[] = [];
+  for (let from = piece.from, to = from + 1; to <= piece.to; to++) {
+    if (to < piece.to && profile[to] === profile[from]) continue;
+    const [even, last] = [{ from, to, colour: profile[from]! }, parts.at(-1)];
+    from = to;
+    if (even.to - even.from < 3) continue;
+    if (last && (distance(last.colour, even.colour) < FAINTEST_EDGE || shadeOf(last) === shadeOf(even))) last.to = to;
+    else parts.push(even);
+  }
+  if (parts.length < 2) return [piece];
+  [parts[0]!.from, parts.at(-1)!.to] = [piece.from, piece.to];
+  return parts;
+}
+
 /** The middle of a series' own outline between two steps, where several edges lie too close to show a fill between them. */
 function outlineIn(
   profile: Profile,
@@ -61,7 +86,11 @@ export function edgesIn(ground: Ground, x: number, { series, shades }: Shading):
   const { background, rule, raster } = ground.canvas;
   const profile = columnOf(ground, x);
   const sky: Shade = { colour: background, unended: 0 };
-  const path = shadePieces(piecesOf(profile, 2), [...shades, sky]);
+  const palette = [...shades, sky];
+  const path = shadePieces(
+    piecesOf(profile, 2).flatMap((piece) => splitAtFaintEdges(profile, piece, palette)),
+    palette,
+  );
   const last = path.at(-1);
   if (last && last.shade !== sky && last.piece.to > ground.levels - 3 * rule) {
     const from = Math.min(profile.length, last.piece.to + rule);
@@ -93,9 +122,10 @@ export function edgesIn(ground: Ground, x: number, { series, shades }: Shading):
 export function likeliestShading(shadings: readonly Shading[], columns: readonly Piece[][]): Shading {
   const weightOf = (piece: Piece): number => Math.sqrt(piece.to - piece.from);
   const whole = sum(columns.flat().map(weightOf));
-  const costs = shadings.map(({ shades, misfit }, index) => {
+  const costs = shadings.map(({ series, shades, misfit }, index) => {
     const explained = sum(columns.flatMap((pieces) => shadePieces(pieces, shades).map(({ piece }) => weightOf(piece))));
-    return (1 - explained / whole) * 2 * TOLERANCE + misfit * (index === 0 ? 0.7 : 1) + (index === 0 ? 0 : 1);
+    const strangeness = COST_OF_A_STRANGER * series.filter(({ name }) => !name).length;
+    return (1 - explained / whole) * 2 * TOLERANCE + strangeness + (index === 0 ? 0.7 * misfit : misfit + 1);
   });
   return shadings[costs.indexOf(Math.min(...costs))]!;
 }

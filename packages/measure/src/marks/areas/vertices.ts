@@ -14,13 +14,26 @@ interface Stretch {
   spread: number;
 }
 
+type Column = [x: number, height: number];
+
+/** An edge that slopes through the baseline leaves empty columns on one side, which are no part of its line. */
+function clearOfBaseline(columns: Column[]): Column[] {
+  const filled = columns.filter(([, height]) => height > 0);
+  if (filled.length < 2) return columns;
+  const [first, last] = [filled[0]!, filled.at(-1)!];
+  const [high, low] = first[1] > last[1] ? [first, last] : [last, first];
+  const slope = (high[1] - low[1]) / (last[0] - first[0]);
+  const isCrossing = (high === columns[0] || high === columns.at(-1)) && low[1] < 4 * slope + 4;
+  return isCrossing && slope > 0.2 ? filled : columns;
+}
+
 /** The straight line through most of an edge's columns between two stations. */
 function stretchOf(edge: ArrayLike<number>, from: number, to: number): Stretch | undefined {
   const rim = Math.min(2, (to - from) / 6);
-  const points: [x: number, height: number][] = [];
-
+  const columns: Column[] = [];
   for (let x = Math.ceil(from + rim - 0.5); x + 0.5 <= to - rim; x++)
-    if (edge[x]! >= 0) points.push([x + 0.5, edge[x]!]);
+    if (edge[x]! >= 0) columns.push([x + 0.5, edge[x]!]);
+  const points = clearOfBaseline(columns);
   if (points.length < 2) return undefined;
   const slope = median(
     points.flatMap(([x, height], index) => points.slice(index + 1).map(([u, v]) => (v - height) / (u - x))),
