@@ -71,7 +71,10 @@ function inkDoubt(scene: Scene, { reading, stray }: Choice, { mark, track, isPri
   const isFilled = track.kind === "bar" || track.kind === "area";
   const legend = isFilled ? (scene.unveiled ?? legendBoxOf(scene)) : undefined;
   if (legend && holds(grow(legend, textHeight), mark.at)) return "the legend lies over the mark";
-  if (scene.covered.some((box) => holds(grow(box, -1), mark.at))) return "text lies over the mark";
+  // Painting out text moves an area's edge to the rim of the text's box, and with it the foot of the area above.
+  const [reach, ends]: [number, number[]] = track.kind === "area" ? [2, [y, mark.from ?? y]] : [-1, [y]];
+  if (scene.covered.some((box) => ends.some((end) => holds(grow(box, reach), [x, end]))))
+    return "text lies over the mark";
   if (!isFilled) {
     const isOwn = (colour: Colour): boolean =>
       distance(colour, background) > distance(track.colour, background) / 3 &&

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { measureScene } from "../src/measure.ts";
-import { areaScene, type Style, type Values, worstMiss } from "./filled-chart.ts";
+import { areaScene, geometryOf, pointsOf, type Style, type Values, worstMiss } from "./filled-chart.ts";
 
 const wave = (middle: number, swing: number, phase: number) =>
   Array.from({ length: 16 }, (_, row) => middle + swing * Math.sin(phase + row * 0.7));
@@ -44,5 +44,17 @@ describe("areas", () => {
     const measurement = measureScene(scene);
     expect(worstMiss(measurement, values)).toBeLessThan(0.6);
     expect(measurement.table.series.map(({ mark }) => mark)).toEqual(["area", "area", "area"]);
+  });
+
+  test("an edge under text is right or in doubt", async () => {
+    const scene = await areaScene(PILED, { stacked: true });
+    const { rowAt, pixelOf } = geometryOf(16);
+    scene.covered.push({ left: rowAt(0.5), right: rowAt(4.5), top: pixelOf(39), bottom: pixelOf(28) });
+    const measurement = measureScene(scene);
+    for (const { name, points } of measurement.table.series) {
+      for (const { x, value } of points.filter(({ doubt }) => !doubt))
+        expect(Math.abs(value - PILED[name as keyof typeof PILED][Number(x) - 1990]!)).toBeLessThan(0.6);
+    }
+    expect(pointsOf(measurement).filter(({ doubt }) => !doubt).length).toBeGreaterThan(30);
   });
 });
