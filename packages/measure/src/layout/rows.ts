@@ -130,9 +130,11 @@ function turnedRow(page: Page, heads: readonly Line[], lines: readonly Line[]): 
       ...lines.filter(isOther),
     ].flatMap(({ glyphs }) => glyphs),
   );
+  // An outer label whose letters have run together makes no line, so the search goes a step further.
+  const step = widthOf(rough) / (heads.length - 1);
   const reach = {
-    left: Math.min(...lines.map(({ box }) => box.left)) - height,
-    right: Math.max(...lines.map(({ box }) => box.right)) + height,
+    left: Math.min(rough.left - step, Math.min(...lines.map(({ box }) => box.left)) - height),
+    right: Math.max(rough.right + step, Math.max(...lines.map(({ box }) => box.right)) + height),
     top: median(heads.map(({ box }) => box.top)) - 0.6 * height,
     bottom: band.bottom + height,
   };
