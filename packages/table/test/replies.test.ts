@@ -31,6 +31,11 @@ test("a missing or unreadable cell is missing, never zero", () => {
   expect(read("x\tA\tB\na\tnan\t1\nb\t2\nc\nd\tabout half\t0")).toBe("x,A,B\na,,1\nb,2,\nd,,0\n");
 });
 
+test("rows with no values under the header are not taken for it", () => {
+  expect(read("x\tA\tB\na\tnan\tnan\nb\t\t\nc\t1\t2")).toBe("x,A,B\nc,1,2\n");
+  expect(read("x\tA\na\t\nb\t1")).toBe("x,A\nb,1\n");
+});
+
 test("repeated labels keep their own rows and columns", () => {
   expect(read("x\tA\tA\nJan\t1\t2\nJan\t3\t4")).toBe("x,A,A\nJan,1,2\nJan,3,4\n");
 });

@@ -50,11 +50,14 @@ function commonestLength(rows: readonly (readonly string[])[]): number {
 export function repairBlock({ rows, delimiter }: Block): { header: string[]; body: string[][] } {
   const trimmed = rows.map(withoutTrailingEmpties);
   const isData = (row: readonly string[]): boolean => row.slice(1).some(isNumber);
-  const firstData = Math.max(0, trimmed.findIndex(isData));
+  const firstNumber = Math.max(0, trimmed.findIndex(isData));
+  // Rows with no value at all may lie between the header and the first number.
+  const named = trimmed.slice(0, firstNumber).findLastIndex((row) => !row.slice(1).every(isBlank));
+  const firstData = named < 0 ? firstNumber : named + 1;
   // A header may itself look like data, as years do; then the line above it is a title, or absent.
   const above = trimmed[firstData - 1];
-  const first = trimmed[firstData] ?? [];
-  const hasLineAbove = above !== undefined && above.length >= Math.min(2, first.length - 1) && above.length > 0;
+  const first = trimmed[firstNumber] ?? [];
+  const hasLineAbove = named >= 0 || (above?.length === 1 && first.length === 2);
   const startsWithHeader = !hasLineAbove && isHeader(first, trimmed.slice(firstData + 1));
   let header = hasLineAbove ? above : startsWithHeader ? first : undefined;
   const body = trimmed.slice(startsWithHeader ? firstData + 1 : firstData);
