@@ -78,7 +78,8 @@ export function wordAt(text: string, x: number, y: number): Word {
   return { text, angle: 0, confidence: 1, box: { left: x - half, right: x + half, top: y - 5, bottom: y + 5 } };
 }
 
-export const drawWord = ({ text, box }: Word) => `<text x="${box.left}" y="${box.bottom - 1}" font-size="11">${text}</text>`;
+export const drawWord = ({ text, box }: Word) =>
+  `<text x="${box.left}" y="${box.bottom - 1}" font-size="11">${text}</text>`;
 
 export function axisOf(side: Axis["side"], ticks: [label: string, pixel: number][]): Axis {
   const [[first, from], [last, to]] = [ticks[0]!, ticks.at(-1)!];
@@ -113,10 +114,24 @@ export async function sceneAround(marks: string, values: Values, style: Style, w
     ${style.legend ? rect(panel, 'fill="#fff" fill-opacity="0.8" stroke="#ccc"') : ""}
     ${legend.map(({ swatch }, index) => rect(swatch, paintOf(style, index))).join("")}
     ${[...captions, ...words].map(drawWord).join("")}`;
-  const rows = Array.from({ length: rowCount(values) }, (_, row): [string, number] => [years ? `${1990 + row}` : `r${row}`, rowAt(row)]);
+  const rows = Array.from({ length: rowCount(values) }, (_, row): [string, number] => [
+    years ? `${1990 + row}` : `r${row}`,
+    rowAt(row),
+  ]);
   const [xSide, valueSide] = horizontal ? (["left", "bottom"] as const) : (["bottom", "left"] as const);
-  const xAxis = years ? { ...axisOf(xSide, rows.filter((_, row) => row % 5 === 0)), dateUnit: "year" as const } : axisOf(xSide, rows);
-  const valueAxis = axisOf(valueSide, levels.map((value) => [String(value), pixelOf(value)]));
+  const xAxis = years
+    ? {
+        ...axisOf(
+          xSide,
+          rows.filter((_, row) => row % 5 === 0),
+        ),
+        dateUnit: "year" as const,
+      }
+    : axisOf(xSide, rows);
+  const valueAxis = axisOf(
+    valueSide,
+    levels.map((value) => [String(value), pixelOf(value)]),
+  );
   return {
     raster: await rasterOf(svg, background, style.jpeg),
     toFigure: [1, 0, 0, 1, 0, 0],
@@ -142,14 +157,19 @@ export function barScene(values: Values, style: Style = {}) {
       const below = all.slice(0, stacked ? index : 0).map((other) => other[row] ?? 0);
       const base = below.filter((other) => other * value > 0).reduce((a, b) => a + b, 0);
       const middle = rowAt(row) + (stacked ? 0 : (index - (all.length - 1) / 2) * width);
-      const [[a, b], [c, d]] = [point(middle - width / 2, pixelOf(base)), point(middle + width / 2, pixelOf(base + value))];
+      const [[a, b], [c, d]] = [
+        point(middle - width / 2, pixelOf(base)),
+        point(middle + width / 2, pixelOf(base + value)),
+      ];
       const box = { left: Math.min(a, c), right: Math.max(a, c), top: Math.min(b, d), bottom: Math.max(b, d) };
       const beyond = style.horizontal ? 22 : -10;
       const place = stacked ? pixelOf(base + value / 2) : pixelOf(value) + Math.sign(value) * beyond;
       if (print) words.push(wordAt(print(value, row), ...point(middle, place)));
       const ends = errorBar ? [value - errorBar, value + errorBar].map(pixelOf) : [];
       const caps = ends.map((end) => `M${point(middle - width / 5, end)}L${point(middle + width / 5, end)}`);
-      const whisker = errorBar ? `<path d="M${ends.map((end) => point(middle, end)).join("L")}${caps.join("")}" stroke="#000"/>` : "";
+      const whisker = errorBar
+        ? `<path d="M${ends.map((end) => point(middle, end)).join("L")}${caps.join("")}" stroke="#000"/>`
+        : "";
       return rect(box, paintOf(style, style.fillByRow ? row : index)) + whisker;
     }),
   );
