@@ -1,18 +1,10 @@
 import { STATUS_CODES } from "node:http";
+import { ApiError } from "@unchart/client";
 import type { Services } from "@unchart/queue";
 import type { ErrorRequestHandler } from "express";
 
 /** An error that the caller is told about, as an RFC 9457 problem document. */
-export class Problem extends Error {
-  readonly status: number;
-  readonly code: string;
-
-  constructor(status: number, code: string, detail: string) {
-    super(detail);
-    this.status = status;
-    this.code = code;
-  }
-}
+export class Problem extends ApiError {}
 
 function problemOf(error: Error & { status?: number }, { redis, log }: Services): Problem {
   if (error instanceof Problem) return error;

@@ -46,6 +46,11 @@ export function transpose({ rows, columns, values }: Grid): Grid {
   return { xName: "", rows: columns, columns: rows, values: rows.map((_, row) => values.map((of) => of[row]!)) };
 }
 
+/** Drops the noise that arithmetic leaves in a value's last digits. */
+export function tidy(value: number): number {
+  return Number(value.toPrecision(12));
+}
+
 export function present(values: readonly number[]): number[] {
   return values.filter((value) => !Number.isNaN(value));
 }

@@ -1,5 +1,14 @@
 import { mean, sum } from "@unchart/table";
-import { type Grid, type Label, type Matching, matchCheapest, matchedCount, type Pairing, UNMATCHED } from "../grid.ts";
+import {
+  type Grid,
+  type Label,
+  type Matching,
+  matchCheapest,
+  matchedCount,
+  type Pairing,
+  tidy,
+  UNMATCHED,
+} from "../grid.ts";
 import { matchColumns } from "./columns.ts";
 import { matchEqual, spacingOf } from "./labels.ts";
 
@@ -122,7 +131,7 @@ export function alignByPosition(
   const values = moving.map((_, from) => {
     const atReference: number[] = new Array(reference.rows.length).fill(Number.NaN);
     readings[from]![columns[from]!]?.heights.forEach((y, at) => {
-      atReference[fixed[columns[from]!]![at]!.row] = Number(((y * yUnit) / factor).toPrecision(12));
+      atReference[fixed[columns[from]!]![at]!.row] = tidy((y * yUnit) / factor);
     });
     const own = new Set(extras[from]!.map(({ row }) => row));
     return [...atReference, ...extraRows.map((row) => (own.has(row) ? other.values[from]![row]! : Number.NaN))];

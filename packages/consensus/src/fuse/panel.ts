@@ -3,7 +3,7 @@ import { type Alignment, align } from "../align/align.ts";
 import { NOISE } from "../align/columns.ts";
 import { likeness } from "../align/labels.ts";
 import { addAligned, type Cluster, type Ensemble, referenceOf } from "../ensemble/ensemble.ts";
-import { type Grid, gridOf, type Label, UNMATCHED } from "../grid.ts";
+import { type Grid, gridOf, type Label, tidy, UNMATCHED } from "../grid.ts";
 import { stack, unstack } from "./stacks.ts";
 
 // A sample is taken to mean a stack otherwise only when that fits this many times better.
@@ -107,11 +107,7 @@ export function addToPanel(panel: Panel, table: Table): void {
   panel.mends.push({ factor, restacked, swapped, shifted });
   // The row that a shift pushes off the end was made up to fill the gap.
   const mend = (value: number, row: number): number =>
-    shifted && alignment.rows[row] === UNMATCHED
-      ? Number.NaN
-      : factor === 1
-        ? value
-        : Number((value * factor).toPrecision(12));
+    shifted && alignment.rows[row] === UNMATCHED ? Number.NaN : factor === 1 ? value : tidy(value * factor);
   const values = grid.values.map((series) => series.map(mend));
   addAligned(panel.ensemble, own.xName, { ...alignment, grid: { ...grid, values } });
 }

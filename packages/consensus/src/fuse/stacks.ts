@@ -1,5 +1,5 @@
 import { sum } from "@unchart/table";
-import { type Grid, present } from "../grid.ts";
+import { type Grid, present, tidy } from "../grid.ts";
 
 /** Segment sizes, supposing that the grid holds a stack's running totals. */
 export function unstack(grid: Grid): Grid {
@@ -9,7 +9,7 @@ export function unstack(grid: Grid): Grid {
   const values = [...grid.values];
   for (const column of upwards) {
     values[column] = grid.values[column]!.map((total, row) => {
-      const size = Number((total - floors[row]!).toPrecision(12));
+      const size = tidy(total - floors[row]!);
       if (!Number.isNaN(total)) floors[row] = total;
       return size;
     });
@@ -23,7 +23,7 @@ export function stack(grid: Grid, reversed: boolean): Grid {
   const values = [...grid.values];
   for (const column of reversed ? [...values.keys()].reverse() : values.keys()) {
     values[column] = grid.values[column]!.map((size, row) => {
-      if (!Number.isNaN(size)) floors[row] = Number((floors[row]! + size).toPrecision(12));
+      if (!Number.isNaN(size)) floors[row] = tidy(floors[row]! + size);
       return Number.isNaN(size) ? size : floors[row]!;
     });
   }
