@@ -1,5 +1,12 @@
 import type { Ocr } from "@unchart/ocr";
-import type { Measurement, Raster, VectorPath, Word } from "@unchart/table";
+import {
+  faultOfGivenAxes,
+  type GivenAxes,
+  type Measurement,
+  type Raster,
+  type VectorPath,
+  type Word,
+} from "@unchart/table";
 import { valueAxesOf, xAxisOf } from "./axes.ts";
 import { cellsOf } from "./cells.ts";
 import { chooseReading } from "./choose.ts";
@@ -24,11 +31,15 @@ export interface FigureToMeasure {
   /** The figure's own text, which spares reading it from the pixels. */
   words?: Word[];
   paths?: VectorPath[];
+  /** Scales set by hand, which replace those that are read. */
+  axes?: GivenAxes;
 }
 
 /** Reads a chart's table from its pixels. A picture that cannot be read gives `unread`, not an error. */
-export async function measure({ raster, words, paths }: FigureToMeasure, ocr: Ocr): Promise<Measurement> {
-  const scene = await readScene(raster, ocr, words);
+export async function measure({ raster, words, paths, axes = {} }: FigureToMeasure, ocr: Ocr): Promise<Measurement> {
+  const fault = faultOfGivenAxes(axes);
+  if (fault) throw new RangeError(`The given axes make no scale: ${fault}`);
+  const scene = await readScene(raster, ocr, words, axes);
   const numerals = numeralsIn(scene.words).map(({ value }) => value);
   return { ...measureScene(scene, paths), wording: wordingOf(scene), numerals };
 }

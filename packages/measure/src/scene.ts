@@ -29,6 +29,8 @@ export interface Axis {
   colour: Colour;
   /** Why the scale cannot be vouched for. */
   doubt?: string;
+  /** True when the caller set the scale, so that nothing in the picture may move it. */
+  isGiven?: boolean;
 }
 
 export interface LegendEntry {

@@ -2,6 +2,7 @@ export * from "./csv.ts";
 export * from "./fields.ts";
 export * from "./fields-result.ts";
 export * from "./geometry.ts";
+export * from "./given-axes.ts";
 export * from "./labels.ts";
 export * from "./measurement.ts";
 export * from "./numbers.ts";

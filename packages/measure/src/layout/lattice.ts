@@ -6,6 +6,10 @@ export function middleOf([from, to]: Span): number {
   return (from + to) / 2;
 }
 
+export function hullOf(spans: readonly Span[]): Span {
+  return [Math.min(...spans.map(([from]) => from)), Math.max(...spans.map(([, to]) => to))];
+}
+
 /** Joins the spans that are less than `gap` apart. */
 export function mergeSpans(spans: readonly Span[], gap: number): Span[] {
   const merged: Span[] = [];

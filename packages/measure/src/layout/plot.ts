@@ -12,7 +12,7 @@ import {
 } from "@unchart/table";
 import { chroma, colourAt, distance, medianColour } from "../pixels/colour.ts";
 import type { Side } from "../scene.ts";
-import { overlapOf, type Span } from "./lattice.ts";
+import { hullOf, overlapOf, type Span } from "./lattice.ts";
 import { looksLikeText, type Page } from "./page.ts";
 import { difference, type Rules } from "./rules.ts";
 import { spineOf } from "./runs.ts";
@@ -31,10 +31,6 @@ interface Way {
   along: Side[];
   ends: [Side, Side];
   size: number;
-}
-
-function hullOf(spans: readonly Span[]): Span {
-  return [Math.min(...spans.map(([from]) => from)), Math.max(...spans.map(([, to]) => to))];
 }
 
 /** The labels at each end keep the plot out, unless their axis crosses the middle of it. */

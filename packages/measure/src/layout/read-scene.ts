@@ -1,9 +1,10 @@
 import type { Line, Ocr } from "@unchart/ocr";
-import { type Box, invert, type Raster, transformBox, type Word } from "@unchart/table";
+import { type Box, type GivenAxes, invert, type Raster, transformBox, type Word } from "@unchart/table";
 import type { Axis, Scene, Side } from "../scene.ts";
 import { buildAxis } from "./axis.ts";
 import { applyMultiplier, axisTitle, chartTitle } from "./captions.ts";
 import { detectedPage, hasCorner } from "./detected-page.ts";
+import { layoutRound, resetAxis, setAxesOf } from "./given-axes.ts";
 import { findLegend } from "./legend.ts";
 import { turnOf } from "./orientation.ts";
 import { looksLikeText, openPage, type Page, without } from "./page.ts";
@@ -14,29 +15,33 @@ import { boxOfRun, heightOfRun, isSlanted, linesOfRun } from "./sides.ts";
 import { skewOf, turnedView, type View, workableView } from "./straighten.ts";
 import { leftoverWords } from "./words.ts";
 
-async function sceneOf(page: Page, rules: Rules, { toFigure }: View): Promise<Scene> {
-  const runs = await findRuns(page, rules);
+async function sceneOf(page: Page, rules: Rules, { toFigure }: View, given: GivenAxes): Promise<Scene> {
+  const found = await findRuns(page, rules);
+  const set = setAxesOf(given, toFigure, found);
+  const { plot, runs } =
+    set.length > 0 && set.every(({ side }) => !found[side])
+      ? await layoutRound(page, rules, set)
+      : { plot: findPlot(page, rules, found), runs: found };
   const sides = Object.keys(runs) as Side[];
-  const plot = findPlot(page, rules, runs);
+  const hasAxes = sides.length + set.length > 0;
   const taken = sides.flatMap((side) => linesOfRun(runs[side]!));
   const free = (): Line[] => without(page.lines, taken).filter((line) => looksLikeText(page, line));
-  const textHeight =
-    sides.length > 0
-      ? heightOfRun(sides.map((side) => runs[side]!).find(({ numbers }) => numbers)!)
-      : page.letterHeight;
+  const scaled = Object.values(runs).find(({ numbers }) => numbers);
+  const textHeight = scaled ? heightOfRun(scaled) : page.letterHeight;
   const axes: Scene["axes"] = {};
   for (const side of sides) {
     axes[side] = buildAxis(page, rules, runs[side]!, side, plot);
     taken.push(...(await applyMultiplier(page, axes[side], plot, free())));
   }
-  const legend = await findLegend(page, free(), sides.length > 0 ? plot : undefined);
+  for (const axis of set) axes[axis.side] = resetAxis(page, axis, axes[axis.side]);
+  const legend = await findLegend(page, free(), hasAxes ? plot : undefined);
   taken.push(...legend.lines);
   for (const side of sides) {
     const title = await axisTitle(page, side, boxOfRun(runs[side]!), plot, free());
     axes[side]!.title = title?.text;
     taken.push(...(title?.lines ?? []));
   }
-  const title = await chartTitle(page, plot, sides.length > 0, free());
+  const title = await chartTitle(page, plot, hasAxes, free());
   taken.push(...(title?.lines ?? []));
   const { words, notes } = await leftoverWords(page, free(), plot, textHeight);
   const covered = [...taken.flatMap((line): { box: Box }[] => (isSlanted(line) ? line.glyphs : [line])), ...words].map(
@@ -45,7 +50,7 @@ async function sceneOf(page: Page, rules: Rules, { toFigure }: View): Promise<Sc
   return {
     raster: page.raster,
     toFigure,
-    background: backgroundOf(page, sides.length > 0 ? plot : undefined),
+    background: backgroundOf(page, hasAxes ? plot : undefined),
     textHeight,
     plot,
     axes,
@@ -58,7 +63,7 @@ async function sceneOf(page: Page, rules: Rules, { toFigure }: View): Promise<Sc
 
 /** The axes whose scale rests on more than a pair of labels. */
 function scalesOf({ axes }: Scene): Axis[] {
-  return Object.values(axes).filter(({ scale, ticks }) => scale && ticks.length >= 3);
+  return Object.values(axes).filter(({ scale, ticks, isGiven }) => isGiven || (scale && ticks.length >= 3));
 }
 
 function usualAxesOf({ axes }: Scene): number {
@@ -67,9 +72,14 @@ function usualAxesOf({ axes }: Scene): number {
 
 /**
  * Finds all that a chart shows besides its marks. `words` are a PDF's own text, in the figure's pixels;
- * text that they do not cover is read by OCR.
+ * text that they do not cover is read by OCR. `given` axes replace the scales that are read.
  */
-export async function readScene(figure: Raster, ocr: Ocr, words: readonly Word[] = []): Promise<Scene> {
+export async function readScene(
+  figure: Raster,
+  ocr: Ocr,
+  words: readonly Word[] = [],
+  given: GivenAxes = {},
+): Promise<Scene> {
   const open = ({ raster, toFigure }: View, turn: number): Page => {
     const layer = words.map((word) => ({
       ...word,
@@ -83,15 +93,15 @@ export async function readScene(figure: Raster, ocr: Ocr, words: readonly Word[]
   const view = skew === 0 ? sized : await turnedView(sized, -skew);
   const page = open(view, -skew);
   const rules = findRules(view.raster);
-  const scene = await sceneOf(page, rules, view);
+  const scene = await sceneOf(page, rules, view, given);
   const turn = await turnOf(page, scene);
   if (turn !== 0) {
     const upright = await turnedView(sized, turn - skew);
-    const other = await sceneOf(open(upright, turn - skew), findRules(upright.raster), upright);
+    const other = await sceneOf(open(upright, turn - skew), findRules(upright.raster), upright, given);
     if (usualAxesOf(other) >= usualAxesOf(scene)) return other;
   }
   if (scalesOf(scene).length > 0 || !hasCorner(view.raster, rules)) return scene;
-  const detected = await sceneOf(await detectedPage(page, ocr), rules, view);
+  const detected = await sceneOf(await detectedPage(page, ocr), rules, view, given);
   if (scalesOf(detected).every(({ doubt }) => doubt)) return scene;
   // The detector drops minus signs and flattens powers, and its boxes are too rough to check them by shape.
   for (const axis of Object.values(detected.axes)) axis.doubt ??= "the labels do not stand clear of their ground";
