@@ -54,7 +54,7 @@ function spanRound(page: Page, rules: Rules, axes: readonly SetAxis[], upright: 
     .filter((rule) => rule[1] - rule[0] < 0.97 * size && spans.every((span) => overlapOf(rule, span) > 0));
   if (ruled.length + spans.length > 0) return hullOf([...ruled, ...spans]);
   const edgeAt = (side: Side): number | undefined =>
-    axes.find((axis) => axis.side === side)?.anchors[0]!.at[upright ? 1 : 0];
+    axes.find((axis) => axis.side === side)?.anchors[0]?.at[upright ? 1 : 0];
   return upright ? [edgeAt("top") ?? 0, edgeAt("bottom") ?? size] : [edgeAt("left") ?? 0, edgeAt("right") ?? size];
 }
 
