@@ -6,7 +6,7 @@ export const fieldsResultSchema = z.object({
   ...resultSchema.pick({ version: true, id: true, stop: true, reason: true, samples: true }).shape,
   origin: originSchema.pick({ file: true, hash: true }),
   fields: z.record(z.string(), fieldSchema),
-  ...resultSchema.pick({ notes: true, usage: true, replies: true }).shape,
+  ...resultSchema.pick({ notes: true, usage: true, replies: true, review: true }).shape,
 });
 export type FieldsResult = z.infer<typeof fieldsResultSchema>;
 

@@ -6,6 +6,7 @@
  * - sample: what one model call says.
  * - consensus: the table that the measurement and the samples so far support.
  * - result: the last consensus, with why reading stopped.
+ * - reading: a result as the machine gave it, before anyone's corrections.
  */
 import { z } from "zod";
 import { fieldSchema } from "./fields.ts";
@@ -14,8 +15,8 @@ import type { Table } from "./table.ts";
 
 export const RESULT_VERSION = 1;
 
-const pair = z.tuple([z.number(), z.number()]);
-const box = z.object({ left: z.number(), top: z.number(), right: z.number(), bottom: z.number() });
+export const pairSchema = z.tuple([z.number(), z.number()]);
+export const boxSchema = z.object({ left: z.number(), top: z.number(), right: z.number(), bottom: z.number() });
 const scale = z.object({ log: z.boolean(), offset: z.number(), slope: z.number() });
 
 export const cellSchema = z.object({
@@ -33,10 +34,16 @@ export const cellSchema = z.object({
   doubt: z.string().optional(),
   relativeMad: z.number(),
   support: z.int(),
-  at: pair.optional(),
+  /** What each of those samples gave, from the lowest to the highest. */
+  votes: z.array(z.number()).optional(),
+  at: pairSchema.optional(),
   /** What the pixels say, where the value came from elsewhere and differs. */
   measured: z.number().optional(),
-  errorBar: pair.optional(),
+  errorBar: pairSchema.optional(),
+  /** True when a person has vouched for the value. */
+  checked: z.boolean().optional(),
+  /** The value that was read, where a person has replaced it. */
+  original: z.number().optional(),
 });
 export type Cell = z.infer<typeof cellSchema>;
 
@@ -57,7 +64,7 @@ export const consensusSchema = z.object({
 });
 export type Consensus = z.infer<typeof consensusSchema>;
 
-export const stopSchema = z.enum(["agreed", "converged", "measured", "max-samples", "budget", "unread"]);
+export const stopSchema = z.enum(["agreed", "converged", "measured", "max-samples", "budget", "unread", "entered"]);
 export type Stop = z.infer<typeof stopSchema>;
 
 export const originSchema = z.object({
@@ -67,12 +74,25 @@ export const originSchema = z.object({
   page: z.int(),
   figure: z.int(),
   /** On the page: points in a PDF, otherwise pixels. */
-  box,
+  box: boxSchema,
   /** True when the figure is the whole file. */
   whole: z.boolean(),
   caption: z.string().optional(),
 });
 export type Origin = z.infer<typeof originSchema>;
+
+export const reviewSchema = z.object({
+  /** `corrected` until a person accepts or rejects the chart as a whole. */
+  status: z.enum(["corrected", "accepted", "rejected"]),
+  /** Who made the last change, and when. */
+  by: z.string(),
+  at: z.iso.datetime(),
+  /** The id of the latest reading. It is absent for a figure that only a person found. */
+  latest: z.string().optional(),
+  /** True when that reading differs from the one that was reviewed, and nobody has looked since. */
+  outdated: z.boolean(),
+});
+export type Review = z.infer<typeof reviewSchema>;
 
 export const resultSchema = z.object({
   version: z.literal(RESULT_VERSION),
@@ -89,17 +109,24 @@ export const resultSchema = z.object({
   figure: z.object({ hash: z.string(), mediaType: z.string(), width: z.int(), height: z.int() }).optional(),
   axes: z
     .object({
-      plot: box,
+      plot: boxSchema,
       horizontal: z.boolean(),
       xScale: scale.optional(),
       valueScales: z.array(scale),
-      toFigure: z.array(z.number()),
+      toFigure: z.tuple([z.number(), z.number(), z.number(), z.number(), z.number(), z.number()]),
     })
     .optional(),
   usage: usageSchema,
   replies: z.array(z.object({ model: z.string(), outcome: outcomeSchema, usage: usageSchema, key: z.string() })),
+  /** Present once a person has changed or judged the result. */
+  review: reviewSchema.optional(),
 });
 export type Result = z.infer<typeof resultSchema>;
+
+/** Whether there is a table to hand out. */
+export function hasTable({ cells, review }: Result): boolean {
+  return cells.length > 0 && review?.status !== "rejected";
+}
 
 export function tableOf({ xName, columns, cells }: Consensus): Table {
   const table: Table = { xName, series: columns.map((name) => ({ name, points: [] })) };
