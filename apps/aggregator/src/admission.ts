@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { advanceItem, type Item, type Jobs, type Services } from "@unchart/queue";
+import { advanceItem, type Item, type Services } from "@unchart/queue";
 import pMap from "p-map";
 
 const QUIET_MS = 10_000;
@@ -8,21 +8,13 @@ const STEPS_AT_ONCE = 16;
 const LEAST_BACKLOG = { input: 8, chart: 16 };
 const [SHORTEST_REST_MS, LONGEST_REST_MS] = [10, 200];
 
-async function load({ queues }: Services, name: keyof Jobs): Promise<{ waiting: number; active: number }> {
-  const {
-    waiting = 0,
-    prioritized = 0,
-    active = 0,
-  } = await queues.byName[name].getJobCounts("waiting", "prioritized", "active");
-  return { waiting: waiting + prioritized, active };
-}
-
 /** About as many jobs may wait as are being worked on, so the backlog grows with the workers and not with a batch. */
 async function admit(services: Services): Promise<Item[]> {
+  if ((await services.health.redisState()).isNearlyFull) return [];
   const [input, sample, aggregate] = await Promise.all([
-    load(services, "input"),
-    load(services, "sample"),
-    load(services, "aggregate"),
+    services.queues.load("input"),
+    services.queues.load("sample"),
+    services.queues.load("aggregate"),
   ]);
   const forInputs = Math.max(LEAST_BACKLOG.input, input.active) - input.waiting;
   const forCharts =

@@ -11,7 +11,6 @@ export { type Listening, listen } from "./server.ts";
 
 export async function startApi(services: Services, listening: Listening): Promise<Running> {
   const changes = await subscribe(services.redis, ["updated", "ended"]);
-  services.metrics.watchQueues(services.queues, services.charts);
   try {
     const routes = [
       ...chartRoutes(services, changes),

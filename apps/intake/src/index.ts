@@ -1,9 +1,7 @@
 import {
   Fetcher,
-  failureOf,
   intakeDocument,
   intakeFields,
-  isFinal,
   keys,
   loneFigure,
   noChartResult,
@@ -37,11 +35,11 @@ async function takeInFields(
 }
 
 async function takeIn(services: Services, pool: Pool, attempt: Attempt, { hash, name, plan }: Upload): Promise<void> {
-  const { storage, charts, queues, configuration } = services;
+  const { storage, charts, queues, configuration, metrics } = services;
   const contents = await storage.withFile(keys.file(hash), (path) =>
     intakeDocument(
       { path, hash, password: configuration.resources.password },
-      { pool, storage, measure: plan.settings.measure },
+      { pool, storage, measure: plan.settings.measure, onPage: () => metrics.pages.inc() },
     ),
   );
   await keepFigures(
@@ -63,17 +61,13 @@ export async function startIntake(services: Services): Promise<Running> {
   // A second job for each process keeps it busy while the first one's results are stored.
   const worker = await startWorker(services, "intake", pool.size * 2, async (attempt) => {
     const state = await services.charts.state(attempt.id);
-    if (state?.attempt !== attempt.attempt || !state.upload) return;
-    try {
-      await (state.upload.plan.fields ? takeInFields : takeIn)(services, pool, attempt, state.upload);
-    } catch (error) {
-      if (!isFinal(error)) throw error;
-      await endChart(services, attempt, { failure: failureOf(error) });
-    }
+    if (state?.attempt !== attempt.attempt) return;
+    if (!state.upload) return services.queues.aggregate(attempt);
+    await (state.upload.plan.fields ? takeInFields : takeIn)(services, pool, attempt, state.upload);
   });
   const fetcher = new Fetcher(resources);
-  const inputs = await startWorker(services, "input", pool.size * 2, (item) =>
-    takeInput({ services, pool, fetcher }, item),
+  const inputs = await startWorker(services, "input", pool.size * 2, (item, draining) =>
+    takeInput({ services, pool, fetcher, draining }, item),
   );
   return {
     async close() {

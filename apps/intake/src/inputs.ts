@@ -1,13 +1,11 @@
 import { join } from "node:path";
 import {
   type Fetcher,
-  failureOf,
   forecastOf,
   formatOfFile,
   hashFile,
   intakeDocument,
   isDocument,
-  isFinal,
   keys,
   type Pool,
   raise,
@@ -18,7 +16,6 @@ import {
   type BatchFigure,
   batchKeys,
   emptyOutcome,
-  failInput,
   hold,
   type Input,
   type Item,
@@ -37,6 +34,8 @@ export interface Desk {
   services: Services;
   pool: Pool;
   fetcher: Fetcher;
+  /** Stops a document between pages. What has been measured is kept. */
+  draining: AbortSignal;
 }
 
 interface Opened {
@@ -72,8 +71,8 @@ async function unpack(services: Services, opened: Opened): Promise<Outcome> {
   return { ...emptyOutcome(input, entries > 0 ? "unpacked" : "no-charts"), entries };
 }
 
-async function read({ services, pool }: Desk, { item, input, path }: Opened): Promise<Outcome> {
-  const { storage, batches, configuration } = services;
+async function read({ services, pool, draining }: Desk, { item, input, path }: Opened): Promise<Outcome> {
+  const { storage, batches, configuration, metrics } = services;
   const { plan, estimate } = (await batches.record(item.id))!;
   const hash = typeof input.from === "object" && "hash" in input.from ? input.from.hash : await hashFile(path);
   await hold(services, item.id, hash);
@@ -82,7 +81,13 @@ async function read({ services, pool }: Desk, { item, input, path }: Opened): Pr
     pages,
     figures: found,
     failures,
-  } = await intakeDocument(file, { pool, storage, measure: plan.settings.measure });
+  } = await intakeDocument(file, {
+    pool,
+    storage,
+    measure: plan.settings.measure,
+    signal: draining,
+    onPage: () => metrics.pages.inc(),
+  });
   await keepFigures(
     services,
     item.id,
@@ -133,12 +138,7 @@ export async function takeInput(desk: Desk, item: Item): Promise<void> {
   if ((await batches.stateFor(item)) !== "running") return;
   const earlier = await readOutcome(storage, item);
   if (earlier && earlier.status !== "failed") return settleInput(services, item, earlier);
-  try {
-    const outcome = after(earlier, await examine(desk, item));
-    await putJson(storage, batchKeys.outcome(item), outcome);
-    await settleInput(services, item, outcome);
-  } catch (error) {
-    if (!isFinal(error)) throw error;
-    await failInput(services, item, failureOf(error));
-  }
+  const outcome = after(earlier, await examine(desk, item));
+  await putJson(storage, batchKeys.outcome(item), outcome);
+  await settleInput(services, item, outcome);
 }

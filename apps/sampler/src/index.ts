@@ -1,4 +1,5 @@
 import {
+  type Caller,
   createCaller,
   createSampler,
   failureOf,
@@ -19,15 +20,22 @@ import {
   subscribe,
 } from "@unchart/queue";
 
+const TRIES_TO_KEEP = 4;
+
 const ledgers = new WeakMap<Task, Ledger>();
+
+interface Signals {
+  ended: AbortSignal;
+  draining: AbortSignal;
+}
 
 async function drawSample(
   services: Services,
   sampler: Sampler,
   job: Jobs["sample"],
-  signal: AbortSignal,
+  { ended, draining }: Signals,
 ): Promise<void> {
-  const { charts, batches, queues, metrics } = services;
+  const { charts, batches, queues, metrics, log } = services;
   const { model, number } = job.draw;
   const { task, batch } = (await charts.task(job)) ?? {};
   if (!task) return;
@@ -35,34 +43,65 @@ async function drawSample(
   let outcome: Parameters<typeof charts.record>[2];
   try {
     requireServer(services.configuration, model);
-    const drawn = await sampler(task, job.draw, signal);
+    const drawn = await sampler(task, job.draw, ended, AbortSignal.any([ended, draining]));
     metrics.countSample(drawn);
     outcome = { sample: drawn.sample };
   } catch (error) {
     const failure = failureOf(error);
-    const wasMade = failure.code !== "paused";
-    if (wasMade) metrics.samples.inc({ model, outcome: signal.aborted ? "cancelled" : "error" });
     // Thrown, an abort would count as a failure and be retried.
-    if (signal.aborted) return;
+    if (ended.aborted) return metrics.samples.inc({ model, outcome: "cancelled" });
     if (failure.code === "internal") throw error;
-    if (batch && wasMade && stopsEverything(failure)) await batches.control(batch, "paused", {}, failure);
+    if (failure.code !== "paused") {
+      metrics.samples.inc({ model, outcome: "error" });
+      log.warn({ chart: job.id, batch, model, failure }, "sample failed");
+      if (batch && stopsEverything(failure)) await batches.control(batch, "paused", {}, failure);
+    }
     outcome = { failure };
   }
   if (await charts.record(job, number, outcome)) await queues.aggregate(job);
 }
 
+/** Times each call, apart from the waits around it. */
+function timing({ metrics }: Services, caller: Caller): Caller {
+  return (call, signal, task, draw) => {
+    const timed: typeof call = async () => {
+      const stop = metrics.callSeconds.startTimer({ model: draw.model });
+      let outcome = "answered";
+      try {
+        return await call();
+      } catch (error) {
+        const { code } = failureOf(error);
+        outcome = code === "internal" && signal.aborted ? "cancelled" : code;
+        throw error;
+      } finally {
+        stop({ outcome });
+      }
+    };
+    return caller(timed, signal, task, draw);
+  };
+}
+
+/** A reply has been paid for, so it is held through an outage, and through a drain too. */
+function keeping({ storage, health }: Services): Services["storage"] {
+  return {
+    ...storage,
+    put: (key, content) => health.outlast(() => storage.put(key, content), { tries: TRIES_TO_KEEP }),
+  };
+}
+
 /** Makes one model call for each job, and hangs up when its chart ends. */
 export async function startSampler(services: Services): Promise<Running> {
-  const { configuration, storage, redis } = services;
+  const { configuration, batches, redis } = services;
+  const { resources } = configuration;
   requireKey(configuration);
-  const caller = createCaller(configuration.resources, sharedPacer(services.batches), (task) => ledgers.get(task));
-  const sampler = createSampler(storage, configuration.resources, caller);
+  const caller = createCaller(resources, sharedPacer(batches), (task) => ledgers.get(task));
+  const sampler = createSampler(keeping(services), resources, timing(services, caller));
   const endings = await subscribe(redis, ["ended"]);
-  const worker = await startWorker(services, "sample", configuration.resources.concurrency, async (job) => {
+  const worker = await startWorker(services, "sample", resources.concurrency, async (job, draining) => {
     const call = new AbortController();
     // Listening starts before the chart is looked up, so that no ending falls between the two.
     const unwatch = endings.watch(job.id, () => call.abort());
-    await drawSample(services, sampler, job, call.signal).finally(unwatch);
+    await drawSample(services, sampler, job, { ended: call.signal, draining }).finally(unwatch);
   });
   return { close: () => worker.close().finally(endings.close) };
 }

@@ -11,6 +11,8 @@ export type FailureCode =
   | "not-allowed"
   | "over-budget"
   | "paused"
+  | "crashed"
+  | "cannot-store"
   | "internal";
 
 /** Why work failed, as plain data. A chart that merely cannot be read is a result, not a failure. */
@@ -47,6 +49,7 @@ export function stopsEverything({ code }: Failure): boolean {
     "unknown-model",
     "model-unreachable",
     "rate-limited",
+    "cannot-store",
     "over-budget",
     "paused",
   ].includes(code);

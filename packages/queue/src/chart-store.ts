@@ -165,10 +165,10 @@ export class ChartStore {
     return parsed(await this.#scripts.takeFailure(this.#keys(id), memberOf(follower)));
   }
 
-  /** For a chart whose result has been deleted. */
-  async forget(id: string): Promise<void> {
+  /** Forgets how a chart ended, where storage now says otherwise. */
+  async forget(id: string, endings: readonly Ending[] = ["done"]): Promise<void> {
     const [key] = this.#keys(id);
-    if ((await this.#redis.hget(key, "status")) === "done") await this.#redis.del(key);
+    if (endings.includes((await this.#redis.hget(key, "status")) as Ending)) await this.#redis.del(key);
   }
 
   async view(id: string): Promise<ChartView | undefined> {

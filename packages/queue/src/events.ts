@@ -1,5 +1,5 @@
 import type { Redis } from "ioredis";
-import { PREFIX, patientCopy } from "./redis.ts";
+import { PREFIX, patientCopy, SILENCE_MS } from "./redis.ts";
 
 /** Each message is a chart's id. One may be lost in an outage, so listeners treat it as a hint. */
 export const CHANNELS = { updated: `${PREFIX}:updated`, ended: `${PREFIX}:ended` } as const;
@@ -17,6 +17,8 @@ export async function subscribe(redis: Redis, channels: readonly (keyof typeof C
     for (const listener of listeners.get(id) ?? []) listener();
   });
   await connection.subscribe(...channels.map((name) => CHANNELS[name]));
+  // A subscriber sends nothing else, and so would never notice a dead link.
+  const pinging = setInterval(() => connection.status === "ready" && connection.ping().catch(() => {}), SILENCE_MS);
   return {
     watch(id, listener) {
       const own = listeners.get(id) ?? new Set();
@@ -25,6 +27,9 @@ export async function subscribe(redis: Redis, channels: readonly (keyof typeof C
         if (own.delete(listener) && own.size === 0) listeners.delete(id);
       };
     },
-    close: () => connection.disconnect(),
+    close() {
+      clearInterval(pinging);
+      connection.disconnect();
+    },
   };
 }

@@ -13,6 +13,12 @@ export interface ChartReport {
   error?: Failure;
 }
 
+/** Adds the job that an open chart needs next, in case a process died before it could. */
+export async function nudgeChart({ charts, queues }: Services, id: string): Promise<void> {
+  const state = await charts.state(id);
+  if (state) await (state.task ? queues.aggregate(state) : queues.intake(state));
+}
+
 /** Queues a chart, unless it is done or under way. One that failed or was cancelled starts again. */
 export async function startChart(
   services: Services,
@@ -21,11 +27,16 @@ export async function startChart(
   follower?: Item,
 ): Promise<Status> {
   const { storage, charts, queues, metrics } = services;
-  if (await storage.has(keys.result(id))) return "done";
+  if (await storage.has(keys.result(id))) {
+    await charts.forget(id, ["failed", "cancelled"]);
+    return "done";
+  }
   const { status, started } = await charts.open(id, input, follower);
   if (started) {
     metrics.accepted.inc();
     await ("task" in input ? queues.aggregate(started) : queues.intake(started));
+  } else {
+    await nudgeChart(services, id);
   }
   return status;
 }
@@ -42,9 +53,7 @@ export async function endChart(
   if (result) await putJson(storage, keys.result(attempt.id), result);
   const ended = await charts.end(attempt, status, failure);
   if (!ended) return;
-  metrics.charts.inc({ status, stop: result?.stop ?? "none" });
-  metrics.chartSeconds.observe((Date.now() - ended.opened) / 1000);
-  if (result) metrics.countResult(result);
+  metrics.countEnding(status, (Date.now() - ended.opened) / 1000, result, failure);
   log[failure ? "warn" : "info"](
     { chart: attempt.id, status, stop: result?.stop, samples: result?.samples, failure },
     "chart ended",
@@ -54,8 +63,8 @@ export async function endChart(
 
 export async function reportChart({ charts, storage }: Services, id: string): Promise<ChartReport | undefined> {
   const view = await charts.view(id);
-  const isOpen = view?.status === "queued" || view?.status === "running";
-  const result = isOpen ? undefined : await getJson<Result>(storage, keys.result(id));
+  // A result that was stored just after a cancel does not undo it.
+  const result = !view || view.status === "done" ? await getJson<Result>(storage, keys.result(id)) : undefined;
   if (result) return { id, status: "done", result };
   return view && { id, status: view.status, result: view.interim ?? null, error: view.failure };
 }

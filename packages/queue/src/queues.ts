@@ -13,7 +13,9 @@ export interface Jobs {
   aggregate: Attempt;
 }
 
-/** For faults of our own side, such as storage. Model calls have their own retries. */
+export const STAGES = ["intake", "input", "sample", "aggregate"] as const satisfies (keyof Jobs)[];
+
+/** For passing faults of our own. An outage uses up none, and model calls have their own retries. */
 export const JOB_ATTEMPTS = 7;
 
 function sampleJobId({ id, attempt }: Attempt, number: number): string {
@@ -72,6 +74,18 @@ export class Queues {
 
   async removeSamples(attempt: Attempt, numbers: readonly number[]): Promise<void> {
     await Promise.all(numbers.map((number) => this.byName.sample.remove(sampleJobId(attempt, number))));
+  }
+
+  async load(stage: keyof Jobs): Promise<Record<"waiting" | "active" | "delayed", number>> {
+    const counts = await this.byName[stage].getJobCounts("waiting", "prioritized", "active", "delayed");
+    const { waiting = 0, prioritized = 0, active = 0, delayed = 0 } = counts;
+    return { waiting: waiting + prioritized, active, delayed };
+  }
+
+  /** In seconds. */
+  async longestWait(stage: keyof Jobs): Promise<number> {
+    const firsts = await this.byName[stage].getJobs(["waiting", "prioritized"], 0, 0, true);
+    return Math.max(0, ...firsts.map((job) => (job ? (Date.now() - job.timestamp) / 1000 : 0)));
   }
 
   async close(): Promise<void> {

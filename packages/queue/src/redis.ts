@@ -6,6 +6,8 @@ import type { Logger } from "pino";
 export const PREFIX = "{unchart}";
 
 const LONGEST_RECONNECT_WAIT_MS = 1000;
+// A link that is cut with no notice stays open, so one that leaves a command unanswered this long is made anew.
+export const SILENCE_MS = 5000;
 
 /** A connection whose commands fail at once while Redis is away, instead of piling up. */
 export async function connectRedis(url: string, log: Logger): Promise<Redis> {
@@ -13,6 +15,7 @@ export async function connectRedis(url: string, log: Logger): Promise<Redis> {
     lazyConnect: true,
     enableOfflineQueue: false,
     maxRetriesPerRequest: 1,
+    socketTimeout: SILENCE_MS,
     retryStrategy: (tries) => Math.min(tries * 100, LONGEST_RECONNECT_WAIT_MS),
   });
   let trouble: Error | undefined;

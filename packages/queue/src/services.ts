@@ -4,7 +4,9 @@ import type { Redis } from "ioredis";
 import { type Logger, pino } from "pino";
 import { BatchStore } from "./batches/store.ts";
 import { ChartStore } from "./chart-store.ts";
+import { Health } from "./health.ts";
 import { Metrics } from "./metrics.ts";
+import { Quarantine } from "./quarantine.ts";
 import { Queues } from "./queues.ts";
 import { connectRedis } from "./redis.ts";
 
@@ -21,6 +23,8 @@ export interface Services extends Running {
   charts: ChartStore;
   batches: BatchStore;
   queues: Queues;
+  health: Health;
+  quarantine: Quarantine;
   metrics: Metrics;
   log: Logger;
 }
@@ -37,6 +41,8 @@ export async function openServices(
     timestamp: pino.stdTimeFunctions.isoTime,
   });
   const redis = await connectRedis(redisUrl, log);
+  const health = new Health(redis, storage, log);
+  for (const { risk, remedy } of (await health.redisState()).risks) log.warn({ remedy }, risk);
   const queues = new Queues(redis);
   const close = async (): Promise<void> => {
     await queues.close();
@@ -49,7 +55,9 @@ export async function openServices(
     charts: new ChartStore(redis),
     batches: new BatchStore(redis),
     queues,
-    metrics: new Metrics(),
+    health,
+    quarantine: new Quarantine(redis),
+    metrics: new Metrics(configuration.settings, health),
     log,
     close,
   };

@@ -5,17 +5,20 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { Client, EXPORT_FORMATS } from "@unchart/client";
 import pidusage from "pidusage";
+import type { System } from "../rig/system.ts";
+import { timed } from "../rig/timing.ts";
 import { manifestOf } from "./inputs.ts";
-import { CELLS_PER_CHART, type Rig } from "./rig.ts";
-import { timed } from "./timing.ts";
+import { CELLS_PER_CHART, type LargeTables } from "./tables.ts";
 
+// Far less than an export, so one that is not streamed dies.
+const SMALL_HEAP = { NODE_OPTIONS: "--max-old-space-size=128" };
 const PICTURES = 1_000_000 / CELLS_PER_CHART;
 
 /** Every chart is different, which is the most that Redis can be asked to hold. */
-async function readDistinctCharts(rig: Rig, client: Client, folder: string): Promise<string> {
-  const empty = await rig.redisBytes();
-  const perChart = async (): Promise<number> => Math.round(((await rig.redisBytes()) - empty) / PICTURES);
-  const { id } = await client.submit({ manifest: await manifestOf(PICTURES, PICTURES, folder), estimate: true });
+async function readDistinctCharts(system: System, client: Client): Promise<string> {
+  const empty = await system.redisBytes();
+  const perChart = async (): Promise<number> => Math.round(((await system.redisBytes()) - empty) / PICTURES);
+  const { id } = await client.submit({ manifest: await manifestOf(PICTURES, PICTURES, system.folder), estimate: true });
   await client.wait(id);
   console.log(`Redis, for each of ${PICTURES} waiting charts: ${await perChart()} bytes`);
   await client.resume(id);
@@ -27,10 +30,11 @@ async function readDistinctCharts(rig: Rig, client: Client, folder: string): Pro
   return id;
 }
 
-async function exportAll(rig: Rig, id: string, folder: string): Promise<void> {
-  const { pid, url } = await rig.startApi();
+async function exportAll(system: System, id: string): Promise<void> {
+  const { program, url } = await system.add("api", SMALL_HEAP);
+  const { pid } = program;
   for (const format of EXPORT_FORMATS) {
-    const path = join(folder, `cells.${format}`);
+    const path = join(system.folder, `cells.${format}`);
     const sizes: number[] = [];
     const before = await pidusage(pid);
     const sampling = setInterval(async () => sizes.push((await pidusage(pid)).memory), 50);
@@ -63,7 +67,7 @@ function compareInDuckDb(folder: string, sumOfReplies: number): void {
 }
 
 /** Reads a million cells, exports them in each format, and has DuckDB compare the files. */
-export async function benchCells(rig: Rig, folder: string): Promise<void> {
-  await exportAll(rig, await readDistinctCharts(rig, new Client(await rig.startApi()), folder), folder);
-  compareInDuckDb(folder, rig.sumOfReplies);
+export async function benchCells(system: System, tables: LargeTables): Promise<void> {
+  await exportAll(system, await readDistinctCharts(system, await system.start()));
+  compareInDuckDb(system.folder, tables.sum);
 }

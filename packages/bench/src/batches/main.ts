@@ -1,23 +1,18 @@
 // npm run build && npx tsx packages/bench/src/batches/main.ts cells | manifest [CHARTS_TO_FINISH]
 // Needs redis-server on PATH, and for cells also duckdb.
 import { loadavg } from "node:os";
-import { withScratch } from "@unchart/storage";
 import pidusage from "pidusage";
+import { withSystem } from "../rig/system.ts";
 import { benchCells } from "./cells.ts";
 import { benchManifest } from "./manifest.ts";
-import { Rig } from "./rig.ts";
+import { LargeTables } from "./tables.ts";
 
 const [part, count] = process.argv.slice(2);
 if (part !== "cells" && part !== "manifest") throw new Error("name a part: cells or manifest");
 
-await withScratch(async (folder) => {
-  const rig = new Rig(folder);
-  try {
-    await rig.start();
-    await (part === "cells" ? benchCells(rig, folder) : benchManifest(rig, folder, count ? Number(count) : undefined));
-    console.log(`load average: ${loadavg()[1]!.toFixed(1)}`);
-  } finally {
-    pidusage.clear();
-    await rig.stop();
-  }
-});
+const tables = new LargeTables();
+await withSystem({ flags: ["--no-measure", "--max-samples=1", "--processes=1"], answer: tables.answer }, (system) => {
+  system.flags.push("--allow-source", system.folder);
+  return part === "cells" ? benchCells(system, tables) : benchManifest(system, count ? Number(count) : undefined);
+}).finally(() => pidusage.clear());
+console.log(`load average: ${loadavg()[1]!.toFixed(1)}`);

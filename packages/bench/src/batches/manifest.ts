@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Client } from "@unchart/client";
+import type { Client } from "@unchart/client";
 import pidusage from "pidusage";
+import type { System } from "../rig/system.ts";
+import { spread, timed } from "../rig/timing.ts";
 import { manifestOf } from "./inputs.ts";
-import type { Rig } from "./rig.ts";
-import { spread, timed } from "./timing.ts";
 
 const MANIFEST_ROWS = 100_000;
 const PICTURES = 10;
@@ -24,18 +24,19 @@ async function watching<T>(label: string, client: Client, id: string, work: () =
 }
 
 /** Submits a large manifest of known content, and watches until `toFinish` of its charts are done. */
-export async function benchManifest(rig: Rig, folder: string, toFinish = MANIFEST_ROWS): Promise<void> {
-  const api = await rig.startApi();
-  const client = new Client(api);
+export async function benchManifest(system: System, toFinish = MANIFEST_ROWS): Promise<void> {
+  const { folder } = system;
+  const client = await system.start();
+  const api = system.all("api")[0]!.program;
   const { id: other } = await client.submit({ manifest: await manifestOf(PICTURES, PICTURES, folder) });
   await client.wait(other);
   const manifest = await manifestOf(MANIFEST_ROWS, PICTURES, folder);
-  const [before, { ctime }] = [await rig.redisBytes(), await pidusage(api.pid)];
+  const [before, { ctime }] = [await system.redisBytes(), await pidusage(api.pid)];
   const [{ id }, ms] = await watching("while accepting", client, other, () => timed(() => client.submit({ manifest })));
   const cpu = ((await pidusage(api.pid)).ctime - ctime) / 1000;
   console.log(`accepted ${MANIFEST_ROWS} inputs in ${(ms / 1000).toFixed(1)} s (${cpu.toFixed(1)} s of CPU)`);
   console.log(
-    `Redis, for each waiting input: ${(((await rig.redisBytes()) - before) / MANIFEST_ROWS).toFixed(1)} bytes`,
+    `Redis, for each waiting input: ${(((await system.redisBytes()) - before) / MANIFEST_ROWS).toFixed(1)} bytes`,
   );
   const [{ charts }, runMs] = await watching("while running", client, id, () =>
     timed(async () => {

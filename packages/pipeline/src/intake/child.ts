@@ -32,7 +32,7 @@ export class Child {
     this.#process.on("message", (response: Response) => this.#settle?.(response));
     this.#process.on("error", ({ message }) => this.kill({ code: "internal", message }));
     this.#process.on("exit", (status, signal) =>
-      this.kill({ code: "internal", message: `the decoding process died (${signal ?? `status ${status}`})` }),
+      this.kill({ code: "crashed", message: `the decoding process died (${signal ?? `status ${status}`})` }),
     );
     // A request's own timer keeps the program alive, so an idle child need not.
     this.#process.unref();

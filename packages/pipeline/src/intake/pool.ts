@@ -1,4 +1,5 @@
 import pLimit, { type LimitFunction } from "p-limit";
+import { failureOf } from "../failure.ts";
 import { type Caps, Child } from "./child.ts";
 
 /** Lends out intake processes, starting them as they are needed. */
@@ -15,20 +16,34 @@ export class Pool {
     this.#limit = pLimit(size);
   }
 
+  /** A process may die of its past or of the machine's state, so a file is blamed only if a new one dies too. */
   lend<T>(use: (child: Child) => Promise<T>, signal?: AbortSignal): Promise<T> {
     return this.#limit(async () => {
       signal?.throwIfAborted();
-      let child = this.#idle.pop();
-      while (child && !child.alive) child = this.#idle.pop();
-      child ??= new Child(this.#caps);
-      this.#busy.add(child);
+      const child = this.#take();
       try {
-        return await use(child);
-      } finally {
-        this.#busy.delete(child);
-        this.#idle.push(child);
+        return await this.#using(child, use);
+      } catch (error) {
+        if (child.alive || !["crashed", "too-large"].includes(failureOf(error).code)) throw error;
+        return this.#using(new Child(this.#caps), use);
       }
     });
+  }
+
+  #take(): Child {
+    let child = this.#idle.pop();
+    while (child && !child.alive) child = this.#idle.pop();
+    return child ?? new Child(this.#caps);
+  }
+
+  async #using<T>(child: Child, use: (child: Child) => Promise<T>): Promise<T> {
+    this.#busy.add(child);
+    try {
+      return await use(child);
+    } finally {
+      this.#busy.delete(child);
+      this.#idle.push(child);
+    }
   }
 
   close(): void {

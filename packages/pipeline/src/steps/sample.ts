@@ -3,6 +3,7 @@ import { getJson, putJson, type Storage } from "@unchart/storage";
 import type { Sample, Usage } from "@unchart/table";
 import { type Ask, askLocally, isLocal, modelAt, PROMPT_VERSION, type Question, type Reply } from "@unchart/vlm";
 import { LRUCache } from "lru-cache";
+import { raise } from "../failure.ts";
 import { idUnder, keys } from "../identity.ts";
 import type { Resources, Settings } from "../settings.ts";
 import type { StoredImage, Task } from "../task.ts";
@@ -28,7 +29,8 @@ export interface Drawn {
   paid: boolean;
 }
 
-export type Sampler = (task: Task, draw: Draw, signal: AbortSignal) => Promise<Drawn>;
+/** `signal` cuts a call short. `waiting` ends only the waits before and between calls. */
+export type Sampler = (task: Task, draw: Draw, signal: AbortSignal, waiting?: AbortSignal) => Promise<Drawn>;
 
 function priced(usage: Usage, price: Settings["price"][string] | undefined): Usage {
   if (usage.dollars !== undefined || !price) return usage;
@@ -63,7 +65,7 @@ export function createSampler(storage: Storage, resources: Resources, caller: Ca
     return { bytes, mediaType };
   };
 
-  return async (task, draw, signal) => {
+  return async (task, draw, signal, waiting = signal) => {
     const { figure, settings } = task;
     const { number, model, turn } = draw;
     const { baseUrl, ask } = isLocal(model) ? local : model === settings.escalate ? stronger : usual;
@@ -84,7 +86,7 @@ export function createSampler(storage: Storage, resources: Resources, caller: Ca
         const answer = await ask(question, signal);
         return { ...answer, usage: priced(answer.usage, settings.price[model]) };
       };
-      const fresh = await caller(call, signal, task, draw);
+      const fresh = await caller(call, waiting, task, draw);
       const circumstances = {
         model,
         promptVersion: PROMPT_VERSION,
@@ -93,7 +95,10 @@ export function createSampler(storage: Storage, resources: Resources, caller: Ca
         received: new Date().toISOString(),
       };
       reply = { version: 1, ...circumstances, ...fresh };
-      await putJson(storage, key, reply);
+      // Trying the sample again would pay again, and so would every other chart.
+      await putJson(storage, key, reply).catch(({ message }: Error) =>
+        raise({ code: "cannot-store", message: `a reply could not be stored: ${message}` }),
+      );
     }
     const parsed = reply.ending === "whole" ? { ...read(reply), held: reply.held } : { outcome: reply.ending };
     return {

@@ -11,18 +11,22 @@ export function emptyOutcome(input: Input, status: Outcome["status"]): Outcome {
 }
 
 /** Counts an input whose outcome is stored, and queues its charts or entries. */
-export async function settleInput({ batches }: Services, item: Item, outcome: Outcome): Promise<void> {
+export async function settleInput({ batches, metrics, log }: Services, item: Item, outcome: Outcome): Promise<void> {
   const { status, figures, entries, pages, failures } = outcome;
   const { plan } = (await batches.record(item.id))!;
   const forecasts = figures.flatMap(({ figure, forecast }): [string, Forecast][] =>
     forecast ? [[chartIdOf(figure.hash, plan), forecast]] : [],
   );
-  await batches.settleInput(
+  const isNews = await batches.settleInput(
     item,
     status,
     { figures: figures.length, entries, pages, code: failures[0]?.code },
     forecasts,
   );
+  if (!isNews) return;
+  const [failure] = failures;
+  metrics.countInput(status, failure);
+  if (failure) log.warn({ batch: item.id, item: item.key, failure }, "input failed");
 }
 
 export async function failInput(services: Services, item: Item, failure: Failure): Promise<void> {

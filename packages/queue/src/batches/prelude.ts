@@ -16,6 +16,7 @@ const MOST_RUNNING = 2000;
  * ROOT:ID:notes            hash: what an item has added to the totals, so that it can be taken back
  * ROOT:turns:LANE          sorted set of batches with work to admit, by work done over priority
  * ROOT:due                 sorted set of "ID/ITEM" for all that run, by when each was last looked at
+ * ROOT:unfinished          set of the batches that are running or paused
  * ROOT:unsaved, :notices   batches to write to storage; webhooks to send
  */
 export const PRELUDE = `
@@ -94,6 +95,7 @@ local function review()
   if get("restoring") and isIdle("input") and isIdle("chart") then finishRestoring() end
   local isRestoring = get("restoring")
   if not isRestoring then followCounts() end
+  redis.call((get("state") == "running" or get("state") == "paused") and "SADD" or "SREM", root .. ":unfinished", id)
   for _, lane in ipairs(LANES) do
     local turns = root .. ":turns:" .. lane
     local mayRun = isRestoring or (get("state") == "running" and not (lane == "chart" and get("estimating")))

@@ -57,7 +57,10 @@ local function record()
   if note.code then redis.call("HINCRBY", key("errors"), note.code, 1) end
 end`;
 
-/** ARGV: item, ending, { figures, entries, pages, code }, [chart id, forecast] pairs. Queues what the input holds. */
+/**
+ * ARGV: item, ending, { figures, entries, pages, code }, [chart id, forecast] pairs. Queues what the input holds.
+ * Gives 1 if that is news.
+ */
 export const SETTLE_INPUT = `${SETTLING}
 if not stopRunning(item) then return end
 record()
@@ -70,7 +73,9 @@ for _, pair in ipairs(cjson.decode(ARGV[5])) do
     for name, amount in pairs(pair[2]) do redis.call("HINCRBYFLOAT", key("forecast"), name, amount) end
   end
 end
-review()`;
+local isNews = not get("restoring")
+review()
+return isNews and 1 or nil`;
 
 /** ARGV: item, ending, { cells, trusted } or { code }, doubt. A chart that is done already counts as changed. */
 export const SETTLE_CHART = `${SETTLING}
@@ -129,6 +134,17 @@ local function all(name)
   return fields
 end
 return cjson.encode({ fields = all(key()), sizes = sizes, errors = all(key("errors")), forecast = all(key("forecast")) })`;
+
+/** Gives the batches that are running and paused, and the inputs and charts that wait in the running ones. */
+export const BACKLOG = `
+local totals = { running = 0, paused = 0, input = 0, chart = 0 }
+for _, batch in ipairs(redis.call("SMEMBERS", root .. ":unfinished")) do
+  id = batch
+  local state = get("state")
+  totals[state] = totals[state] + 1
+  for _, lane in ipairs(state == "running" and LANES or {}) do totals[lane] = totals[lane] + (get(lane .. ".waiting") or 0) end
+end
+return cjson.encode(totals)`;
 
 /** ARGV: how many changes the saved state had seen. */
 export const SAVED = `

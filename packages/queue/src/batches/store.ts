@@ -105,6 +105,10 @@ export class BatchStore {
     return JSON.parse(await this.run("SNAPSHOT", id, JSON.stringify(ENDINGS)));
   }
 
+  async backlog(): Promise<Record<"running" | "paused" | Lane, number>> {
+    return JSON.parse(await this.run("BACKLOG", ""));
+  }
+
   /** The batch's state, while the item runs. */
   async stateFor(item: Item): Promise<BatchState | "restoring" | undefined> {
     const [runs, [state, restoring]] = await Promise.all([
@@ -157,7 +161,7 @@ export class BatchStore {
     ending: InputEnding,
     note: InputNote,
     forecasts: [chart: string, Forecast][],
-  ): Promise<void> {
+  ): Promise<1 | null> {
     return this.run("SETTLE_INPUT", id, key, ending, JSON.stringify(note), JSON.stringify(forecasts));
   }
 

@@ -1,0 +1,47 @@
+import type { ServerResponse } from "node:http";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Answer, sendReply, startStream } from "../rig/stand-in.ts";
+import { tokenIn, tokenReply } from "../rig/tokens.ts";
+
+const NONSENSE = ["I cannot see any picture.", "\u0000\ufffd<<<>>>{[", "| a | b |\n".repeat(400), ""];
+
+export const MISCHIEF = ["hangs", "returns 429", "returns 500", "cuts streams", "talks nonsense"] as const;
+
+/** A call that was answered in full, and so was paid for. */
+export interface PaidCall {
+  /** Given as the reply's input tokens, by which its stored copy is known. */
+  serial: number;
+  token: number;
+  key: string;
+}
+
+function refuse(response: ServerResponse, status: number, headers = {}): void {
+  response.writeHead(status, { "content-type": "application/json", ...headers }).end('{"error":{"message":"later"}}');
+}
+
+/** A stand-in that reads tokens rightly, unless it is set to some mischief. */
+export class FaultyModel {
+  mischief: (typeof MISCHIEF)[number] | undefined;
+  readonly paid: PaidCall[] = [];
+  readonly #random: () => number;
+
+  constructor(random: () => number) {
+    this.#random = random;
+  }
+
+  readonly answer: Answer = async (request, response) => {
+    const token = tokenIn(await text(request));
+    const [mischief, chance] = [this.mischief, this.#random()];
+    if (mischief === "returns 429") return refuse(response, 429, { "retry-after": "1" });
+    if (mischief === "returns 500") return refuse(response, 500);
+    if (mischief === "hangs" || mischief === "cuts streams") startStream(response, tokenReply(token).slice(0, -1));
+    if (mischief === "hangs") return;
+    await sleep(150 + 300 * chance);
+    if (mischief === "cuts streams" || response.destroyed) return void response.destroy();
+    const serial = this.paid.length + 1;
+    this.paid.push({ serial, token, key: request.headers.authorization!.replace("Bearer ", "") });
+    const nonsense = mischief === "talks nonsense" ? NONSENSE[serial % (NONSENSE.length * 2)] : undefined;
+    sendReply(response, nonsense ?? tokenReply(token), { inputTokens: serial });
+  };
+}

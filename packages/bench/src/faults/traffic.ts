@@ -1,0 +1,79 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { ApiError, type Client } from "@unchart/client";
+import type { Result } from "@unchart/table";
+import { tokenPicture } from "../rig/tokens.ts";
+
+const LOOK_AGAIN_MS = 250;
+
+export interface Ending {
+  token: number;
+  status: string;
+  result?: Result | null;
+  code?: string | undefined;
+  wasCancelled?: boolean;
+}
+
+/** Work that the server has accepted. */
+export interface Order {
+  tokens: number[];
+  /** How its charts ended, once all have. */
+  endings(): Promise<Ending[] | undefined>;
+}
+
+/** Asks again after an outage, as a careful client would. Any other error is a fault of the server. */
+async function insist<T>(ask: () => Promise<T>, signal: AbortSignal): Promise<T> {
+  for (;;) {
+    try {
+      return await ask();
+    } catch (error) {
+      // A fault may be over by the time that the server looks for its cause, which makes a 500 of a 503.
+      if (error instanceof ApiError && error.status > 0 && error.status < 500) throw error;
+      await sleep(LOOK_AGAIN_MS, undefined, { signal });
+    }
+  }
+}
+
+async function uploadOf(token: number): Promise<{ name: string; content: Blob }> {
+  return { name: `${token}.png`, content: new Blob([await tokenPicture(token)]) };
+}
+
+export async function orderChart(client: Client, token: number, cancels: boolean, signal: AbortSignal): Promise<Order> {
+  const { content, name } = await uploadOf(token);
+  const { id } = await insist(() => client.submitChart(content, name), signal);
+  if (cancels) await sleep(token % 700).then(() => insist(() => client.cancelChart(id), signal));
+  return {
+    tokens: [token],
+    async endings() {
+      const { status, result, error } = await insist(() => client.chart(id), signal);
+      const isOpen = status === "queued" || status === "running";
+      return isOpen ? undefined : [{ token, status, result, code: error?.code, wasCancelled: cancels }];
+    },
+  };
+}
+
+export async function orderBatch(client: Client, tokens: number[], signal: AbortSignal): Promise<Order> {
+  const files = await Promise.all(tokens.map(uploadOf));
+  const { id } = await insist(() => client.submit({ files, idempotencyKey: `from ${tokens[0]}` }), signal);
+  async function endings(): Promise<Ending[] | undefined> {
+    if ((await client.status(id)).status !== "done") return undefined;
+    const pages = await Promise.all([client.charts(id), client.charts(id, { status: "failed" })]);
+    const charts = await Promise.all(pages.flatMap(({ items }) => items.map(({ key }) => client.batchChart(id, key))));
+    return charts
+      .map(({ origin, status, result, error }) => ({
+        token: Number.parseInt(origin.file, 10),
+        status,
+        result,
+        code: error?.code,
+      }))
+      .sort((a, b) => a.token - b.token);
+  }
+  return { tokens, endings: () => insist(endings, signal) };
+}
+
+export async function untilEnded(order: Order, signal: AbortSignal): Promise<Ending[]> {
+  for (;;) {
+    const endings = await order.endings();
+    if (endings) return endings;
+    await sleep(LOOK_AGAIN_MS, undefined, { signal });
+  }
+}

@@ -1,0 +1,32 @@
+import type { Redis } from "ioredis";
+
+/** A full Redis cannot hand out jobs, so it never drains. The rest is left for the work under way. */
+const FULLEST_SHARE = 0.8;
+
+/** What a Redis says of itself. All of it comes from INFO, since hosted ones forbid CONFIG. */
+export interface RedisState {
+  version: string;
+  /** Of `maxmemory`, or of the machine's memory if that is unset. */
+  memoryShare: number;
+  isNearlyFull: boolean;
+  /** The ways in which it could lose accepted work. */
+  risks: { risk: string; remedy: string }[];
+}
+
+export async function redisState(redis: Redis): Promise<RedisState> {
+  const lines = (await redis.info()).matchAll(/^(\w+):(.*?)\r?$/gm);
+  const info: Record<string, string | undefined> = Object.fromEntries([...lines].map(([, name, text]) => [name, text]));
+  const bytes = (name: string): number => Number(info[name] ?? 0);
+  const limit = bytes("maxmemory") || bytes("total_system_memory") || Infinity;
+  const memoryShare = (bytes("used_memory") - bytes("mem_not_counted_for_evict")) / limit;
+  const { maxmemory_policy: policy = "noeviction", aof_enabled: appends } = info;
+  const risks: RedisState["risks"] = [];
+  if (policy !== "noeviction") {
+    risks.push({ risk: `Redis evicts keys when it is full (${policy})`, remedy: "set maxmemory-policy noeviction" });
+  }
+  if (appends === "0") {
+    risks.push({ risk: "Redis does not persist writes, so a restart loses open charts", remedy: "set appendonly yes" });
+  }
+  const version = info.valkey_version ?? info.redis_version ?? "";
+  return { version, memoryShare, isNearlyFull: memoryShare >= FULLEST_SHARE, risks };
+}
