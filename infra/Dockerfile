@@ -13,6 +13,7 @@ WORKDIR /app
 COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
+COPY --from=build /app/examples examples
 COPY infra/with-key.sh /usr/local/bin/with-key
 USER node
 ENV NODE_ENV=production UNCHART_DATA=/data

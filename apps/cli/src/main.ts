@@ -75,6 +75,12 @@ withServingOptions(
   program.command("worker").description("run one worker").addArgument(new Argument("<role>").choices(WORKERS)),
 ).action(async (role, flags) => (await import("./serve/command.ts")).serve([role], flags));
 
+withServingOptions(
+  program.command("doctor").description("check Redis, storage and the model (one call), and say how to mend each"),
+).action(async (flags) => {
+  process.exitCode = await (await import("./doctor/command.ts")).doctor(flags);
+});
+
 addBatchCommands(program);
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -11,6 +11,7 @@ export type { Dependency } from "./health.ts";
 export * from "./holds.ts";
 export * from "./lifecycle.ts";
 export type { Jobs } from "./queues.ts";
-export { PREFIX } from "./redis.ts";
+export { connectRedis, PREFIX } from "./redis.ts";
+export { redisState } from "./redis-state.ts";
 export * from "./services.ts";
 export * from "./worker.ts";

@@ -22,10 +22,13 @@ export async function redisState(redis: Redis): Promise<RedisState> {
   const { maxmemory_policy: policy = "noeviction", aof_enabled: appends } = info;
   const risks: RedisState["risks"] = [];
   if (policy !== "noeviction") {
-    risks.push({ risk: `Redis evicts keys when it is full (${policy})`, remedy: "set maxmemory-policy noeviction" });
+    risks.push({ risk: `Redis evicts keys when it is full (${policy})`, remedy: "set maxmemory-policy to noeviction" });
   }
   if (appends === "0") {
-    risks.push({ risk: "Redis does not persist writes, so a restart loses open charts", remedy: "set appendonly yes" });
+    risks.push({
+      risk: "Redis does not persist writes, so a restart loses open charts",
+      remedy: "set appendonly to yes",
+    });
   }
   const version = info.valkey_version ?? info.redis_version ?? "";
   return { version, memoryShare, isNearlyFull: memoryShare >= FULLEST_SHARE, risks };

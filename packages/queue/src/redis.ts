@@ -10,7 +10,7 @@ const LONGEST_RECONNECT_WAIT_MS = 1000;
 export const SILENCE_MS = 5000;
 
 /** A connection whose commands fail at once while Redis is away, instead of piling up. */
-export async function connectRedis(url: string, log: Logger): Promise<Redis> {
+export async function connectRedis(url: string, log?: Logger): Promise<Redis> {
   const redis = new Redis(url, {
     lazyConnect: true,
     enableOfflineQueue: false,
@@ -20,7 +20,7 @@ export async function connectRedis(url: string, log: Logger): Promise<Redis> {
   });
   let trouble: Error | undefined;
   redis.on("error", (error: Error) => {
-    if (!trouble && redis.status === "reconnecting") log.warn({ reason: error.message }, "Redis is unreachable");
+    if (!trouble && redis.status === "reconnecting") log?.warn({ reason: error.message }, "Redis is unreachable");
     trouble = error;
   });
   redis.on("ready", () => {

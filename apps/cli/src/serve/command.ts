@@ -2,11 +2,10 @@ import { once } from "node:events";
 import { startAggregator } from "@unchart/aggregator";
 import { type Listening, listen, startApi } from "@unchart/api";
 import { startIntake } from "@unchart/intake";
-import type { Options } from "@unchart/pipeline";
 import { openServices, type Running, type Services } from "@unchart/queue";
 import { startSampler } from "@unchart/sampler";
 import { openStorage } from "@unchart/storage";
-import { configurationOf } from "../configuration.ts";
+import { type ServingFlags, servingOf } from "./flags.ts";
 import { startOwnRedis } from "./own-redis.ts";
 
 const ROLES = {
@@ -16,15 +15,6 @@ const ROLES = {
   aggregator: startAggregator,
 } satisfies Record<string, (services: Services, listening: Listening) => Promise<Running>>;
 
-interface Flags extends Options {
-  port: number;
-  metricsPort?: number;
-  host: string;
-  redis?: string;
-  data: string;
-  logLevel: string;
-}
-
 /** Resolves at the first signal. A second one finds no handler, and ends the process at once. */
 async function untilSignalled(): Promise<void> {
   const heard = new AbortController();
@@ -33,9 +23,8 @@ async function untilSignalled(): Promise<void> {
 }
 
 /** Runs the roles until a signal comes, then lets their jobs finish. */
-export async function serve(roles: readonly (keyof typeof ROLES)[], flags: Flags): Promise<void> {
-  const { port, metricsPort, host, apiKey, redis, data, logLevel, ...options } = flags;
-  const configuration = configurationOf(options);
+export async function serve(roles: readonly (keyof typeof ROLES)[], flags: ServingFlags): Promise<void> {
+  const { configuration, listening, metricsPort, redis, data, logLevel } = servingOf(flags);
   const signalled = untilSignalled();
   const running: Running[] = [];
   const keep = <T extends Running>(part: T): T => {
@@ -43,13 +32,12 @@ export async function serve(roles: readonly (keyof typeof ROLES)[], flags: Flags
     return part;
   };
   try {
-    const named = redis ?? (process.env.REDIS_URL || undefined);
-    const redisUrl = named ?? (roles.length > 1 ? keep(await startOwnRedis(data)).url : "redis://127.0.0.1:6379");
+    const redisUrl = redis ?? (roles.length > 1 ? keep(await startOwnRedis(data)).url : "redis://127.0.0.1:6379");
     const storage = await openStorage(configuration.resources.storage ?? data, configuration.resources.s3Endpoint);
     const services = keep(await openServices(configuration, storage, redisUrl, logLevel));
     // The API starts last, so that it accepts nothing in a process that cannot run, and stops first.
-    for (const role of roles.toReversed()) keep(await ROLES[role](services, { host, port, apiKey }));
-    if (metricsPort !== undefined) keep(await listen(services, { host, port: metricsPort, apiKey }));
+    for (const role of roles.toReversed()) keep(await ROLES[role](services, listening));
+    if (metricsPort !== undefined) keep(await listen(services, { ...listening, port: metricsPort }));
     await signalled;
     services.log.info("finishing the jobs under way");
   } finally {

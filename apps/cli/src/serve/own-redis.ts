@@ -32,13 +32,21 @@ async function answers(url: string): Promise<boolean> {
     .finally(() => redis.disconnect());
 }
 
+export async function redisProgram(): Promise<string | undefined> {
+  for (const program of PROGRAMS)
+    if (await once(spawn(program, ["--version"], { stdio: "ignore" }), "close").catch(ifMissing)) return program;
+  return undefined;
+}
+
 async function launch(folder: string): Promise<ChildProcess> {
-  for (const program of PROGRAMS) {
-    // In a group of its own, it outlives a Ctrl-C until the workers have drained.
-    const child = spawn(program, ["-"], { cwd: folder, detached: true });
-    if (await once(child, "spawn").catch(ifMissing)) return child;
-  }
-  throw new UnchartError("bad-usage", `neither ${PROGRAMS.join(" nor ")} is on PATH; install one, or give --redis URL`);
+  const program = await redisProgram();
+  if (!program)
+    throw new UnchartError(
+      "bad-usage",
+      `neither ${PROGRAMS.join(" nor ")} is on PATH; install one, or give --redis URL`,
+    );
+  // In a group of its own, it outlives a Ctrl-C until the workers have drained.
+  return spawn(program, ["-"], { cwd: folder, detached: true });
 }
 
 function ready(child: ChildProcess): Promise<void> {
