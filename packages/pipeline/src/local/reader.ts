@@ -16,7 +16,7 @@ import { type Configuration, requireKey } from "../settings.ts";
 import { type Source, type SourceName, sourcesIn, type Walk } from "../sources.ts";
 import { noChartResult } from "../steps/aggregate.ts";
 import { type Contents, type FoundFigure, type Intake, intakeDocument, loneFigure } from "../steps/intake.ts";
-import { createSampler, type Drawn } from "../steps/sample.ts";
+import { type Caller, createSampler, type Drawn } from "../steps/sample.ts";
 import { chartIdOf, type Plan, taskOf } from "../task.ts";
 import { type Driver, readTask } from "./tasks.ts";
 
@@ -33,6 +33,8 @@ export interface ReaderOptions {
   /** Where work is kept for the next run. Without it, nothing outlasts the reader. */
   data?: string | undefined;
   signal?: AbortSignal | undefined;
+  /** Readers that are given one caller share its budget and pace. */
+  caller?: Caller;
   onPage?: () => void;
   onSample?: (drawn: Drawn) => void;
   onInterim?: ((result: Result) => void) | undefined;
@@ -66,7 +68,8 @@ export class Reader {
     this.storage = folderStorage(options.data ?? this.scratch);
     const signal = AbortSignal.any([this.#closing.signal, ...(options.signal ? [options.signal] : [])]);
     setMaxListeners(0, signal);
-    const sampler = createSampler(this.storage, configuration.resources, localCaller(configuration.resources));
+    const { caller = localCaller(configuration.resources) } = options;
+    const sampler = createSampler(this.storage, configuration.resources, caller);
     const limit = pLimit(configuration.resources.concurrency);
     const sample: Driver["sample"] = async (...call) => {
       const drawn = await limit(sampler, ...call);
