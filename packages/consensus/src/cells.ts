@@ -15,9 +15,10 @@ function madOf(votes: readonly number[]): number {
   return votes.length === 0 ? 0 : median(votes.map((vote) => Math.abs(vote - middle)));
 }
 
-export function agreementOf(votes: readonly number[]): Pick<Cell, "relativeMad" | "support"> {
+export function agreementOf(votes: readonly number[]): Pick<Cell, "relativeMad" | "support" | "votes"> {
   const mad = madOf(votes);
-  return { relativeMad: mad === 0 ? 0 : mad / (Math.abs(median(votes)) || mad), support: votes.length };
+  const relativeMad = mad === 0 ? 0 : mad / (Math.abs(median(votes)) || mad);
+  return { relativeMad, support: votes.length, ...(votes.length > 0 && { votes: [...votes] }) };
 }
 
 /** The interval's ends, rounded outwards to two digits of its width. */
