@@ -14,7 +14,8 @@ export async function connectRedis(url: string, log?: Logger): Promise<Redis> {
   const redis = new Redis(url, {
     lazyConnect: true,
     enableOfflineQueue: false,
-    maxRetriesPerRequest: 1,
+    // With any retry, ioredis never answers an INFO that was sent on a link which closed before it was ready.
+    maxRetriesPerRequest: 0,
     socketTimeout: SILENCE_MS,
     retryStrategy: (tries) => Math.min(tries * 100, LONGEST_RECONNECT_WAIT_MS),
   });

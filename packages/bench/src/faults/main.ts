@@ -28,5 +28,5 @@ for (const status of ["done", "failed", "cancelled"])
 console.log(`paid calls: ${paidCalls}, of which repeated: ${repeatedCalls}; jobs taken over: ${jobsTakenOver}`);
 if (!values.piled) console.log(`slowest recovery: ${(slowestMs / 1000).toFixed(1)} s`);
 console.log(`load average: ${loadavg()[1]!.toFixed(1)}`);
-console.log(violations.length === 0 ? "no promise was broken" : violations.join("\n"));
+console.log(violations.length === 0 ? "no promise was broken" : violations.slice(0, 30).join("\n"));
 process.exitCode = violations.length === 0 ? 0 : 1;

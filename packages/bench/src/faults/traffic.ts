@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError, type Client } from "@unchart/client";
 import type { Result } from "@unchart/table";
+import pTimeout, { TimeoutError } from "p-timeout";
 import { tokenPicture } from "../rig/tokens.ts";
 
 const LOOK_AGAIN_MS = 250;
+const SLOWEST_ANSWER_MS = 60_000;
 
 export interface Ending {
   token: number;
@@ -24,10 +26,11 @@ export interface Order {
 async function insist<T>(ask: () => Promise<T>, signal: AbortSignal): Promise<T> {
   for (;;) {
     try {
-      return await ask();
+      return await pTimeout(ask(), { milliseconds: SLOWEST_ANSWER_MS });
     } catch (error) {
       // A fault may be over by the time that the server looks for its cause, which makes a 500 of a 503.
-      if (error instanceof ApiError && error.status > 0 && error.status < 500) throw error;
+      if (error instanceof TimeoutError || (error instanceof ApiError && error.status > 0 && error.status < 500))
+        throw error;
       await sleep(LOOK_AGAIN_MS, undefined, { signal });
     }
   }
