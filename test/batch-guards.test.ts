@@ -151,7 +151,9 @@ test("allowed addresses are fetched and told, with signatures and retries, and a
   await eventually(async () => (await client.chart(chart.id)).status).toBe("done");
   await startWorker("aggregator", [...flags, "--retention", "1/86400"]);
   await eventually(() =>
-    readdirSync(data, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile() && entry.name !== "probe"),
+    readdirSync(data, { recursive: true, withFileTypes: true }).filter(
+      (entry) => entry.isFile() && entry.name !== "probe",
+    ),
   ).toEqual([]);
   expect((await client.batches()).total).toBe(0);
   await expect(client.chart(chart.id)).rejects.toMatchObject({ status: 404 });

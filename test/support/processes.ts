@@ -60,7 +60,8 @@ export async function startUntil(program, args, ready, { cwd, env } = {}) {
     await stop();
     clearTimeout(impatience);
   });
-  return { match, stop, pid: child.pid, output: () => output };
+  const isRunning = () => child.exitCode === null && child.signalCode === null;
+  return { match, stop, isRunning, pid: child.pid, output: () => output };
 }
 
 /** A real Redis on a free port. */

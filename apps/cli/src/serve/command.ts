@@ -1,10 +1,10 @@
-import { once } from "node:events";
 import { startAggregator } from "@unchart/aggregator";
 import { type Listening, listen, startApi } from "@unchart/api";
 import { startIntake } from "@unchart/intake";
 import { openServices, type Running, type Services } from "@unchart/queue";
 import { startSampler } from "@unchart/sampler";
 import { openStorage } from "@unchart/storage";
+import { untilSignalled } from "../signals.ts";
 import { type ServingFlags, servingOf } from "./flags.ts";
 import { startOwnRedis } from "./own-redis.ts";
 
@@ -14,13 +14,6 @@ const ROLES = {
   sampler: startSampler,
   aggregator: startAggregator,
 } satisfies Record<string, (services: Services, listening: Listening) => Promise<Running>>;
-
-/** Resolves at the first signal. A second one finds no handler, and ends the process at once. */
-async function untilSignalled(): Promise<void> {
-  const heard = new AbortController();
-  await Promise.race(["SIGINT", "SIGTERM"].map((name) => once(process, name, { signal: heard.signal })));
-  heard.abort();
-}
 
 /** Runs the roles until a signal comes, then lets their jobs finish. */
 export async function serve(roles: readonly (keyof typeof ROLES)[], flags: ServingFlags): Promise<void> {

@@ -14,6 +14,8 @@ export interface PaidCall {
   serial: number;
   token: number;
   key: string;
+  /** The latest fault. */
+  after: string;
 }
 
 function refuse(response: ServerResponse, status: number, headers = {}): void {
@@ -23,6 +25,7 @@ function refuse(response: ServerResponse, status: number, headers = {}): void {
 /** A stand-in that reads tokens rightly, unless it is set to some mischief. */
 export class FaultyModel {
   mischief: (typeof MISCHIEF)[number] | undefined;
+  latestFault = "no fault";
   readonly paid: PaidCall[] = [];
   readonly #random: () => number;
 
@@ -40,7 +43,12 @@ export class FaultyModel {
     await sleep(150 + 300 * chance);
     if (mischief === "cuts streams" || response.destroyed) return void response.destroy();
     const serial = this.paid.length + 1;
-    this.paid.push({ serial, token, key: request.headers.authorization!.replace("Bearer ", "") });
+    this.paid.push({
+      serial,
+      token,
+      key: request.headers.authorization!.replace("Bearer ", ""),
+      after: this.latestFault,
+    });
     const nonsense = mischief === "talks nonsense" ? NONSENSE[serial % (NONSENSE.length * 2)] : undefined;
     sendReply(response, nonsense ?? tokenReply(token), { inputTokens: serial });
   };

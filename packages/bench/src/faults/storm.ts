@@ -82,6 +82,7 @@ async function blow(storm: Storm, stage: Stage, random: () => number): Promise<[
   for (const [index, name] of schedule(storm.faults, random).entries()) {
     endings.push(...wave(client, index * storm.chartsPerFault, storm.chartsPerFault, giveUp.signal).map(follow));
     await sleep(WAVE_MS * (0.25 + random() / 2));
+    stage.model.latestFault = name;
     await FAULTS[name]!(stage);
     const healed = performance.now();
     if (storm.timed) await settle();
@@ -123,8 +124,9 @@ export function runStorm(storm: Storm): Promise<Aftermath> {
     const [endings, again] = await blow(storm, stage, random);
     const lost = await lostCalls(system.stored, model.paid, endings);
     for (const key of new Set(lost.map((call) => call.key))) {
-      const count = lost.filter((call) => call.key === key).length;
-      if (count > (stage.killed.has(key) ? CALLS_AT_ONCE : 0)) violations.push(`a sampler lost ${count} paid calls`);
+      const own = lost.filter((call) => call.key === key);
+      if (own.length > (stage.killed.has(key) ? CALLS_AT_ONCE : 0))
+        violations.push(...own.map(({ token, after }) => `a paid call for chart ${token} was lost after: ${after}`));
     }
     for (const { role, program } of system.members) if (!program.isRunning) violations.push(`the ${role} died`);
     violations.push(
