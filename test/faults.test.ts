@@ -9,12 +9,12 @@ import { barChart, blankPicture, replyFor } from "./support/charts.ts";
 import { sendError, startModel } from "./support/model-server.ts";
 import { eventually, folderWith, startApi, startWorker } from "./support/processes.ts";
 
-/** Has any process die when it opens the stored copy of this file, as a decoder's crash would. */
-function deadly(file) {
+/** Has a process die when it opens the stored copy of this file through that module, as in a crash. */
+function deadly(file, module) {
   const preload = join(folderWith(), "deadly.cjs");
   writeFileSync(
     preload,
-    `const files = require("node:fs/promises"), { open } = files;
+    `const files = require("${module}"), { open } = files;
      files.open = (path, ...rest) => String(path).endsWith("${hashOf(file)}") ? process.kill(process.pid, "SIGKILL") : open(path, ...rest);
      require("node:module").syncBuiltinESMExports();`,
   );
@@ -30,7 +30,7 @@ test("through every kind of fault, each chart ends once and no paid reply is los
 
 test("a file that kills its decoding process fails alone", async () => {
   const [poison, sound] = await Promise.all([blankPicture(1), barChart()]);
-  const api = await startApi("serve", ["--data", folderWith(), "--processes", "1"], deadly(poison));
+  const api = await startApi("serve", ["--data", folderWith(), "--processes", "1"], deadly(poison, "node:fs/promises"));
   const [bad, good] = [await api.post(poison), await api.post(sound)];
   expect(await api.ended(bad.id)).toMatchObject({ status: "failed", error: { code: "crashed" } });
   expect(await api.ended(good.id)).toMatchObject({ status: "done", result: { stop: "measured" } });
@@ -45,7 +45,7 @@ test("a file that kills the worker itself fails alone", async () => {
   const isDone = async () => (await client.status(id)).status === "done";
   let deaths = 0;
   while (!(await isDone())) {
-    const worker = await startWorker("intake", flags, deadly(poison));
+    const worker = await startWorker("intake", flags, deadly(poison, "node:fs"));
     await eventually(async () => !worker.isRunning() || (await isDone())).toBe(true);
     if (!worker.isRunning()) deaths++;
     // Spares the wait for the dead worker's locks to lapse.

@@ -1,1 +1,1 @@
-export * from "./measure-folder.ts";
+export * from "./measure/folder.ts";

@@ -1,5 +1,4 @@
-// npm run build && npx tsx packages/bench/src/batches/main.ts cells | manifest [CHARTS_TO_FINISH]
-// Needs redis-server on PATH, and for cells also duckdb.
+// batches cells | manifest [CHARTS_TO_FINISH]: large batches and their exports. `cells` needs duckdb on PATH.
 import { loadavg } from "node:os";
 import pidusage from "pidusage";
 import { withSystem } from "../rig/system.ts";

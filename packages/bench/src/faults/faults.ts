@@ -1,7 +1,6 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
-import type { Member, Role, System } from "../rig/system.ts";
+import type { Role, System } from "../rig/system.ts";
 import { tokenPicture } from "../rig/tokens.ts";
+import { childrenOf } from "../rig/usage.ts";
 import { type FaultyModel, MISCHIEF } from "./model.ts";
 
 export const REDIS_BYTES = 64 * 2 ** 20;
@@ -27,12 +26,6 @@ function kill(role: Role): Fault {
     await program.stop();
     await program.start();
   };
-}
-
-export async function childrenOf({ program }: Member): Promise<number[]> {
-  // pgrep fails when there is none.
-  const { stdout } = await promisify(execFile)("pgrep", ["-P", String(program.pid)]).catch(() => ({ stdout: "" }));
-  return stdout.split("\n").filter(Boolean).map(Number);
 }
 
 function drain(role: Role): Fault {
@@ -70,7 +63,7 @@ export const FAULTS: Record<string, Fault> = {
   "kill -9 a sampler": kill("sampler"),
   "kill -9 an aggregator": kill("aggregator"),
   async "kill -9 a decoding process"({ system }) {
-    for (const pid of await childrenOf(system.all("intake")[0]!)) process.kill(pid, "SIGKILL");
+    for (const pid of await childrenOf(system.all("intake")[0]!.program.pid)) process.kill(pid, "SIGKILL");
   },
   "SIGTERM a sampler": drain("sampler"),
   "SIGTERM another role": (stage) => drain(stage.pick(["api", "intake", "aggregator"] as const))(stage),

@@ -1,4 +1,4 @@
-// npm run build && npx tsx packages/bench/src/faults/main.ts [--seed N] [--faults N] [--piled]
+// faults [--seed N] [--faults N] [--piled]: takes 40 charts through each fault. Piled, faults do not wait for recovery.
 import { loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { runStorm } from "./storm.ts";

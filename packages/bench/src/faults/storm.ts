@@ -59,7 +59,11 @@ function wave(client: Client, first: number, count: number, signal: AbortSignal)
   ];
 }
 
-async function blow(storm: Storm, stage: Stage, random: () => number): Promise<[first: Ending[], last: Ending[]]> {
+async function blow(
+  storm: Storm,
+  stage: Omit<Stage, "hold">,
+  random: () => number,
+): Promise<[first: Ending[], last: Ending[]]> {
   const client = await stage.system.start(["intake", "sampler", "sampler", "aggregator", "aggregator"]);
   const giveUp = new AbortController();
   setMaxListeners(0, giveUp.signal);
@@ -83,22 +87,27 @@ async function blow(storm: Storm, stage: Stage, random: () => number): Promise<[
     endings.push(...wave(client, index * storm.chartsPerFault, storm.chartsPerFault, giveUp.signal).map(follow));
     await sleep(WAVE_MS * (0.25 + random() / 2));
     stage.model.latestFault = name;
-    await FAULTS[name]!(stage);
-    const healed = performance.now();
+    const lastsMs = 1000 + 1500 * random();
+    // Recovery is timed from a kill, or from the end of a fault that lasts. Restarting counts as part of it.
+    let since = performance.now();
+    const hold = async (): Promise<void> => {
+      await sleep(lastsMs);
+      since = performance.now();
+    };
+    await FAULTS[name]!({ ...stage, hold });
     if (storm.timed) await settle();
-    storm.onFault?.(name, storm.timed ? performance.now() - healed : undefined);
+    storm.onFault?.(name, storm.timed ? performance.now() - since : undefined);
     if (giveUp.signal.aborted) break;
   }
   const first = await settle();
   return [first, (await Promise.all(orders.map((order) => order.endings()))).flatMap((each) => each ?? [])];
 }
 
-function stageOf(system: System, model: FaultyModel, random: () => number, violations: string[]): Stage {
+function stageOf(system: System, model: FaultyModel, random: () => number, violations: string[]): Omit<Stage, "hold"> {
   return {
     system,
     model,
     pick: (choices) => choices[Math.floor(random() * choices.length)]!,
-    hold: () => sleep(1000 + 1500 * random()),
     killed: new Set(),
     complain: (violation) => violations.push(violation),
   };

@@ -9,26 +9,31 @@ export interface StandIn {
   close(): void;
 }
 
-export function startStream(response: ServerResponse, content: string): void {
+function eventOf(chunk: object): string {
+  return `data: ${JSON.stringify({ id: "stand-in", object: "chat.completion.chunk", ...chunk })}\n\n`;
+}
+
+export function startStream(response: ServerResponse, content: string, pieces = 1): void {
   response.writeHead(200, { "content-type": "text/event-stream" });
-  response.write(`data: ${JSON.stringify({ choices: [{ delta: { content } }] })}\n\n`);
+  const cut = (piece: number): number => Math.round((piece * content.length) / pieces);
+  for (let piece = 0; piece < pieces; piece++)
+    response.write(eventOf({ choices: [{ delta: { content: content.slice(cut(piece), cut(piece + 1)) } }] }));
 }
 
 /** Answers as a provider would: with a stream, or whole if the caller asked for none. */
 export function sendReply(
   response: ServerResponse,
   content: string,
-  { inputTokens = 1000, streams = true } = {},
+  { inputTokens = 1000, streams = true, pieces = 1 } = {},
 ): void {
   const usage = { prompt_tokens: inputTokens, completion_tokens: content.length };
-  if (!streams) {
+  if (streams) {
+    startStream(response, content, pieces);
+    response.end(`${eventOf({ choices: [{ delta: {}, finish_reason: "stop" }], usage })}data: [DONE]\n\n`);
+  } else {
     response.setHeader("content-type", "application/json");
-    return void response.end(JSON.stringify({ choices: [{ message: { content }, finish_reason: "stop" }], usage }));
+    response.end(JSON.stringify({ choices: [{ message: { content }, finish_reason: "stop" }], usage }));
   }
-  startStream(response, content);
-  response.end(
-    `data: ${JSON.stringify({ choices: [{ delta: {}, finish_reason: "stop" }], usage })}\n\ndata: [DONE]\n\n`,
-  );
 }
 
 /** A server on loopback that stands in for a model. */

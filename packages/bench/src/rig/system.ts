@@ -8,7 +8,7 @@ import getPort from "get-port";
 import { Redis } from "ioredis";
 import { Link } from "./link.ts";
 import { Program } from "./program.ts";
-import { type Answer, startStandIn } from "./stand-in.ts";
+import { type Answer, type StandIn, startStandIn } from "./stand-in.ts";
 
 export const COMMAND = fileURLToPath(new URL("../../../../dist/unchart.js", import.meta.url));
 
@@ -47,7 +47,7 @@ export class System {
   readonly flags: string[];
   readonly #setup: Setup;
   readonly #redisPort: number;
-  #closeModel = (): void => {};
+  #model: StandIn | undefined;
 
   constructor(folder: string, redisPort: number, setup: Setup) {
     this.folder = folder;
@@ -71,9 +71,12 @@ export class System {
     await this.redisServer.start();
     this.flags.push("--redis", `redis://127.0.0.1:${linked ? await this.link.open() : this.#redisPort}`);
     if (!answer) return;
-    const { url, close } = await startStandIn(answer);
-    this.#closeModel = close;
-    this.flags.push("--model", "stand-in", "--base-url", url);
+    this.#model = await startStandIn(answer);
+    this.flags.push("--model", "stand-in", "--base-url", this.modelUrl);
+  }
+
+  get modelUrl(): string {
+    return this.#model!.url;
   }
 
   async pointDataAt(target: string): Promise<void> {
@@ -116,7 +119,7 @@ export class System {
 
   async close(): Promise<void> {
     this.redis.disconnect();
-    this.#closeModel();
+    this.#model?.close();
     this.link.close();
     await Promise.all([this.redisServer, ...this.members.map(({ program }) => program)].map((each) => each.stop()));
   }

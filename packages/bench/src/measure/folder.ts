@@ -6,7 +6,7 @@ import { openDocument } from "@unchart/documents";
 import { drawOverlay, measureScene, readScene } from "@unchart/measure";
 import type { Ocr } from "@unchart/ocr";
 import { median, toCsv } from "@unchart/table";
-import { type Check, checkAgainst, describeTrust, isWrong } from "./trust.ts";
+import { type Check, checkAgainst, describeTrust, isWrong } from "../trust.ts";
 
 const USAGE = "usage: FOLDER OUT_FOLDER [--only REGEX] [--overlays]";
 
