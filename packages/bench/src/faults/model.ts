@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Answer, sendReply, startStream } from "../rig/stand-in.ts";
 import { tokenIn, tokenReply } from "../rig/tokens.ts";
 
-const NONSENSE = ["I cannot see any picture.", "\u0000\ufffd<<<>>>{[", "| a | b |\n".repeat(400), ""];
+const NONSENSE = ["I cannot see any picture.", "\u0000\ufffd<<<>>>{[", "| a | b |\n|---|---|", ""];
 
 export const MISCHIEF = ["hangs", "returns 429", "returns 500", "cuts streams", "talks nonsense"] as const;
 
