@@ -3,6 +3,7 @@ import {
   type Attempt,
   endChart,
   type Running,
+  recountCorrected,
   restoreBatches,
   type Services,
   saveChangedBatches,
@@ -44,6 +45,7 @@ export async function startAggregator(services: Services): Promise<Running> {
     repeat(services, "admit", 100, driveBatches),
     repeat(services, "restore", 2000, restoreBatches),
     repeat(services, "save", 1000, saveChangedBatches),
+    repeat(services, "recount", 500, recountCorrected),
     repeat(services, "notify", 500, sendNotices),
     repeat(services, "collect", 1000, collect),
   ];

@@ -1,4 +1,4 @@
-import { type ChartReport, reportChart, type Services, type Subscription } from "@unchart/queue";
+import { type ChartReport, reportSingle, type Services, type Subscription } from "@unchart/queue";
 import type { Response } from "express";
 
 // Also keeps proxies from closing a quiet stream, and makes up for a message lost in an outage.
@@ -30,7 +30,7 @@ export async function streamChart(
       const woken = new Promise<void>((resolve) => {
         wake = resolve;
       });
-      const report = await reportChart(services, id);
+      const report = await reportSingle(services, id);
       if (!report) break;
       const data = JSON.stringify(report);
       response.write(data === last ? ":\n\n" : `event: ${isOpen(report) ? "update" : "end"}\ndata: ${data}\n\n`);

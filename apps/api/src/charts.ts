@@ -4,7 +4,8 @@ import {
   type ChartReport,
   endChart,
   keepFile,
-  reportChart,
+  noteSingle,
+  reportSingle,
   type Services,
   SINGLE,
   type Subscription,
@@ -40,16 +41,19 @@ function finished({ status, result, error }: Standing): Result {
   throw new Problem(409, status, `the chart is ${status}${error ? `: ${error.message}` : ""}`);
 }
 
-export function sendTable(chart: Standing, response: Response): void {
+export function sendTable(chart: Standing, response: Response, attachment?: string): void {
   const result = finished(chart);
   if (result.stop === "unread") throw new Problem(422, "unread", `the chart could not be read: ${result.reason}`);
+  if (result.review?.status === "rejected")
+    throw new Problem(422, "rejected", `${result.review.by} rejected the chart`);
+  if (attachment) response.attachment(attachment);
   response.type("text/csv").send(toCsv(tableOf(result)));
 }
 
 export async function sendFigure(storage: Storage, figure: StoredImage | undefined, response: Response): Promise<void> {
   const bytes = figure && (await storage.get(keys.file(figure.hash)));
   if (!bytes) throw new Problem(404, "not-found", "the chart has no figure");
-  response.type(figure.mediaType).set("cache-control", "private, max-age=86400, immutable").send(bytes);
+  response.type(figure.mediaType).send(bytes);
 }
 
 /** Ends what `find` finds, unless it has ended already, and gives the status that it is left with. */
@@ -68,7 +72,7 @@ export function chartRoutes(services: Services, changes: Subscription): Route[] 
   const plan = { settings: configuration.settings, recipe: recipeOf(configuration) };
 
   async function find(id = ""): Promise<ChartReport> {
-    const report = isId(id) ? await reportChart(services, id) : undefined;
+    const report = isId(id) ? await reportSingle(services, id) : undefined;
     if (!report) throw new Problem(404, "not-found", "there is no chart with this id");
     return report;
   }
@@ -88,6 +92,7 @@ export function chartRoutes(services: Services, changes: Subscription): Route[] 
           const { path, name, hash } = await checkChart(file);
           await keepFile(services, SINGLE, { hash, path });
           const id = chartIdOf(hash, plan);
+          await noteSingle(services, id);
           const status = await startChart(services, id, { upload: { hash, name: name.slice(0, 1024), plan } });
           response.location(`/v1/charts/${id}`);
           return { id, status };

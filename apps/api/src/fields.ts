@@ -1,7 +1,7 @@
-import { chartStatusSchema, failureSchema, uploadQuerySchema } from "@unchart/client";
+import { chartStatusSchema, type FieldsReport, fieldsReportSchema, uploadQuerySchema } from "@unchart/client";
 import { chartIdOf, formatOfFile, isId, planFields, readLines, recipeOf, UnchartError } from "@unchart/pipeline";
-import { keepFile, reportChart, type Services, SINGLE, startChart } from "@unchart/queue";
-import { fieldsResultOf, fieldsResultSchema } from "@unchart/table";
+import { keepFile, noteSingle, reportSingle, type Services, SINGLE, startChart } from "@unchart/queue";
+import { fieldsResultOf } from "@unchart/table";
 import { z } from "zod";
 import { cancel } from "./charts.ts";
 import { Problem } from "./problem.ts";
@@ -14,10 +14,6 @@ const querySchema = uploadQuerySchema.extend({
   field: z
     .union([z.string(), z.array(z.string())], "name the fields in the query, as ?field=date&field=total")
     .describe("A field to read; repeat it for each"),
-});
-const reportSchema = chartStatusSchema.extend({
-  result: fieldsResultSchema.nullable(),
-  error: failureSchema.optional(),
 });
 
 /** The document is told from the OCR lines by its content, so the parts may have any names and order. */
@@ -47,11 +43,12 @@ export function fieldsRoutes(services: Services): Route[] {
     const plan = await planFields(usual, hash, { keys, lines }, storage);
     await keepFile(services, SINGLE, { hash, path });
     const id = chartIdOf(hash, plan);
+    await noteSingle(services, id);
     return { id, status: await startChart(services, id, { upload: { hash, name: name.slice(0, 1024), plan } }) };
   }
 
-  async function find(id = ""): Promise<z.infer<typeof reportSchema>> {
-    const report = isId(id) ? await reportChart(services, id) : undefined;
+  async function find(id = ""): Promise<FieldsReport> {
+    const report = isId(id) ? await reportSingle(services, id) : undefined;
     if (!report || (report.result && !report.result.fields))
       throw new Problem(404, "not-found", "there are no fields with this id");
     return { ...report, result: report.result && fieldsResultOf(report.result) };
@@ -80,7 +77,7 @@ export function fieldsRoutes(services: Services): Route[] {
       path: "/v1/fields/:id",
       operation: "getFields",
       summary: "The status of a set of fields, and their values or the vote so far",
-      answer: reportSchema,
+      answer: fieldsReportSchema,
       handle: ({ params }) => find(params.id),
     }),
     route({

@@ -24,6 +24,8 @@ export interface UploadLimits {
   refuseFields?: boolean;
 }
 
+export const BATCH_UPLOAD: UploadLimits = { bytes: 64 * 2 ** 30, files: 1_000_000, refuseFields: true };
+
 function tooLarge({ bytes }: UploadLimits): Problem {
   return new Problem(413, "too-large", `the upload is over the limit of ${bytes / 2 ** 20} MB`);
 }

@@ -6,6 +6,7 @@ import {
   dropIdleVariables,
   list,
   option,
+  port,
   withBudgetOptions,
   withReadingOptions,
   withServingOptions,
@@ -34,6 +35,7 @@ withBudgetOptions(
       .addOption(
         option("--export <file>", "also write all cells as .csv, .jsonl or .parquet, or the tables as .zip", list),
       )
+      .option("--overlay", "also write NAME.overlay.png: the figure with its axes and marks drawn over it")
       .option("--estimate", "only find the charts, and give a range for cost and time"),
   ),
 ).action(async (inputs, flags) => {
@@ -62,6 +64,16 @@ withBudgetOptions(
 ).action(async (inputs, flags) => {
   process.exitCode = await (await import("./fields/command.ts")).fields(inputs, flags);
 });
+
+withReadingOptions(
+  program
+    .command("review")
+    .description("check and correct what extract or fields wrote, in a browser; needs no Redis")
+    .argument("<dir>")
+    .addOption(option("--port <n>", "(default: 8081, or any that is free)", port))
+    .addOption(option("--host <address>", "to listen on; any but loopback needs an API key").default("127.0.0.1"))
+    .addOption(option("--api-key <key>", "the password that the browser asks for")),
+).action(async (folder, flags) => (await import("./review/command.ts")).review(folder, flags));
 
 withServingOptions(
   program.command("serve").description("run the API and all workers, and Redis unless one is named"),

@@ -10,7 +10,7 @@ export function number(text: string): number {
   return value;
 }
 
-function port(text: string): number {
+export function port(text: string): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("Give a port from 0 to 65535.");
   return Number(text);
 }

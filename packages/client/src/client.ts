@@ -1,5 +1,14 @@
 import type { Changes, ChartsQuery, ExportQuery, InputsQuery, PageQuery, SubmitOptions } from "./requests.ts";
-import type { Batch, BatchChart, BatchInput, Chart, ChartStatus, ChartSummary, Page } from "./responses.ts";
+import type {
+  Batch,
+  BatchChart,
+  BatchInput,
+  Chart,
+  ChartStatus,
+  ChartSummary,
+  FieldsReport,
+  Page,
+} from "./responses.ts";
 
 const LONG_POLL_SECONDS = 50;
 
@@ -76,7 +85,9 @@ export class Client {
 
   /** Any route. It throws an `ApiError` unless the answer is a success. */
   async send(method: string, path: string, { query = {}, json, body, headers, signal }: Call = {}): Promise<Response> {
-    const given = Object.entries(query).filter(([, value]) => value !== undefined);
+    const given = Object.entries(query).flatMap(([name, value]) =>
+      [value ?? []].flat().map((each): [string, string] => [name, String(each)]),
+    );
     const search = given.length > 0 ? `?${new URLSearchParams(given)}` : "";
     const response = await fetch(this.#url + path + search, {
       method,
@@ -94,34 +105,50 @@ export class Client {
     return response;
   }
 
-  async #json<T>(method: string, path: string, call?: Call): Promise<T> {
+  /** Any route that answers with JSON. */
+  async json<T>(method: string, path: string, call?: Call): Promise<T> {
     return (await this.send(method, path, call)).json() as Promise<T>;
   }
 
   #ofBatch<T>(method: string, id: string, path = "", call?: Call): Promise<T> {
-    return this.#json(method, `/v1/batches/${encodeURIComponent(id)}${path}`, call);
+    return this.json(method, `/v1/batches/${encodeURIComponent(id)}${path}`, call);
   }
 
   submitChart(image: Blob, name?: string): Promise<ChartStatus> {
-    return this.#json("POST", "/v1/charts", { body: image, query: { name } });
+    return this.json("POST", "/v1/charts", { body: image, query: { name } });
   }
 
   chart(id: string): Promise<Chart> {
-    return this.#json("GET", `/v1/charts/${encodeURIComponent(id)}`);
+    return this.json("GET", `/v1/charts/${encodeURIComponent(id)}`);
   }
 
   cancelChart(id: string): Promise<ChartStatus> {
-    return this.#json("DELETE", `/v1/charts/${encodeURIComponent(id)}`);
+    return this.json("DELETE", `/v1/charts/${encodeURIComponent(id)}`);
+  }
+
+  /** `lines` is your own OCR, as a .json or .txt file. */
+  submitFields(document: File, keys: readonly string[], lines?: File): Promise<ChartStatus> {
+    const body = new FormData();
+    for (const file of lines ? [document, lines] : [document]) body.append("file", file);
+    return this.json("POST", "/v1/fields", { body, query: { field: keys } });
+  }
+
+  fields(id: string): Promise<FieldsReport> {
+    return this.json("GET", `/v1/fields/${encodeURIComponent(id)}`);
+  }
+
+  cancelFields(id: string): Promise<ChartStatus> {
+    return this.json("DELETE", `/v1/fields/${encodeURIComponent(id)}`);
   }
 
   submit({ files, manifest, idempotencyKey, ...query }: Submission): Promise<Batch> {
     const headers = idempotencyKey === undefined ? undefined : { "idempotency-key": idempotencyKey };
-    return this.#json("POST", "/v1/batches", { query, headers, body: formOf({ files, manifest }) });
+    return this.json("POST", "/v1/batches", { query, headers, body: formOf({ files, manifest }) });
   }
 
   /** The newest first. */
   batches(query?: PageQuery): Promise<Page<Batch>> {
-    return this.#json("GET", "/v1/batches", { query });
+    return this.json("GET", "/v1/batches", { query });
   }
 
   status(id: string): Promise<Batch> {

@@ -1,4 +1,4 @@
-import { originSchema, resultSchema, stopSchema, usageSchema } from "@unchart/table";
+import { fieldsResultSchema, originSchema, resultSchema, reviewSchema, stopSchema, usageSchema } from "@unchart/table";
 import { z } from "zod";
 import { INPUT_ENDINGS } from "./requests.ts";
 
@@ -27,6 +27,9 @@ export const chartSchema = chartStatusSchema.extend({
   error: failureSchema.optional(),
 });
 export type Chart = z.infer<typeof chartSchema>;
+
+export const fieldsReportSchema = chartSchema.extend({ result: fieldsResultSchema.nullable() });
+export type FieldsReport = z.infer<typeof fieldsReportSchema>;
 
 export const repliesSchema = z.array(
   z.object({
@@ -129,6 +132,7 @@ export const chartSummarySchema = z.object({
   origin: originSchema,
   title: z.string().optional(),
   stop: stopSchema.nullable().optional(),
+  review: reviewSchema.optional(),
   doubt: z.number().optional(),
   cells: count,
   trusted: count,

@@ -5,7 +5,7 @@ import type { Axis, Scene } from "./scene.ts";
 const SERIES_COLOURS = ["#ff00c8", "#00c853", "#00b8ff", "#ffab00", "#7c4dff", "#795548", "#00ffd0", "#c6ff00"];
 const LEAST_WIDTH = 900;
 
-function label(text: string, [x, y]: Position, colour: string, size: number): string {
+export function svgLabel(text: string, [x, y]: Position, colour: string, size: number): string {
   const escaped = text.replace(/[^\p{L}\p{N} .,%-]/gu, (character) => `&#${Math.max(32, character.codePointAt(0)!)};`);
   const halo = `stroke="#fff" stroke-width="${size / 4}" paint-order="stroke"`;
   return `<text x="${x}" y="${y}" font-family="sans-serif" font-size="${size}" fill="${colour}" ${halo}>${escaped}</text>`;
@@ -23,7 +23,7 @@ function drawAxis({ side, ticks, scale }: Axis, plot: Box, size: number): string
     return [
       outline(tick.box, "#2962ff"),
       `<path d="M${x} ${y}m${upright ? "-4 0h8" : "0 -4v8"}" stroke="#2962ff"/>`,
-      label(text, [tick.box.left, tick.box.bottom + size], "#2962ff", size),
+      svgLabel(text, [tick.box.left, tick.box.bottom + size], "#2962ff", size),
     ];
   });
 }
@@ -45,9 +45,9 @@ function drawPoints({ table, unread }: Measurement, size: number): string[] {
       const ring = `stroke="${doubt ? "#f00" : "#000"}" stroke-width="${size / (doubt ? 6 : 16)}"`;
       return `<circle cx="${x}" cy="${y}" r="${size / 4}" fill="${colour}" ${ring}/>`;
     });
-    return [...dots, label(`${name} (${mark})`, [2, size * (index + 1)], colour, size)];
+    return [...dots, svgLabel(`${name} (${mark})`, [2, size * (index + 1)], colour, size)];
   });
-  return unread ? [label(unread, [2, size], "#f00", size)] : series;
+  return unread ? [svgLabel(unread, [2, size], "#f00", size)] : series;
 }
 
 /** A PNG of the figure with its points, doubtful ones ringed in red, and with the scene's axes, legend and words. */

@@ -5,6 +5,7 @@ import { DERIVED, keys, type StoredFigure, stemOf } from "@unchart/pipeline";
 import type { Listed } from "@unchart/storage";
 import pMap from "p-map";
 import { PREFIX } from "./redis.ts";
+import { forgetDocument } from "./review/recount.ts";
 import type { Services } from "./services.ts";
 
 /** The holder of whatever is sent outside a batch. Other holders are batches' ids. */
@@ -77,6 +78,7 @@ async function release(services: Services, stem: string, hasLapsed: (hold: Hold)
         if (folder === "results") await services.charts.forget(basename(key, ".json"));
       }
     }
+    if (holds.every(hasLapsed)) await forgetDocument(services, stem);
     // The marks go last, so that a crash leaves the work to be found again.
     for (const { key } of holds.filter(hasLapsed)) await storage.remove(key);
   } finally {

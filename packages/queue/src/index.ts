@@ -13,5 +13,8 @@ export * from "./lifecycle.ts";
 export type { Jobs } from "./queues.ts";
 export { connectRedis, PREFIX } from "./redis.ts";
 export { redisState } from "./redis-state.ts";
+export * from "./review/lists.ts";
+export * from "./review/recount.ts";
+export * from "./review/singles.ts";
 export * from "./services.ts";
 export * from "./worker.ts";

@@ -34,7 +34,7 @@ export const fieldSchema = z.object({
   ...answerSchema.shape,
   /** How many samples gave this value. */
   support: z.int(),
-  source: z.enum(["layout", "model", "both"]),
+  source: z.enum(["layout", "model", "both", "corrected"]),
   /** The values that lost, the strongest first. */
   others: z.array(z.object({ value: z.string().nullable(), support: z.int() })),
 });

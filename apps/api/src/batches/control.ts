@@ -11,15 +11,14 @@ import {
   submitOptionsSchema,
 } from "@unchart/client";
 import { failureOf, type Settings, settingsUnder } from "@unchart/pipeline";
-import { PAUSED, reportBatch, restoreBatches, type Services, saveBatch } from "@unchart/queue";
+import { PAUSED, restoreBatches, type Services, saveBatch } from "@unchart/queue";
 import { z } from "zod";
 import { Problem } from "../problem.ts";
 import { type Route, route } from "../route.ts";
-import { withUploads } from "../upload.ts";
-import { findBatch } from "./find.ts";
+import { BATCH_UPLOAD, withUploads } from "../upload.ts";
+import { findBatch, listBatches } from "./find.ts";
 import { refusal, submit } from "./submit.ts";
 
-const BATCH_UPLOAD = { bytes: 64 * 2 ** 30, files: 1_000_000, refuseFields: true };
 const LOOK_EVERY_MS = 200;
 
 function checkBudget({ maxDollars }: Changes, settings: Settings): void {
@@ -80,12 +79,7 @@ export function batchRoutes(services: Services): Route[] {
       summary: "Batches, the newest first",
       query: pageQuerySchema,
       answer: pageSchema(batchSchema),
-      async handle({ query: { offset, limit } }) {
-        await restoreBatches(services);
-        const { total, items } = await batches.newest(offset, limit);
-        const reports = await Promise.all(items.map((id) => reportBatch(services, id)));
-        return { total, items: reports.filter((batch) => batch !== undefined) };
-      },
+      handle: ({ query: { offset, limit } }) => listBatches(services, offset, limit),
     }),
     route({
       method: "get",

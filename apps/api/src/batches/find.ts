@@ -1,4 +1,4 @@
-import type { Batch, BatchChart } from "@unchart/client";
+import type { Batch, BatchChart, Page } from "@unchart/client";
 import { isId } from "@unchart/pipeline";
 import { loadChart, reportBatch, restoreBatches, type Services } from "@unchart/queue";
 import { Problem } from "../problem.ts";
@@ -10,12 +10,20 @@ export async function findBatch(services: Services, id = ""): Promise<Batch> {
   return batch;
 }
 
+/** The newest first. */
+export async function listBatches(services: Services, offset: number, limit: number): Promise<Page<Batch>> {
+  await restoreBatches(services);
+  const { total, items } = await services.batches.newest(offset, limit);
+  const reports = await Promise.all(items.map((id) => reportBatch(services, id)));
+  return { total, items: reports.filter((batch) => batch !== undefined) };
+}
+
 export async function findChart(
   services: Services,
   { id, key = "" }: { id?: string; key?: string },
 ): Promise<BatchChart> {
   const batch = await findBatch(services, id);
-  const chart = /^\d+(?:\.\d+)?-(?:0|[1-9]\d*)$/.test(key) && (await loadChart(services, { id: batch.id, key }));
+  const chart = await loadChart(services, { id: batch.id, key });
   if (!chart) throw new Problem(404, "not-found", "the batch has no chart with this key");
   return chart;
 }

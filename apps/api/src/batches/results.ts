@@ -1,5 +1,6 @@
 import { pipeline } from "node:stream/promises";
 import {
+  type Batch,
   type BatchInput,
   batchChartSchema,
   batchInputSchema,
@@ -10,8 +11,8 @@ import {
   inputsQuerySchema,
   pageSchema,
 } from "@unchart/client";
-import { exportCharts, MEDIA_TYPES } from "@unchart/pipeline";
-import { chartsSince, type Item, loadChart, readFigure, readOutcome, type Services } from "@unchart/queue";
+import { type Exported, exportCharts, MEDIA_TYPES } from "@unchart/pipeline";
+import { chartsOf, chartsSince, type Item, loadChart, readFigure, readOutcome, type Services } from "@unchart/queue";
 import pMap from "p-map";
 import { sendFigure, sendTable } from "../charts.ts";
 import { Problem } from "../problem.ts";
@@ -20,9 +21,10 @@ import { findBatch, findChart } from "./find.ts";
 
 const READS = { concurrency: 32 };
 
-async function describeInput({ storage }: Services, item: Item): Promise<BatchInput> {
-  const { input, hash, status, pages, figures, failures } = (await readOutcome(storage, item))!;
-  const charts = figures.map((_, index) => `${item.key}-${index}`);
+async function describeInput(services: Services, item: Item): Promise<BatchInput> {
+  const outcome = (await readOutcome(services.storage, item))!;
+  const { input, hash, status, pages, failures } = outcome;
+  const charts = (await chartsOf(services, item.key, outcome)).map(({ key }) => key);
   return {
     key: item.key,
     inputId: input.id,
@@ -39,6 +41,16 @@ async function describeInput({ storage }: Services, item: Item): Promise<BatchIn
 async function summarise(services: Services, item: Item): Promise<ChartSummary> {
   const { result: _, ...summary } = (await loadChart(services, item))!;
   return summary;
+}
+
+export async function exportOf(
+  services: Services,
+  { id, restoring }: Batch,
+  after: number,
+): Promise<{ charts: AsyncIterable<Exported>; cursor: number; metadataFields: string[] }> {
+  if (restoring) throw new Problem(503, "restoring", "the batch's index is being rebuilt; try again shortly");
+  const { metadataFields } = (await services.batches.record(id))!;
+  return { ...(await chartsSince(services, id, after)), metadataFields };
 }
 
 /** The routes that give what a batch has found. */
@@ -97,8 +109,9 @@ export function batchResultRoutes(services: Services): Route[] {
       summary: "The crop that the chart was read from",
       answer: ["image/*"],
       async handle({ params, response }) {
-        const { key } = await findChart(services, params);
-        await sendFigure(storage, (await readFigure(storage, { id: params.id!, key }))?.figure, response);
+        const { key, result } = await findChart(services, params);
+        const figure = result?.figure ?? (await readFigure(storage, { id: params.id!, key }))?.figure;
+        await sendFigure(storage, figure, response);
       },
     }),
     route({
@@ -109,10 +122,9 @@ export function batchResultRoutes(services: Services): Route[] {
       query: exportQuerySchema,
       answer: Object.values(MEDIA_TYPES),
       async handle({ params, query: { format, after }, response }) {
-        const { id, restoring } = await findBatch(services, params.id);
-        if (restoring) throw new Problem(503, "restoring", "the batch's index is being rebuilt; try again shortly");
-        const { charts, cursor } = await chartsSince(services, id, after);
-        const { metadataFields } = (await batches.record(id))!;
+        const batch = await findBatch(services, params.id);
+        const { id } = batch;
+        const { charts, cursor, metadataFields } = await exportOf(services, batch, after);
         response.attachment(`${id}.${format}`).type(MEDIA_TYPES[format]).set("unchart-cursor", String(cursor));
         // A failure cuts the connection, so that no part of an export passes for the whole.
         await pipeline(exportCharts(format, charts, metadataFields), response).catch(({ message }: Error) =>

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import {
   type Configuration,
   failureOf,
+  keys,
   type Options,
   Pool,
   Reader,
@@ -13,10 +14,11 @@ import {
 import { type Result, tableOf, toCsv } from "@unchart/table";
 import { configurationOf } from "../configuration.ts";
 import { formatOfName } from "../export-file.ts";
+import { DATA_FOLDER, FolderReview } from "../review/folder-review.ts";
 import { complain } from "../terminal.ts";
 import { printEstimate } from "./estimate.ts";
 import { exportFolder } from "./exports.ts";
-import { DATA_FOLDER, OutputFolder, ownFilesOf } from "./output-folder.ts";
+import { OutputFolder, ownFilesOf } from "./output-folder.ts";
 import { Progress } from "./progress.ts";
 import { extractToFolder } from "./to-folder.ts";
 
@@ -26,6 +28,7 @@ interface Flags extends Options {
   data?: string;
   estimate?: boolean;
   export?: string[];
+  overlay?: boolean;
 }
 
 const ADVICE = "give --out DIR";
@@ -57,6 +60,7 @@ function print(result: Result, input: string, json: boolean): number {
 interface Output {
   out: string | undefined;
   json: boolean;
+  overlay: boolean;
   exports: readonly string[];
   isOwn: Walk["isOwn"];
 }
@@ -65,7 +69,7 @@ async function read(
   inputs: readonly string[],
   configuration: Configuration,
   options: ReaderOptions,
-  { out, json, exports, isOwn }: Output,
+  { out, json, overlay, exports, isOwn }: Output,
 ): Promise<number> {
   const reader = new Reader(configuration, {
     ...options,
@@ -78,9 +82,10 @@ async function read(
   try {
     if (out === undefined)
       return print(await readLone(reader, inputs[0]!).finally(() => progress.stop()), inputs[0]!, json);
-    await extractToFolder(reader.readAll(inputs, isOwn), new OutputFolder(out, reader.storage), progress).finally(() =>
-      progress.stop(),
-    );
+    const picture = (hash: string): Promise<Buffer | undefined> => reader.storage.get(keys.file(hash));
+    const folder = new OutputFolder(out, { picture, pool: options.pool, overlay });
+    await new FolderReview(out).noteRun(options.data!);
+    await extractToFolder(reader.readAll(inputs, isOwn), folder, progress).finally(() => progress.stop());
     await exportFolder(out, exports);
     process.stderr.write(`${progress.summary()}\n`);
     return progress.counts.failed + progress.counts.unread > 0 ? 1 : 0;
@@ -95,12 +100,12 @@ async function read(
 /** Gives the exit status. */
 export async function extract(
   inputs: readonly string[],
-  { out, json = false, data: chosenData, estimate, export: exports = [], ...options }: Flags,
+  { out, json = false, overlay = false, data: chosenData, estimate, export: exports = [], ...options }: Flags,
 ): Promise<number> {
   const configuration = configurationOf(options);
-  if (out === undefined && !estimate && (inputs.length > 1 || exports.length > 0)) {
-    throw new UnchartError("bad-usage", `for ${exports.length > 0 ? "--export" : "several inputs"}, ${ADVICE}`);
-  }
+  const needsFolder = exports.length > 0 ? "--export" : overlay ? "--overlay" : inputs.length > 1 && "several inputs";
+  if (out === undefined && !estimate && needsFolder)
+    throw new UnchartError("bad-usage", `for ${needsFolder}, ${ADVICE}`);
   exports.forEach(formatOfName);
   if (out !== undefined) await mkdir(out, { recursive: true });
   const data = chosenData ?? (out === undefined ? undefined : join(out, DATA_FOLDER));
@@ -115,7 +120,7 @@ export async function extract(
   process.once("SIGINT", stop).once("SIGTERM", stop);
   try {
     if (estimate) return await printEstimate(inputs, configuration, { pool, signal, data, isOwn, json });
-    return await read(inputs, configuration, { pool, signal, data }, { out, json, exports, isOwn });
+    return await read(inputs, configuration, { pool, signal, data }, { out, json, overlay, exports, isOwn });
   } catch (error) {
     if (!signal.aborted) throw error;
     complain(out === undefined ? "interrupted" : "interrupted; the same command goes on from here");

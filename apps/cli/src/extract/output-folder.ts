@@ -1,13 +1,24 @@
 import { existsSync, realpathSync } from "node:fs";
-import { readFile, rm } from "node:fs/promises";
+import { readFile, rename, rm } from "node:fs/promises";
 import { join, resolve, sep } from "node:path";
-import { keys, type Report, withoutExtension } from "@unchart/pipeline";
-import { ifMissing, type Storage, writeWhole } from "@unchart/storage";
-import { RESULT_VERSION, type Result, tableOf, toCsv } from "@unchart/table";
+import {
+  figuresBeyond,
+  hashOf,
+  overlayOf,
+  type Placed,
+  type Pool,
+  type Report,
+  standingAt,
+  withoutExtension,
+} from "@unchart/pipeline";
+import { ifMissing, writeWhole } from "@unchart/storage";
+import { fieldsResultOf, hasTable, RESULT_VERSION, type Result, tableOf, toCsv } from "@unchart/table";
+import pMap from "p-map";
+import { DATA_FOLDER, FolderReview, REVIEW_FOLDER } from "../review/folder-review.ts";
 
-export const DATA_FOLDER = ".unchart";
 export const REPORT_FILE = "unchart-report.jsonl";
 
+const OVERLAY = ".overlay.png";
 const CROP = /\.p\d+\.f\d+\.(?:png|jpg)$/;
 // File systems allow 255 bytes, and the suffixes of a figure and of a half-written file need some.
 const LONGEST_NAME_BYTES = 200;
@@ -27,15 +38,25 @@ export function* stemsFor(relative: string): Generator<string, never> {
   for (let copy = 1; ; copy++) yield shortened(relative) + (copy === 1 ? "" : `.${copy}`);
 }
 
-/** The result in a file; null if the file is someone else's, `undefined` if there is none. */
-async function resultAt(path: string): Promise<Result | null | undefined> {
+const NO_TABLE = {
+  xName: "",
+  rows: [],
+  columns: [],
+  cells: [],
+  uncertainty: 0,
+  spread: { mean: 0, median: 0, max: 0 },
+};
+const WHOLE_DOCUMENT = { page: 1, figure: 1, whole: true, box: { left: 0, top: 0, right: 0, bottom: 0 } };
+
+/** The chart or the fields in a file; null if the file is someone else's, `undefined` if there is none. */
+export async function resultAt(path: string): Promise<Placed | null | undefined> {
   const text = await readFile(path, "utf8").catch(ifMissing);
   if (text === undefined) return undefined;
   try {
-    const result = JSON.parse(text) as Result;
-    return result.version === RESULT_VERSION && typeof result.origin?.file === "string" && Array.isArray(result.cells)
-      ? result
-      : null;
+    const result = JSON.parse(text) as Placed;
+    if (result.version !== RESULT_VERSION || typeof result.origin.file !== "string") return null;
+    if (result.fields) return { ...result, ...NO_TABLE, origin: { ...result.origin, ...WHOLE_DOCUMENT } };
+    return Array.isArray(result.cells) ? result : null;
   } catch {
     return null;
   }
@@ -44,32 +65,69 @@ async function resultAt(path: string): Promise<Result | null | undefined> {
 /** Tells whether a path among the inputs was written by `extract`. */
 export function ownFilesOf(out: string, exports: readonly string[]): (realPath: string) => boolean {
   const named = [out, ...exports].filter(existsSync).map((path) => realpathSync(path));
+  const review = join(realpathSync(out), REVIEW_FOLDER);
   return (realPath) => {
     if (named.includes(realPath) || realPath.endsWith(sep + DATA_FOLDER) || realPath.endsWith(REPORT_FILE)) return true;
-    return CROP.test(realPath) && existsSync(`${withoutExtension(realPath)}.json`);
+    if (realPath.endsWith(OVERLAY)) return existsSync(`${realPath.slice(0, -OVERLAY.length)}.json`);
+    return realPath === review || (CROP.test(realPath) && existsSync(`${withoutExtension(realPath)}.json`));
   };
+}
+
+function csvOf(result: Result): string | undefined {
+  return hasTable(result) ? toCsv(tableOf(result)) : undefined;
+}
+
+/** Someone who has changed a table in a spreadsheet has made a correction too, so that file is moved aside. */
+async function clearTable(base: string, earlier: Result): Promise<void> {
+  const table = await readFile(`${base}.csv`, "utf8").catch(ifMissing);
+  if (table === undefined || table === csvOf(earlier)) return rm(`${base}.csv`, { force: true });
+  await rename(`${base}.csv`, `${base}.edited-${hashOf(table).slice(0, 6)}.csv`);
+}
+
+export interface Means {
+  picture(hash: string): Promise<Uint8Array | undefined>;
+  pool: Pool;
+  /** Whether every chart gets an overlay. One that is there is kept up to date in any case. */
+  overlay?: boolean;
 }
 
 /** The folder that `--out` names. It replaces only what it wrote for the same input. */
 export class OutputFolder {
   readonly root: string;
-  readonly #storage: Storage;
+  readonly #means: Means;
+  readonly #review: FolderReview;
   readonly #claimed = new Set<string>();
 
-  constructor(root: string, storage: Storage) {
+  constructor(root: string, means: Means) {
     this.root = realpathSync(root);
-    this.#storage = storage;
+    this.#means = means;
+    this.#review = new FolderReview(this.root);
   }
 
-  /** Gives each result's name below the folder, less its extension. */
-  async write({ relative, results }: Report): Promise<string[]> {
+  /** Gives the report as people have corrected it, and each result's name below the folder, less its extension. */
+  async write(read: Report): Promise<{ report: Report; names: string[] }> {
+    const { file, hash, relative, status } = read;
+    const { logs } = this.#review;
+    const results = await pMap(read.results, (reading) => this.#review.apply(reading), { concurrency: 8 });
+    const found = results.map(({ origin }) => origin!);
+    for (const origin of hash ? await figuresBeyond(logs, { file, hash }, found) : [])
+      results.push((await standingAt(logs, { origin }))!.result);
     const names: string[] = [];
-    for (const result of results) {
-      const { name, earlier } = await this.#claim(relative, result);
-      await this.#save(join(this.root, name), result, earlier);
-      names.push(name);
-    }
-    return names;
+    for (const result of results) names.push(await this.add(relative, result));
+    const report = { ...read, results, status: status === "no-charts" && results.length > 0 ? "charts" : status };
+    return { report, names };
+  }
+
+  async add(relative: string, result: Result): Promise<string> {
+    const { name, earlier } = await this.#claim(relative, result);
+    await this.#save(join(this.root, name), result, earlier);
+    return name;
+  }
+
+  async replace(name: string, result: Result): Promise<void> {
+    const base = join(this.root, name);
+    if (result.fields) return writeWhole(`${base}.json`, `${JSON.stringify(fieldsResultOf(result))}\n`);
+    await this.#save(base, result, (await resultAt(`${base}.json`)) ?? undefined);
   }
 
   async #claim(relative: string, { origin }: Result): Promise<{ name: string; earlier: Result | undefined }> {
@@ -81,10 +139,10 @@ export class OutputFolder {
       if (this.#claimed.has(claim)) continue;
       const base = join(this.root, name);
       const earlier = await resultAt(`${base}.json`);
-      const isFree =
-        earlier === undefined && ![".csv", ...(whole ? [] : [".png", ".jpg"])].some((end) => existsSync(base + end));
-      const isOurs = earlier && (earlier.origin!.hash === hash || resolve(earlier.origin!.file) === resolve(file));
-      if (!isFree && !isOurs) continue;
+      const others = [".csv", OVERLAY, ...(whole ? [] : [".png", ".jpg"])];
+      const isFree = earlier === undefined && !others.some((end) => existsSync(base + end));
+      const isOfInput = earlier && (earlier.origin.hash === hash || resolve(earlier.origin.file) === resolve(file));
+      if (!isFree && !(isOfInput && !earlier.fields)) continue;
       this.#claimed.add(claim);
       return { name, earlier: earlier ?? undefined };
     }
@@ -92,15 +150,19 @@ export class OutputFolder {
 
   /** The JSON goes first, since it is what marks the other files as ours. */
   async #save(base: string, result: Result, earlier: Result | undefined): Promise<void> {
-    const { figure, origin, stop } = result;
-    const [table, crop] = [`${base}.csv`, `${base}.${figure!.mediaType === "image/png" ? "png" : "jpg"}`];
-    if (earlier?.id !== result.id) {
-      if (earlier)
-        await Promise.all((origin!.whole ? [table] : [table, crop]).map((path) => rm(path, { force: true })));
+    const { figure, origin, id, review } = result;
+    const [table, overlay] = [`${base}.csv`, base + OVERLAY];
+    const crop = origin!.whole ? undefined : `${base}.${figure!.mediaType === "image/png" ? "png" : "jpg"}`;
+    const wantsOverlay = this.#means.overlay || existsSync(overlay);
+    if (earlier?.id !== id || JSON.stringify(earlier.review) !== JSON.stringify(review)) {
+      if (earlier) await Promise.all([clearTable(base, earlier), rm(overlay, { force: true })]);
+      if (earlier && crop && earlier.figure?.hash !== figure!.hash) await rm(crop, { force: true });
       await writeWhole(`${base}.json`, `${JSON.stringify(result)}\n`);
     }
-    if (stop !== "unread" && !existsSync(table)) await writeWhole(table, toCsv(tableOf(result)));
-    if (!origin!.whole && !existsSync(crop))
-      await writeWhole(crop, (await this.#storage.get(keys.file(figure!.hash)))!);
+    if (hasTable(result) && !existsSync(table)) await writeWhole(table, csvOf(result)!);
+    const [lacksCrop, lacksOverlay] = [crop && !existsSync(crop), wantsOverlay && !existsSync(overlay)];
+    const picture = (lacksCrop || lacksOverlay) && (await this.#means.picture(figure!.hash));
+    if (picture && lacksCrop) await writeWhole(crop!, picture);
+    if (picture && lacksOverlay) await writeWhole(overlay, await overlayOf(this.#means.pool, picture, result));
   }
 }

@@ -7,7 +7,7 @@ import type { Progress } from "./progress.ts";
 /** A name that the folder cannot take fails its own file alone. */
 async function written(folder: OutputFolder, report: Report): Promise<{ report: Report; names: string[] }> {
   try {
-    return { report, names: await folder.write(report) };
+    return await folder.write(report);
   } catch (error) {
     return {
       report: { ...report, status: "failed", results: [], failures: [...report.failures, failureOf(error)] },
@@ -27,7 +27,8 @@ export async function extractToFolder(
       const { report, names } = await written(folder, read);
       progress.add(report);
       const charts = report.results.map(({ stop, reason }, index) => ({ name: names[index], stop, reason }));
-      yield `${JSON.stringify({ file: report.file, status: report.status, charts, errors: report.failures })}\n`;
+      const { file, relative, hash, status, failures: errors } = report;
+      yield `${JSON.stringify({ file, relative, hash, status, charts, errors })}\n`;
     }
   }
   await writeStreamed(join(folder.root, REPORT_FILE), lines());

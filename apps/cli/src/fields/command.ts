@@ -14,7 +14,7 @@ import {
 } from "@unchart/pipeline";
 import { fieldsResultOf } from "@unchart/table";
 import { configurationOf } from "../configuration.ts";
-import { DATA_FOLDER } from "../extract/output-folder.ts";
+import { DATA_FOLDER, FolderReview, REVIEW_FOLDER } from "../review/folder-review.ts";
 import { complain, counted } from "../terminal.ts";
 import { FieldsFolder } from "./folder.ts";
 
@@ -55,16 +55,19 @@ async function readAll(
   reader: Reader,
   inputs: readonly string[],
   keys: string[],
-  { lines, out }: Flags,
+  { lines, out, data }: Flags,
 ): Promise<number> {
   const linesOf = await linesAt(lines, inputs);
   const folder = out === undefined ? undefined : new FieldsFolder(out);
+  const review = out === undefined ? undefined : new FolderReview(out);
+  await review?.noteRun(data ?? join(out!, DATA_FOLDER));
   const counts = { read: 0, failed: 0, passedOver: 0 };
   const requestFor = async (source: SourceName): Promise<FieldsRequest> => ({ keys, lines: await linesOf(source) });
-  const isOwn = (path: string): boolean => path.endsWith(DATA_FOLDER);
+  const isOwn = (path: string): boolean => path.endsWith(DATA_FOLDER) || path.endsWith(REVIEW_FOLDER);
   for await (const { file, relative, status, results, failures } of reader.readAllFields(inputs, requestFor, isOwn)) {
     const faults = failures.map(({ code, message }) => `${message} (${code})`);
-    for (const result of results.map(fieldsResultOf)) {
+    for (const reading of results) {
+      const result = fieldsResultOf((await review?.apply(reading)) ?? reading);
       if (result.stop === "unread") faults.push(`unread: ${result.reason}`);
       if (folder) await folder.write(relative, result).catch(({ message }: Error) => faults.push(message));
       else process.stdout.write(`${JSON.stringify(result)}\n`);

@@ -1,4 +1,4 @@
-import type { Cell, Origin, Result } from "@unchart/table";
+import { type Cell, hasTable, type Origin, type Result } from "@unchart/table";
 import { idOf } from "../identity.ts";
 
 /** A result with the input that it came from. */
@@ -37,6 +37,9 @@ const OF_CHART: Source<Exported>[] = [
   { name: "result_id", type: "STRING", read: ({ result }) => result.id },
   { name: "stop", type: "STRING", read: ({ result }) => result.stop },
   { name: "samples", type: "INT32", read: ({ result }) => result.samples },
+  { name: "review", type: "STRING", read: ({ result }) => result.review?.status },
+  { name: "reviewed_by", type: "STRING", read: ({ result }) => result.review?.by },
+  { name: "reviewed_at", type: "STRING", read: ({ result }) => result.review?.at },
 ];
 
 const OF_CELL: Source<Cell>[] = [
@@ -50,6 +53,8 @@ const OF_CELL: Source<Cell>[] = [
   { name: "source", type: "STRING", read: ({ source }) => source },
   { name: "trusted", type: "BOOLEAN", read: ({ trusted }) => trusted },
   { name: "doubt", type: "STRING", read: ({ doubt }) => doubt },
+  { name: "checked", type: "BOOLEAN", read: ({ checked }) => checked ?? false },
+  { name: "original_value", type: "DOUBLE", read: ({ original }) => original },
   { name: "support", type: "INT32", read: ({ support }) => support },
   { name: "pixel_x", type: "DOUBLE", read: ({ at }) => at?.[0] },
   { name: "pixel_y", type: "DOUBLE", read: ({ at }) => at?.[1] },
@@ -72,6 +77,9 @@ export function cellRows(chart: Exported, metadataFields: readonly string[]): Va
   const id = exportIdOf(chart.inputId, chart.result.origin);
   const shared = OF_CHART.map(({ read }) => read(chart) ?? null);
   const metadata = metadataFields.map((field) => metadataText(chart.metadata, field));
+  // A load that replaces rows by chart must hear that a person has withdrawn them.
+  if (chart.result.review && !hasTable(chart.result))
+    return [[id, id, ...shared, ...OF_CELL.map(({ name }) => (name === "trusted" ? false : null)), ...metadata]];
   return chart.result.cells.map((cell) => [
     `${id}-${cell.rowIndex}-${cell.columnIndex}`,
     id,

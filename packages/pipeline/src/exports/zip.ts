@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { Readable } from "node:stream";
-import { tableOf, toCsv } from "@unchart/table";
+import { hasTable, tableOf, toCsv } from "@unchart/table";
 import { ZipFile } from "yazl";
 import { withoutExtension } from "../sources.ts";
 import { type Exported, exportIdOf } from "./rows.ts";
@@ -28,7 +28,7 @@ async function fill(zip: ZipFile, charts: AsyncIterable<Exported>): Promise<void
   const names = new Set<string>();
   for await (const chart of charts) {
     const name = nameOf(chart);
-    if (chart.result.cells.length === 0 || names.has(name)) continue;
+    if (!hasTable(chart.result) || names.has(name)) continue;
     names.add(name);
     await add(zip, name, toCsv(tableOf(chart.result)));
   }

@@ -1,11 +1,13 @@
 // The child process in which files are decoded and measured, so that a bad one can be killed.
-import { type Document, type Figure, openDocument } from "@unchart/documents";
+import { type Document, type Figure, openDocument, type WholePage } from "@unchart/documents";
 import { measure } from "@unchart/measure";
 import { loadOcr } from "@unchart/ocr";
 import type { Measurement } from "@unchart/table";
 import sharp from "sharp";
-import { failureOf } from "../failure.ts";
-import { shrinkForModel } from "./model-image.ts";
+import { failureOf, UnchartError } from "../failure.ts";
+import { cutFrom } from "./cut.ts";
+import { fitForModel, shrinkForModel } from "./model-image.ts";
+import { drawResult } from "./overlay.ts";
 import { textOfPage } from "./page-text.ts";
 import type { DecodedFigure, DocumentFile, Operations, Request, Response } from "./protocol.ts";
 
@@ -26,6 +28,12 @@ async function documentAt(file: DocumentFile): Promise<Document> {
   return opened.document;
 }
 
+async function wholePageAt(file: DocumentFile, page: number): Promise<WholePage> {
+  const document = await documentAt(file);
+  if (page > document.pages) throw new UnchartError("bad-usage", `the last page is ${document.pages}`);
+  return document.wholePage(page);
+}
+
 async function describe(figure: Figure): Promise<DecodedFigure> {
   const { box, wholeImage, caption, raster } = figure;
   const image = await figure.encode();
@@ -44,12 +52,21 @@ const operations: Operations = {
     return Promise.all(figures.map(describe));
   },
   async text(request) {
-    return textOfPage(await (await documentAt(request.file)).wholePage(request.page), request, loadOcr());
+    return textOfPage(await wholePageAt(request.file, request.page), request, loadOcr());
   },
-  async measure(index) {
+  async cut({ file, page, box }) {
+    figures = [await cutFrom(await wholePageAt(file, page), box)];
+    return describe(figures[0]!);
+  },
+  async page({ file, page }) {
+    const { box, raster } = await wholePageAt(file, page);
+    return { pages: (await documentAt(file)).pages, box, image: await fitForModel(raster) };
+  },
+  overlay: ({ picture, result }) => drawResult(picture, result),
+  async measure({ index, axes }) {
     const ocr = await loadOcr();
     // A picture that trips the reader would trip it again, and a model may still read it.
-    return measure(figures[index]!, ocr).catch(
+    return measure({ ...figures[index]!, axes }, ocr).catch(
       (error: unknown): Measurement => ({
         table: { xName: "", series: [] },
         unread: `measuring broke on this picture: ${failureOf(error).message}`,

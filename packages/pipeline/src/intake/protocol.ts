@@ -1,4 +1,4 @@
-import type { Box, Measurement, Origin, TextLine } from "@unchart/table";
+import type { Box, GivenAxes, Measurement, Origin, Result, TextLine } from "@unchart/table";
 import type { Failure } from "../failure.ts";
 
 export interface DocumentFile {
@@ -40,12 +40,23 @@ export interface DecodedFigure extends Pick<Origin, "box" | "whole" | "caption">
   height: number;
 }
 
+export interface PagePicture {
+  /** How many the document has. */
+  pages: number;
+  box: Box;
+  image: Image;
+}
+
 /** What a child process can be asked. */
 export interface Operations {
   open(file: DocumentFile): Promise<{ format: string; pages: number }>;
   figures(request: { file: DocumentFile; page: number }): Promise<DecodedFigure[]>;
-  /** Of the figures that this process was last asked for. */
-  measure(index: number): Promise<Measurement>;
+  /** A figure from a box on a page, or from all of it. */
+  cut(request: { file: DocumentFile; page: number; box?: Box }): Promise<DecodedFigure>;
+  /** Of the figures that this process last found or cut. */
+  measure(request: { index: number; axes?: GivenAxes }): Promise<Measurement>;
+  page(request: { file: DocumentFile; page: number }): Promise<PagePicture>;
+  overlay(request: { picture: Uint8Array; result: Result }): Promise<Uint8Array>;
   text(request: TextRequest): Promise<PageText>;
 }
 

@@ -24,6 +24,8 @@ import { type Driver, readTask } from "./tasks.ts";
 export interface Report extends SourceName {
   /** `failed` if any of it did; its other charts are still listed. */
   status: "charts" | "no-charts" | "failed" | "passed-over";
+  /** Of the file, once it has been opened. */
+  hash?: string;
   results: Result[];
   failures: Failure[];
 }
@@ -43,7 +45,8 @@ export interface ReaderOptions {
 type DocumentSource = Extract<Source, { kind: "document" }>;
 /** Notes a failure that leaves the rest of a file readable. */
 type Fail = (error: unknown, page?: number) => [];
-type Read = (source: DocumentSource, fail: Fail) => Promise<Result[]>;
+type Findings = Pick<Report, "hash" | "results">;
+type Read = (source: DocumentSource, fail: Fail) => Promise<Findings>;
 
 // How many finished files may wait behind a slow one, since reports keep the inputs' order.
 const REPORTS_AHEAD = 256;
@@ -110,9 +113,9 @@ export class Reader {
     requestFor: (source: SourceName) => Promise<FieldsRequest>,
     isOwn?: Walk["isOwn"],
   ): AsyncIterable<Report> {
-    return this.#reportOnAll(inputs, isOwn, async (source) => [
-      await this.readFields(source.path, await requestFor(source), source.file),
-    ]);
+    return this.#reportOnAll(inputs, isOwn, async (source) => ({
+      results: [await this.readFields(source.path, await requestFor(source), source.file)],
+    }));
   }
 
   async close(): Promise<void> {
@@ -156,12 +159,14 @@ export class Reader {
     return { ...(await this.#once(task.id, () => readTask(task, this.#driver))), origin: { file, ...place } };
   }
 
-  async #readCharts({ path, file, release }: DocumentSource, fail: Fail): Promise<Result[]> {
-    const { figures, failures } = (await this.#intake(path).finally(release)).contents;
+  async #readCharts({ path, file, release }: DocumentSource, fail: Fail): Promise<Findings> {
+    const { hash, contents } = await this.#intake(path).finally(release);
+    const { figures, failures } = contents;
     for (const { code, message, page } of failures) fail(new UnchartError(code, message), page);
     const read = (found: FoundFigure): Promise<Result | []> =>
       this.#read(found, file).catch((error: unknown) => fail(error, found.place.page));
-    return (await pMap(figures, read, { concurrency: this.#configuration.resources.concurrency })).flat();
+    const results = await pMap(figures, read, { concurrency: this.#configuration.resources.concurrency });
+    return { hash, results: results.flat() };
   }
 
   #reportOnAll(inputs: readonly string[], isOwn: Walk["isOwn"], read: Read): AsyncIterable<Report> {
@@ -190,7 +195,9 @@ export class Reader {
       report.failures.push({ ...failure, page });
       return [];
     };
-    report.results = await read(source, fail).catch(fail).finally(source.release);
+    await read(source, fail)
+      .then((findings) => Object.assign(report, findings), fail)
+      .finally(source.release);
     return {
       ...report,
       status: report.failures.length > 0 ? "failed" : report.results.length > 0 ? "charts" : "no-charts",

@@ -48,7 +48,7 @@ async function readPage(
     const figure: StoredFigure = { ...(await storeImage(image, storage)), width, height };
     if (forModel) figure.forModel = await storeImage(forModel, storage);
     const key = keys.measurement(figure.hash);
-    if (measure && !(await storage.has(key))) await putJson(storage, key, await child.call("measure", index));
+    if (measure && !(await storage.has(key))) await putJson(storage, key, await child.call("measure", { index }));
     found.push({ place: { hash: file.hash, page, figure: index + 1, ...place }, figure });
   }
   return found;

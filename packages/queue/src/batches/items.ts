@@ -1,6 +1,7 @@
 import { chartIdOf, type Failure, type Forecast, stopsEverything, taskOf } from "@unchart/pipeline";
 import { getJson, putJson } from "@unchart/storage";
 import { endChart, startChart } from "../lifecycle.ts";
+import { noteDocument } from "../review/recount.ts";
 import type { Services } from "../services.ts";
 import { BATCH_VERSION, batchKeys, type Input, type Outcome, readFigure, readInput, readOutcome } from "./records.ts";
 import { markChanged } from "./results.ts";
@@ -11,12 +12,14 @@ export function emptyOutcome(input: Input, status: Outcome["status"]): Outcome {
 }
 
 /** Counts an input whose outcome is stored, and queues its charts or entries. */
-export async function settleInput({ batches, metrics, log }: Services, item: Item, outcome: Outcome): Promise<void> {
+export async function settleInput(services: Services, item: Item, outcome: Outcome): Promise<void> {
+  const { batches, metrics, log } = services;
   const { status, figures, entries, pages, failures } = outcome;
   const { plan } = (await batches.record(item.id))!;
   const forecasts = figures.flatMap(({ figure, forecast }): [string, Forecast][] =>
     forecast ? [[chartIdOf(figure.hash, plan), forecast]] : [],
   );
+  await noteDocument(services, item, outcome);
   const isNews = await batches.settleInput(
     item,
     status,

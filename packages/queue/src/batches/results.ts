@@ -1,25 +1,67 @@
 import type { BatchChart } from "@unchart/client";
-import { chartIdOf, type Exported, exportIdOf, type Failure, keys } from "@unchart/pipeline";
+import { chartIdOf, type Exported, exportIdOf, type Failure, keys, type Subject, standingAt } from "@unchart/pipeline";
+import { gistOf, stageOf } from "@unchart/review";
 import { getJson } from "@unchart/storage";
-import type { Result } from "@unchart/table";
+import type { Origin, Result } from "@unchart/table";
 import { pMapIterable } from "p-map";
 import type { Services } from "../services.ts";
-import { batchKeys, readFigure } from "./records.ts";
-import type { Item } from "./store.ts";
+import { PRELUDE } from "./prelude.ts";
+import { batchKeys, type Input, readFigure, readOutcome } from "./records.ts";
+import { SETTLE_CHART } from "./scripts.ts";
+import { BATCHES, type Item } from "./store.ts";
+
+/** Runs before SETTLE_CHART. A boxed figure never waited, so it joins the batch's charts as it is first counted. */
+const ADOPT = `
+if not get("state") or get("state") == "deleted" then return end
+if not redis.call("ZSCORE", key("chart", "done"), ARGV[2]) then
+  add("chart.total", 1)
+  redis.call("SADD", key("chart", "running"), ARGV[2])
+end`;
 
 const READS_AT_ONCE = 16;
 
-/** Charts are reviewed in the order of this figure, the highest first. */
-function doubtOf({ uncertainty }: Result): number {
-  return uncertainty;
+/** Charts that people are through with rank below all doubt, so that the one index also counts them. */
+export const RANKS = { accepted: -1, rejected: -2 };
+
+const BOXED_KEY = /^([\d.]+)-p([1-9]\d*)f([1-9]\d*)$/;
+
+/** The key of a figure that only people have found. It is the same whenever the index is rebuilt. */
+export function boxedKey(inputKey: string, { page, figure }: Pick<Origin, "page" | "figure">): string {
+  return `${inputKey}-p${page}f${figure}`;
 }
 
-/** The one place where a batch's chart is loaded: every export, list and count comes through here. */
-export async function loadChart({ storage, batches }: Services, item: Item): Promise<BatchChart | undefined> {
+export interface Located extends Subject {
+  input: Input;
+  /** For a figure that intake found: where it is, and the id that it is read under. */
+  found?: { origin: Origin; id: string };
+}
+
+/** A batch's chart, before any correction. */
+export async function locateChart({ storage, batches }: Services, item: Item): Promise<Located | undefined> {
+  const [, inputKey, page, number] = BOXED_KEY.exec(item.key) ?? [];
+  if (inputKey) {
+    const { input, hash } = (await readOutcome(storage, { ...item, key: inputKey })) ?? {};
+    if (!input || !hash) return undefined;
+    return { input, origin: { file: input.file, hash, page: Number(page), figure: Number(number) } };
+  }
+  if (!/^\d+(?:\.\d+)?-(?:0|[1-9]\d*)$/.test(item.key)) return undefined;
   const [record, found] = await Promise.all([batches.record(item.id), readFigure(storage, item)]);
   if (!record || !found) return undefined;
   const { input, place, figure } = found;
-  const origin = { file: input.file, ...place };
+  const [origin, id] = [{ file: input.file, ...place }, chartIdOf(figure.hash, record.plan)];
+  const reading = await getJson<Result>(storage, keys.result(id));
+  return { input, origin, found: { origin, id }, latest: reading && { ...reading, origin } };
+}
+
+/** The one place where a batch's chart is loaded: every export, list and count comes through here. */
+export async function loadChart(services: Services, item: Item): Promise<BatchChart | undefined> {
+  const { storage, batches } = services;
+  const located = await locateChart(services, item);
+  if (!located) return undefined;
+  const { input, found, latest } = located;
+  const result = found && !latest ? undefined : (await standingAt(storage, located))?.result;
+  const origin = result?.origin ?? found?.origin;
+  if (!origin) return undefined;
   const about = {
     key: item.key,
     chartId: exportIdOf(input.id, origin),
@@ -27,25 +69,9 @@ export async function loadChart({ storage, batches }: Services, item: Item): Pro
     metadata: input.metadata,
     origin,
   };
-  const result = await getJson<Result>(storage, keys.result(chartIdOf(figure.hash, record.plan)));
-  if (!result) {
-    const error = (await batches.hasFailed(item))
-      ? await getJson<Failure>(storage, batchKeys.failure(item))
-      : undefined;
-    return { ...about, status: error ? "failed" : "open", error, cells: 0, trusted: 0, result: null };
-  }
-  const { title, stop, usage, cells } = result;
-  const counts = { cells: cells.length, trusted: cells.filter(({ trusted }) => trusted).length };
-  return {
-    ...about,
-    status: "done",
-    title,
-    stop,
-    usage,
-    doubt: doubtOf(result),
-    ...counts,
-    result: { ...result, origin },
-  };
+  if (result) return { ...about, status: "done", ...gistOf(result), usage: result.usage, result };
+  const error = (await batches.hasFailed(item)) ? await getJson<Failure>(storage, batchKeys.failure(item)) : undefined;
+  return { ...about, status: error ? "failed" : "open", error, cells: 0, trusted: 0, result: null };
 }
 
 /**
@@ -55,7 +81,15 @@ export async function loadChart({ storage, batches }: Services, item: Item): Pro
 export async function markChanged(services: Services, item: Item): Promise<boolean> {
   const chart = await loadChart(services, item);
   if (chart?.doubt === undefined) return false;
-  await services.batches.finishChart(item, { ...chart, doubt: chart.doubt });
+  const { cells, trusted } = chart;
+  const stage = stageOf(chart);
+  const doubt = stage === "waiting" ? chart.doubt : RANKS[stage];
+  if (BOXED_KEY.test(item.key)) {
+    const note = JSON.stringify({ cells, trusted });
+    await services.redis.eval(PRELUDE + ADOPT + SETTLE_CHART, 1, BATCHES, item.id, item.key, "done", note, doubt);
+  } else {
+    await services.batches.finishChart(item, { cells, trusted, doubt });
+  }
   return true;
 }
 

@@ -1,0 +1,93 @@
+import type { Edit, Entry, Operation, Rebase, Sheet } from "./operations.ts";
+import { rebase } from "./rebase.ts";
+import { applyEdit, valueIn } from "./sheet.ts";
+
+/** An entry, in words. */
+export interface Step extends Pick<Entry, "id" | "by" | "at"> {
+  text: string;
+  undone: boolean;
+}
+
+export interface Replay {
+  /** The sheet after each entry that stands, the latest last. */
+  sheets: Sheet[];
+  steps: Step[];
+  canRedo: boolean;
+}
+
+const LINES = { rows: "row", columns: "series" };
+const LABELS = { title: "title", unit: "unit", xName: "name of x" };
+const VERDICTS = { accepted: "Accepted", rejected: "Rejected", none: "Reopened" };
+const REBASES: Record<Rebase["why"], string> = {
+  first: "",
+  axes: "Set an axis and measured again",
+  boxed: "Boxed the figure and measured it",
+  rerun: "Took the latest reading",
+};
+const MOST_TOLD = 3;
+
+function describe(sheet: Sheet, edit: Edit): string {
+  const nameOf = (of: "rows" | "columns", id: string): string => sheet[of].find((line) => line.id === id)?.name ?? "";
+  if ("row" in edit) {
+    const [cell, before] = [`${nameOf("columns", edit.column)}, ${nameOf("rows", edit.row)}`, valueIn(sheet, edit)];
+    if (edit.type === "set") return `${cell}: ${before ?? "empty"} → ${edit.value ?? "empty"}`;
+    return edit.type === "confirm" ? `Confirmed ${cell}: ${before}` : `Doubted ${cell}: ${edit.why}`;
+  }
+  switch (edit.type) {
+    case "add":
+      return `Added a ${LINES[edit.of]}${edit.name && ` “${edit.name}”`}`;
+    case "rename":
+      return `Renamed ${LINES[edit.of]} “${nameOf(edit.of, edit.id)}” to “${edit.name}”`;
+    case "remove":
+      return `Removed ${LINES[edit.of]} “${nameOf(edit.of, edit.id)}”`;
+    case "label":
+      return `Set the ${LABELS[edit.of]} to “${edit.name}”`;
+    case "field":
+      return `${edit.key} → ${edit.value ?? "none"}`;
+    case "judge":
+      return VERDICTS[edit.verdict ?? "none"];
+  }
+}
+
+function run(before: Sheet | undefined, operations: readonly Operation[]): { sheet: Sheet | undefined; text: string } {
+  let sheet = before;
+  const texts: string[] = [];
+  for (const operation of operations) {
+    if (operation.type === "rebase") {
+      sheet = rebase(sheet, operation);
+      if (REBASES[operation.why] && !sheet.reading.fields) texts.push(REBASES[operation.why]);
+    } else if (sheet) {
+      texts.push(describe(sheet, operation as Edit));
+      sheet = applyEdit(sheet, operation as Edit);
+    }
+  }
+  const more = texts.length > MOST_TOLD ? [`and ${texts.length - MOST_TOLD} more`] : [];
+  return { sheet, text: [...texts.slice(0, MOST_TOLD), ...more].join("; ") };
+}
+
+/** Plays a thread from its start. Undoing is an entry too, so that the log loses nothing. */
+export function replay(entries: readonly Entry[]): Replay {
+  const done: { sheet: Sheet; step: Step }[] = [];
+  let undone: typeof done = [];
+  const steps: Step[] = [];
+  for (const { id, by, at, operations } of entries) {
+    const type = operations[0]?.type;
+    const step = { id, by, at, text: "", undone: false };
+    if (type === "undo" || type === "redo") {
+      const [from, to] = type === "undo" ? [done, undone] : [undone, done];
+      const moved = from.pop();
+      if (!moved) continue;
+      to.push(moved);
+      moved.step.undone = type === "undo";
+      step.text = `${type === "undo" ? "Undid" : "Redid"}: ${moved.step.text}`;
+    } else {
+      const { sheet, text } = run(done.at(-1)?.sheet, operations);
+      if (!sheet) continue;
+      step.text = text;
+      done.push({ sheet, step });
+      undone = [];
+    }
+    steps.push(step);
+  }
+  return { sheets: done.map(({ sheet }) => sheet), steps, canRedo: undone.length > 0 };
+}

@@ -1,0 +1,47 @@
+import { expect, test } from "vitest";
+import { guidesOf, labelAt, markFor, placeMark } from "../src/index.ts";
+import { reading, SCALE } from "./support.ts";
+
+const PLAIN = reading("r", ["A", "B"], { one: [100, 200], two: [60, 80] });
+const spot = (rowIndex, columnIndex) => ({ rowIndex, columnIndex });
+const values = (placed) => placed.map(({ columnIndex, value }) => [columnIndex, value]);
+const withMarks = (pixel, axes) => ({
+  ...PLAIN,
+  axes: { ...PLAIN.axes, ...axes },
+  cells: PLAIN.cells.map((cell) => ({ ...cell, at: pixel(cell) })),
+});
+
+test("a mark's place gives its value to the digits that it can tell, and the reverse", () => {
+  expect(placeMark(PLAIN, spot(0, 1), [100, 338.27])).toEqual([
+    { ...spot(0, 1), at: [100, 338.27], value: 123.5, error: 1.4 },
+  ]);
+  expect(markFor(PLAIN, spot(1, 0), 300)).toEqual([200, 250]);
+});
+
+test("moving the seam of a stack changes the segments on both sides", () => {
+  const stacked = withMarks(({ at: [x, y], rowIndex, columnIndex }) => [x, y - columnIndex * 50 * (rowIndex + 1)]);
+  expect(values(placeMark(stacked, spot(0, 0), [100, 345]))).toEqual([
+    [0, 110],
+    [1, 50],
+  ]);
+  expect(values(placeMark(stacked, spot(0, 1), [100, 300]))).toEqual([[1, 100]]);
+});
+
+test("a series is read against its own axis, on a sideways log chart too", () => {
+  const log = { log: true, offset: 0, slope: 0.01 };
+  const pixel = ({ at: [x, y], value, columnIndex }) => [columnIndex ? 100 * Math.log10(value) : y, x];
+  const chart = withMarks(pixel, { horizontal: true, valueScales: [SCALE, log] });
+  expect(values(placeMark(chart, spot(0, 1), [300, 100]))).toEqual([[1, 1000]]);
+  expect(markFor(chart, spot(0, 1), -5)).toBeUndefined();
+});
+
+test("guides and new labels follow the scales", () => {
+  const chart = { ...PLAIN, axes: { ...PLAIN.axes, xScale: { log: true, offset: -1, slope: 0.008 } } };
+  expect(
+    guidesOf(chart)
+      .guides.map(({ label }) => label)
+      .join(" "),
+  ).toBe("0 200 400 600 800 0.1 1 10 100 1000");
+  expect(guidesOf(chart).guides[1]).toMatchObject({ from: [0, 300], to: [500, 300] });
+  expect(labelAt(chart, [250, 0])).toBe("10");
+});
