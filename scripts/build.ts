@@ -3,11 +3,14 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, posix, relative, sep } from "node:path";
+import react from "@vitejs/plugin-react";
 import { build, type Metafile } from "esbuild";
+import { build as buildWithVite } from "vite";
 import manifest from "../package.json" with { type: "json" };
 
 const require = createRequire(import.meta.url);
 const TYPES = join("dist", "types");
+const SHARED_WITH_SERVER = /[\\/]packages[\\/]\w+[\\/]src[\\/]|node_modules[\\/](?:zod|csv-\w+)[\\/]/;
 
 async function bundle(): Promise<Metafile> {
   const { metafile } = await build({
@@ -35,6 +38,25 @@ function checkDependencies({ inputs }: Metafile): void {
   if (stray) throw new Error(`${stray} is used but is not among the dependencies in package.json`);
 }
 
+async function bundlePage(): Promise<void> {
+  await buildWithVite({
+    configFile: false,
+    root: "apps/review",
+    base: "./",
+    plugins: [react()],
+    logLevel: "warn",
+    build: {
+      outDir: "../../dist/page",
+      emptyOutDir: true,
+      // The page's security policy allows no data: URL.
+      assetsInlineLimit: 0,
+      license: { fileName: "licenses.md" },
+      // The page shares workspaces with the server, and takes from them only what it calls.
+      rolldownOptions: { treeshake: { moduleSideEffects: (id) => !SHARED_WITH_SERVER.test(id) } },
+    },
+  });
+}
+
 /** Workspaces are not installed with the package, so declarations must name each other by path. */
 function declareTypes(): void {
   const tsc = join(dirname(require.resolve("typescript/package.json")), "bin", "tsc");
@@ -58,4 +80,5 @@ function declareTypes(): void {
 
 rmSync("dist", { recursive: true, force: true });
 checkDependencies(await bundle());
+await bundlePage();
 declareTypes();

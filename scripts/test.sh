@@ -6,6 +6,9 @@ sh scripts/need.sh Redis "command -v redis-server || command -v valkey-server" r
 sh scripts/need.sh "fonts to draw charts with" \
   "[ \"\$(uname)\" = Darwin ] || { fc-list | grep -q DejaVu && fc-list | grep -q Liberation; }" \
   "fontconfig fonts-dejavu-core fonts-liberation" "fontconfig dejavu-sans-fonts liberation-fonts" fontconfig
+sh scripts/need.sh "Chromium, to drive the review page" \
+  "command -v chromium || command -v chromium-browser || command -v google-chrome || [ -d /Applications/Chromium.app ]" \
+  chromium chromium "--cask chromium"
 sh scripts/setup.sh
 # The S3 test needs SeaweedFS, which conda-forge has and Debian lacks.
 seaweed="$PWD/node_modules/.cache/seaweedfs"
