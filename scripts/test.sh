@@ -9,6 +9,8 @@ sh scripts/need.sh "fonts to draw charts with" \
 sh scripts/need.sh "Chromium, to drive the review page" \
   "command -v chromium || command -v chromium-browser || command -v google-chrome || [ -d /Applications/Chromium.app ]" \
   chromium chromium "--cask chromium"
+sh scripts/need.sh Prometheus "command -v prometheus && command -v promtool" prometheus golang-github-prometheus prometheus
+sh scripts/need.sh pgrep "command -v pgrep" procps procps-ng proctools
 sh scripts/setup.sh
 # The S3 test needs SeaweedFS, which conda-forge has and Debian lacks.
 seaweed="$PWD/node_modules/.cache/seaweedfs"

@@ -1,4 +1,5 @@
 import { Pool, type Resources } from "@unchart/pipeline";
+import { untilSignalled } from "./signals.ts";
 
 export const INTERRUPTED = 130;
 
@@ -14,7 +15,7 @@ export async function interruptible(
     interrupt.abort();
     pool.close();
   };
-  process.once("SIGINT", stop).once("SIGTERM", stop);
+  void untilSignalled().then(stop);
   try {
     return await work(pool, interrupt.signal);
   } catch (error) {

@@ -11,6 +11,7 @@ import {
   withReadingOptions,
   withServingOptions,
 } from "./options.ts";
+import { addSetCommands } from "./sets/commands.ts";
 import { complain } from "./terminal.ts";
 
 const WORKERS = ["intake", "sampler", "aggregator"] as const;
@@ -94,6 +95,7 @@ withServingOptions(
 });
 
 addBatchCommands(program);
+addSetCommands(program);
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   // A reader such as `head` has seen enough.

@@ -5,7 +5,6 @@ import {
   failureOf,
   keys,
   type Options,
-  Pool,
   Reader,
   type ReaderOptions,
   UnchartError,
@@ -14,6 +13,7 @@ import {
 import { type Result, tableOf, toCsv } from "@unchart/table";
 import { configurationOf } from "../configuration.ts";
 import { formatOfName } from "../export-file.ts";
+import { INTERRUPTED, interruptible } from "../interruptible.ts";
 import { DATA_FOLDER, FolderReview } from "../review/folder-review.ts";
 import { complain } from "../terminal.ts";
 import { printEstimate } from "./estimate.ts";
@@ -32,7 +32,6 @@ interface Flags extends Options {
 }
 
 const ADVICE = "give --out DIR";
-const INTERRUPTED = 130;
 
 async function readLone(reader: Reader, input: string): Promise<Result> {
   try {
@@ -110,22 +109,11 @@ export async function extract(
   if (out !== undefined) await mkdir(out, { recursive: true });
   const data = chosenData ?? (out === undefined ? undefined : join(out, DATA_FOLDER));
   const isOwn = out === undefined ? undefined : ownFilesOf(out, exports);
-  const pool = new Pool(configuration.resources.processes, configuration.resources);
-  const interrupt = new AbortController();
-  const { signal } = interrupt;
-  const stop = (): void => {
-    interrupt.abort();
-    pool.close();
-  };
-  process.once("SIGINT", stop).once("SIGTERM", stop);
-  try {
-    if (estimate) return await printEstimate(inputs, configuration, { pool, signal, data, isOwn, json });
-    return await read(inputs, configuration, { pool, signal, data }, { out, json, overlay, exports, isOwn });
-  } catch (error) {
-    if (!signal.aborted) throw error;
-    complain(out === undefined ? "interrupted" : "interrupted; the same command goes on from here");
-    return INTERRUPTED;
-  } finally {
-    stop();
-  }
+  const status = await interruptible(configuration.resources, (pool, signal) =>
+    estimate
+      ? printEstimate(inputs, configuration, { pool, signal, data, isOwn, json })
+      : read(inputs, configuration, { pool, signal, data }, { out, json, overlay, exports, isOwn }),
+  );
+  if (status === INTERRUPTED) complain(`interrupted${out === undefined ? "" : "; the same command goes on from here"}`);
+  return status;
 }

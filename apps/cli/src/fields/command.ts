@@ -5,7 +5,6 @@ import {
   checkKeys,
   type FieldsRequest,
   type Options,
-  Pool,
   Reader,
   readLines,
   type SourceName,
@@ -14,6 +13,7 @@ import {
 } from "@unchart/pipeline";
 import { fieldsResultOf } from "@unchart/table";
 import { configurationOf } from "../configuration.ts";
+import { interruptible } from "../interruptible.ts";
 import { DATA_FOLDER, FolderReview, REVIEW_FOLDER } from "../review/folder-review.ts";
 import { complain, counted } from "../terminal.ts";
 import { FieldsFolder } from "./folder.ts";
@@ -26,8 +26,6 @@ interface Flags extends Options {
 }
 
 type LinesOf = (source: SourceName) => Promise<FieldsRequest["lines"]>;
-
-const INTERRUPTED = 130;
 
 function isFolder(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
@@ -90,18 +88,8 @@ export async function fields(inputs: readonly string[], flags: Flags): Promise<n
   const { field, lines: _lines, out, data = out && join(out, DATA_FOLDER), ...options } = flags;
   const [configuration, keys] = [configurationOf(options), checkKeys(field)];
   if (out !== undefined) await mkdir(out, { recursive: true });
-  const pool = new Pool(configuration.resources.processes, configuration.resources);
-  const interrupt = new AbortController();
-  interrupt.signal.addEventListener("abort", () => pool.close());
-  const reader = new Reader(configuration, { pool, data, signal: interrupt.signal });
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => interrupt.abort());
-  try {
-    return await readAll(reader, inputs, keys, flags);
-  } catch (error) {
-    if (interrupt.signal.aborted) return INTERRUPTED;
-    throw error;
-  } finally {
-    interrupt.abort();
-    await reader.close();
-  }
+  return interruptible(configuration.resources, (pool, signal) => {
+    const reader = new Reader(configuration, { pool, data, signal });
+    return readAll(reader, inputs, keys, flags).finally(() => reader.close());
+  });
 }

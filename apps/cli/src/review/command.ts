@@ -3,6 +3,7 @@ import { type Backend, type Received, serveReview, UPLOADS } from "@unchart/api"
 import { type Options, Pool, requireKey } from "@unchart/pipeline";
 import getPort from "get-port";
 import { configurationOf } from "../configuration.ts";
+import { untilSignalled } from "../signals.ts";
 import { badUsage, printable } from "../terminal.ts";
 import { FOLDER, FolderShelf } from "./folder-shelf.ts";
 
@@ -29,7 +30,7 @@ export async function review(folder: string, { port, host, apiKey, ...options }:
     shelf: async (id) => (id === FOLDER ? shelf : undefined),
   };
   const add = (files: Received[]): Promise<string> => shelf.drops.add(files).then(() => FOLDER);
-  const signalled = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
+  const signalled = untilSignalled();
   const served = await serveReview(backend, add, {
     host,
     port: port ?? (await getPort({ port: USUAL_PORT, host })),
