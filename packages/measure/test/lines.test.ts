@@ -1,3 +1,4 @@
+import type { Colour } from "@unchart/table";
 import { describe, expect, it } from "vitest";
 import { readLinesAndScatter } from "../src/marks/lines/reader.ts";
 import { measureScene } from "../src/measure.ts";
@@ -226,5 +227,23 @@ describe("markers that run together", () => {
     );
     const all: Sketch[] = [{ name: "Dense", colour: "#1b6ca8", points, marker: "square" }];
     expectSeries(await read(all, { x: "years", behind: squares.join("") }), all, 4);
+  });
+});
+
+describe("lines that look like furniture", () => {
+  it("keeps a line with one step, which is no frame", async () => {
+    const heights = Array.from({ length: 11 }, (_, index) => (index < 2 ? 15 : 8));
+    const all: Sketch[] = [
+      { name: "Step", colour: "#1b6ca8", points: spread(heights) },
+      { name: "Walk", colour: "#d1495b", points: walk(3, 11, 60, 20) },
+    ];
+    expectSeries(await read(all), all, 0.5);
+  });
+
+  it("keeps a pale line on a tinted plot, whose margin is no band", async () => {
+    const all: Sketch[] = [{ colour: "#b08cc8", points: rising, width: 7 }];
+    const behind = '<rect x="66" y="38" width="586" height="392" fill="#e6e6e6"/>';
+    const scene = { ...(await sceneOf(all, { behind })), background: [230, 230, 230] as Colour };
+    expectSeries(readLinesAndScatter(scene)[0]!, all, 1);
   });
 });

@@ -62,5 +62,7 @@ function isFrame({ width, textHeight }: Sheet, { box, pixels }: Blob): boolean {
   if (widthOf(box) < 3 * textHeight || heightOf(box) < 1.5 * textHeight) return false;
   const inside = grow(box, -Math.max(3, textHeight / 3));
   const inner = pixels.filter((at) => holds(inside, [at % width, Math.floor(at / width)]));
-  return inner.length < 0.05 * pixels.length && pixels.length > 1.7 * widthOf(box) + heightOf(box);
+  const columnsIn = (part: number[]): number => new Set(part.map((at) => at % width)).size;
+  const sides = [pixels.filter((at) => at / width < inside.top), pixels.filter((at) => at / width >= inside.bottom)];
+  return inner.length < 0.05 * pixels.length && sides.every((side) => columnsIn(side) > 0.6 * widthOf(box));
 }

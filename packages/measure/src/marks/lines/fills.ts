@@ -40,11 +40,12 @@ export function findFills(scene: Scene, contrast: Uint8Array, area: Box): Fill[]
   );
   // Bands narrow and overlap, so once there is one, every pale patch is taken for a part of one.
   const pale = parts.filter(({ colour }) => isPale(scene, colour));
-  const hasBand = pale.some(({ blobs }) =>
-    blobs.some(({ box, pixels }) => pixels.length >= 30 && pixels.length > 1.6 * widthOf(box)),
-  );
+  const margins = marginsOf(scene, area);
+  const hasBand = pale
+    .filter(({ colour }) => margins.every((margin) => distance(margin.colour, colour) > SAME_COLOUR))
+    .some(({ blobs }) => blobs.some(({ box, pixels }) => pixels.length >= 30 && pixels.length > 1.6 * widthOf(box)));
   const bands = hasBand ? pale.map(({ colour }) => ({ colour, box: area })) : [];
-  return [...patches, ...bands, ...marginsOf(scene, area)];
+  return [...patches, ...bands, ...margins];
 }
 
 /** For each colour, a mask of the cells that are evenly filled with it. */

@@ -83,7 +83,7 @@ function withUnnamed(drawing: Drawing, lines: Line[], keyCount: number): Line[] 
   const leastSpan = isComplete ? 0.5 * longest : Math.max(0.25 * longest, 0.1 * widthOf(drawing.area));
   for (const line of lines) {
     if (line.key || spanOf(line) < leastSpan || line.score < 0.12 * spanOf(line)) continue;
-    if (isGuide(line) && !lines.every(isGuide)) continue;
+    if (isComplete ? isLevel(line) : isGuide(line) && !lines.every(isGuide)) continue;
     if (shareApart(line, kept) > (isComplete ? 0.6 : 0.2)) kept.push(line);
   }
   return kept;
@@ -118,9 +118,13 @@ function withSpareInk(drawing: Drawing, trace: Trace, lines: Trace[]): Trace {
 }
 
 /** A dead level stroke with no markers: a threshold, or the edge of a frame. */
-export function isGuide({ path, markers }: Line): boolean {
+export function isGuide(line: Line): boolean {
+  return line.markers.centres.length < 3 && isLevel(line);
+}
+
+function isLevel({ path }: Line): boolean {
   const heights = path.map(([, y]) => y);
-  return markers.centres.length < 3 && quantile(heights, 0.85) - quantile(heights, 0.15) < 0.6;
+  return quantile(heights, 0.85) - quantile(heights, 0.15) < 0.6;
 }
 
 export function spanOf({ path }: Trace): number {
