@@ -5,6 +5,7 @@ import type { Choice } from "./judge.ts";
 import { legendBoxOf } from "./legend-box.ts";
 import { orientBox } from "./marks/canvas.ts";
 import { coloursIn, distance, distanceFromBlend } from "./pixels/colour.ts";
+import { ruleWidth } from "./pixels/ink.ts";
 import { countIn } from "./pixels/mask.ts";
 import type { Reading } from "./reading.ts";
 import type { Scene } from "./scene.ts";
@@ -57,7 +58,8 @@ function rowDoubts(scene: Scene, { stations, horizontal }: Reading): (string | u
   return labels.map((label, index) => {
     if (!/[\p{L}\p{N}]/u.test(label) || /[-=_]{3}/.test(label)) return "the row has no label";
     if (!printed.has(label) && xAxis?.doubt) return xAxis.doubt;
-    if (!printed.has(label) && labels.indexOf(label) !== labels.lastIndexOf(label)) return "two rows have one label";
+    const namesakes = labels.filter((other) => other === label).length;
+    if (namesakes > (printed.has(label) ? Math.max(2, labels.length / 2) : 1)) return "two rows have one label";
     const isAmiss = [steps[index - 1], steps[index]].includes(-direction);
     return isOrdered && isAmiss ? "the row's label is out of order" : undefined;
   });
@@ -70,7 +72,9 @@ function inkDoubt(scene: Scene, { reading, stray }: Choice, { mark, track, isPri
   const spot = { left: x, right: x, top: y, bottom: y };
   const isFilled = track.kind === "bar" || track.kind === "area";
   const legend = isFilled ? (scene.unveiled ?? legendBoxOf(scene)) : undefined;
-  if (legend && holds(grow(legend, textHeight), mark.at)) return "the legend lies over the mark";
+  const border = scene.unveiled ? ruleWidth(scene) + 2 : textHeight;
+  if (legend && [y, mark.from ?? y].some((end) => holds(grow(legend, border), reading.horizontal ? mark.at : [x, end])))
+    return "the legend lies over the mark";
   // Painting out text moves an area's edge to the rim of the text's box, and with it the foot of the area above.
   const [reach, ends]: [number, number[]] = track.kind === "area" ? [2, [y, mark.from ?? y]] : [-1, [y]];
   if (scene.covered.some((box) => ends.some((end) => holds(grow(box, reach), [x, end]))))

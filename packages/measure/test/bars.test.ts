@@ -16,6 +16,7 @@ const CASES: [string, Values, Style, number?][] = [
   ["touching, as in a histogram", ONE, { share: 1 }],
   ["shaded", ONE, { fills: ["shaded"], jpeg: 85 }, 0.5],
   ["shaded along their length", ONE, { fills: ["shaded"], horizontal: true, jpeg: 70 }, 0.5],
+  ["dark on one side and pale on the other", ONE, { fills: ["halved"] }, 0.5],
   ["on an axis that starts above 0", { Value: [62.5, 91.2, 70.4] }, { range: [50, 100] }],
   ["grouped", THREE, {}, 0.1],
   ["grouped with gaps", { Oats: [21, null, 13, 8], Rye: [18, 30, null, 25], Maize: [null, 9, 29, 52] }, {}],
@@ -31,6 +32,16 @@ const CASES: [string, Values, Style, number?][] = [
   ["two pixels wide", { Oats: many(81), Rye: many(81).reverse() }, { years: true, share: 0.6 }, 0.6],
   ["stacked", THREE, { stacked: true }, 0.2],
   ["stacked to 100, lying down", { Yes: [61.5, 20, 48.2], No: [38.5, 80, 51.8] }, { stacked: true, horizontal: true }],
+  [
+    "stacked and tightly packed, with a level seam",
+    { Low: many(12).map((_, row) => 21 - row / 8), High: many(12).map((value) => 40 + value / 3) },
+    { stacked: true, share: 0.97 },
+  ],
+  [
+    "stacked to 100 with a blank top, under a dark grid",
+    { Yes: [61.5, 25, 48.2, 70], No: [38.5, 75, 51.8, 30] },
+    { ...INKED, stacked: true, share: 0.5, fills: ["#444444", "#ffffff"], grid: "#777777", range: [0, 125] },
+  ],
   ["stacked with white outlines", THREE, { stacked: true, outline: "#ffffff", outlineWidth: 2 }],
   ["stacked on both sides of 0", SIGNED, { stacked: true, range: [-100, 100] }, 0.4],
   ["stacked and hatched", THREE, { ...INKED, stacked: true, fills: ["hatch", "#777777", "#ffffff"] }, 0.6],
@@ -68,6 +79,17 @@ describe("bars", () => {
         <path d="M${x} ${pixelOf(value)}V${y}m-9 0h18" fill="none" stroke="#000" stroke-width="2"/>`;
     });
     const style = { ...INKED, fills: ["#777777", "#ffffff", "#333333"], over: caps.join("") };
+    expect(worstMiss(measureScene(await barScene(values, style)), values)).toBeLessThan(0.4);
+  });
+
+  test("a cap as wide as a hatched bar is not its end", async () => {
+    const values = { Oats: [70, 62, 81, 55, 66], Rye: [20, 31, 14, 26, 35], Maize: [64, 77, 58, 72, 80] };
+    const { pitch, rowAt, pixelOf } = geometryOf(5);
+    const caps = values.Rye.map(
+      (value, row) => `M${rowAt(row)} ${pixelOf(value)}V${pixelOf(value + 6)}m${-pitch / 8} 0h${pitch / 4}`,
+    );
+    const over = `<path d="${caps.join("")}" fill="none" stroke="#000" stroke-width="1.5"/>`;
+    const style = { ...INKED, fills: ["#777777", "hatch", "#333333"], over };
     expect(worstMiss(measureScene(await barScene(values, style)), values)).toBeLessThan(0.4);
   });
 

@@ -9,7 +9,7 @@ export interface Style {
   stacked?: boolean;
   /** The value axis, 0 to 100 unless given. */
   range?: [number, number];
-  /** One for each series: a colour, or "hatch", "dots" or "shaded". */
+  /** One for each series: a colour, or "hatch", "dots", "shaded" or "halved". */
   fills?: string[];
   /** Gives each row its own fill instead. */
   fillByRow?: boolean;
@@ -23,7 +23,7 @@ export interface Style {
   jpeg?: number;
   /** Rows are years from 1990, of which every fifth is labelled. */
   years?: boolean;
-  legend?: false | "over the marks";
+  legend?: false | "over the marks" | "opaque";
   /** What is printed at each bar's end. */
   print?: (value: number, row: number) => string;
   noValueAxis?: boolean;
@@ -38,6 +38,7 @@ const PATTERNS = `<pattern id="hatch" width="7" height="7" patternUnits="userSpa
   <rect width="7" height="7" fill="#fff"/><rect width="1.8" height="7"/></pattern>
   <pattern id="dots" width="5" height="5" patternUnits="userSpaceOnUse"><rect width="5" height="5" fill="#fff"/>
   <circle cx="2.5" cy="2.5" r="1"/></pattern>
+  <linearGradient id="halved"><stop offset="0.5" stop-color="#111"/><stop offset="0.5" stop-color="#999"/></linearGradient>
   <linearGradient id="shaded"><stop stop-color="#1d4f80"/><stop offset="0.5" stop-color="#8fb8de"/>
   <stop offset="1" stop-color="#1d4f80"/></linearGradient>`;
 
@@ -111,7 +112,7 @@ export async function sceneAround(marks: string, values: Values, style: Style, w
   const panel = { left: left - 8, right: left + 110, top: 92, bottom: 98 + 24 * names.length };
   const svg = `<path d="${levels.map(across).join("")}" stroke="${grid}"/>${marks}${style.over ?? ""}
     <path d="${across(Math.max(0, low))}M${point(start, pixelOf(low))}L${point(start, pixelOf(high))}" stroke="#555"/>
-    ${style.legend ? rect(panel, 'fill="#fff" fill-opacity="0.8" stroke="#ccc"') : ""}
+    ${style.legend ? rect(panel, `fill="#fff" fill-opacity="${style.legend === "opaque" ? 1 : 0.8}" stroke="#ccc"`) : ""}
     ${legend.map(({ swatch }, index) => rect(swatch, paintOf(style, index))).join("")}
     ${[...captions, ...words].map(drawWord).join("")}`;
   const rows = Array.from({ length: rowCount(values) }, (_, row): [string, number] => [

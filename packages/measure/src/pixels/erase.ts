@@ -5,7 +5,7 @@ import { wholePixels } from "./mask.ts";
 const SAME = 24;
 
 export function copyOf(raster: Raster): Raster {
-  return { ...raster, rgb: Uint8Array.from(raster.rgb) };
+  return { ...raster, rgb: new Uint8Array(raster.rgb) };
 }
 
 export function paint({ width, rgb }: Raster, x: number, y: number, colour: Colour): void {

@@ -21,8 +21,8 @@ export function ruleWidth({ textHeight }: Scene): number {
   return Math.max(2, Math.round(textHeight / 4));
 }
 
-/** For each pixel in the box, its distance from a colour, up to 255. */
-export function contrastOf(raster: Raster, colour: Colour, box: Box): Uint8Array {
+/** For each pixel in the box, its distance from a colour, up to 255. What is under `least` counts as 0. */
+export function contrastOf(raster: Raster, colour: Colour, box: Box, least = 0): Uint8Array {
   const { width, rgb } = raster;
   const { left, top, right, bottom } = wholePixels(raster, box);
   const contrast = emptyMask(raster);
@@ -32,7 +32,7 @@ export function contrastOf(raster: Raster, colour: Colour, box: Box): Uint8Array
       const packed = (rgb[3 * at]! << 16) | (rgb[3 * at + 1]! << 8) | rgb[3 * at + 2]!;
       if (packed !== known) knownContrast = Math.min(255, distanceAt(raster, at, colour)) | 0;
       known = packed;
-      contrast[at] = knownContrast;
+      if (knownContrast >= least) contrast[at] = knownContrast;
     }
   }
   return contrast;

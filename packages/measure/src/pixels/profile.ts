@@ -1,5 +1,5 @@
 import { type Colour, type Position, type Raster, sum } from "@unchart/table";
-import { blend, colourAt, coverage, distance, distanceAt, distanceFromBlend, medianColour } from "./colour.ts";
+import { blend, colourAt, coverage, distance, distanceFromBlend, medianColour } from "./colour.ts";
 
 /** The colours met along a path, one a pixel. Step `i` covers the stretch from `i` to `i + 1`. */
 export type Profile = readonly Colour[];
@@ -16,12 +16,14 @@ const STEP = 12;
 
 /** Walks from a place in steps of one pixel. Equal neighbours share one colour, which keeps long walks cheap. */
 export function walk(raster: Raster, [x, y]: Position, [dx, dy]: Position, steps: number): Colour[] {
-  const { width, height } = raster;
+  const { width, height, rgb } = raster;
   const profile: Colour[] = [];
   let colour = colourAt(raster, x, y);
   for (let step = 0, column = Math.floor(x), row = Math.floor(y); step < steps; step++, column += dx, row += dy) {
     const isInside = column >= 0 && column < width && row >= 0 && row < height;
-    if (isInside && distanceAt(raster, row * width + column, colour) > 0) colour = colourAt(raster, column, row);
+    const at = 3 * (row * width + column);
+    if (isInside && (rgb[at] !== colour[0] || rgb[at + 1] !== colour[1] || rgb[at + 2] !== colour[2]))
+      colour = [rgb[at]!, rgb[at + 1]!, rgb[at + 2]!];
     profile.push(colour);
   }
   return profile;

@@ -43,9 +43,10 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
   const axis = xAxisOf(scene, canvas.horizontal);
   const ticks = axis?.ticks.map(({ pixel }) => pixel) ?? [];
   if (isArea(lanes, ticks)) return [];
-  const bars = withoutSpaces(lanes.map(barOf), ticks);
+  const keys = keysOf(scene);
+  const bars = withoutSpaces(lanes.map(barOf), ticks, keys);
   if (bars.length <= lanes.length / 3) return [];
-  const series = withoutShadow(seriesOf(bars, ticks, keysOf(scene)));
+  const series = withoutShadow(seriesOf(bars, ticks, keys));
   const segments = series.flatMap((each) => each.segments);
   const places = stationPlaces(segments);
   const found = new Map(segments.map((segment) => [segment, whiskerOf(segment)]));

@@ -21,7 +21,7 @@ const MOST_SAMPLES = 24;
 
 /** Finds the bars on these grounds, from left to right. Bars share one width, which sorts them from all else. */
 export function findLanes(grounds: readonly Ground[]): Lane[] {
-  const runs = grounds.filter(hasFeet).map((ground) => bridgeSpikes(levelRuns(ground)).flatMap(splitByFill));
+  const runs = grounds.filter(hasFeet).map((ground) => splitNeighbours(bridgeSpikes(levelRuns(ground))));
   const width = usualWidth(runs.flat());
   const lanes = runs.flatMap((side) => joinShreds(side, width)).flatMap((run) => cutToWidth(run, width));
   return lanes.sort((a, b) => a.left - b.left);
@@ -57,7 +57,12 @@ function levelRuns(ground: Ground): Lane[] {
     )
       continue;
     const height = median(skyline.subarray(left, right));
-    if (height > floor) runs.push({ ground, left, right, height });
+    // A strip at the side that runs on past the top is the page round a tinted plot.
+    const isSide =
+      (left <= plot.left + rule || right >= plot.right - rule) &&
+      height >= ground.levels - 1 &&
+      distance(colourOn(ground, left, height / 2), colourOn(ground, left, height + rule + 2)) < OTHER_FILL;
+    if (height > floor && !isSide) runs.push({ ground, left, right, height });
     left = right;
   }
   return runs;
@@ -98,6 +103,14 @@ function bridgeSpikes(runs: readonly Lane[]): Lane[] {
     else joined.splice(partner, joined.length, { ...run, left: joined[partner]!.left });
   }
   return joined;
+}
+
+/** Neighbours are seldom of one height. Where that is the rule and no legend names them, they are one bar's shades. */
+function splitNeighbours(runs: readonly Lane[]): Lane[] {
+  const parts = runs.map(splitByFill);
+  const split = runs.filter((_, index) => parts[index]!.length > 1);
+  const isShaded = sum(split.map(widthOfLane)) > 0.3 * sum(runs.map(widthOfLane)) && !runs[0]!.ground.canvas.legend;
+  return isShaded ? [...runs] : parts.flat();
 }
 
 /** Parts neighbours of one height but different fills. */

@@ -2,7 +2,7 @@ import { type Colour, median, quantile } from "@unchart/table";
 import { distance } from "../../pixels/colour.ts";
 import { gapsOf } from "../../stations.ts";
 import { colourOn } from "../ground.ts";
-import { SAME_SERIES } from "../keys.ts";
+import { type Key, SAME_SERIES } from "../keys.ts";
 import { type Bar, coreOf } from "./bar.ts";
 import { type Lane, middleOfLane, widthOfLane } from "./lanes.ts";
 import { skylineOf } from "./skyline.ts";
@@ -32,20 +32,31 @@ function isSloped(lane: Lane): boolean {
   return quantile(heights, 0.5) - quantile(heights, 0.05) > 1;
 }
 
-/** Leaves out the blank spaces that a line shuts in: those with no walls, and unlabelled gaps between labelled bars. */
-export function withoutSpaces(bars: readonly Bar[], ticks: readonly number[]): Bar[] {
+/**
+ * Leaves out the blank spaces that a line shuts in: those with no walls, unlabelled gaps between labelled bars, and all
+ * of them if the legend has nothing as pale.
+ */
+export function withoutSpaces(bars: readonly Bar[], ticks: readonly number[], keys: readonly Key[]): Bar[] {
   const isInk = ({ ground }: Bar, colour: Colour): boolean => distance(colour, ground.canvas.background) > SAME_SERIES;
   const hasWall = (bar: Bar, edge: number): boolean =>
     [0.25, 0.6].every((share) =>
       [-2, -1, 0, 1, 2].some((step) => isInk(bar, colourOn(bar.ground, edge + step, Math.floor(share * bar.height)))),
     );
-  const isLabelled = ({ left, right }: Bar): boolean => ticks.some((tick) => tick > left && tick < right);
+  const isLabelled = (bar: Bar): boolean =>
+    ticks.some((tick) => Math.abs(tick - middleOfLane(bar)) < widthOfLane(bar) / 3);
   const filled = bars.filter((bar) => isInk(bar, bar.look.colour));
-  const isOneALabel = filled.length >= (2 / 3) * bars.length && filled.every(isLabelled);
+  const isKeyedInInk = (bar: Bar): boolean =>
+    keys.length > 1 &&
+    bar.look.grain === 0 &&
+    keys.every(({ look }) => look.grain === 0 && distance(look.colour, bar.look.colour) > 2 * SAME_SERIES);
+  const isOneALabel = filled.length >= bars.length / 2 && filled.every(isLabelled);
   return bars.filter(
     (bar) =>
       filled.includes(bar) ||
-      (hasWall(bar, bar.left) && hasWall(bar, bar.right - 1) && (!isOneALabel || isLabelled(bar))),
+      (hasWall(bar, bar.left) &&
+        hasWall(bar, bar.right - 1) &&
+        !isKeyedInInk(bar) &&
+        (!isOneALabel || isLabelled(bar))),
   );
 }
 

@@ -1,15 +1,16 @@
 import { median, quantile } from "@unchart/table";
 import { distance, medianColour } from "../../pixels/colour.ts";
 import { type Look, lookDistance, usualLook } from "../../pixels/look.ts";
-import type { Piece } from "../../pixels/profile.ts";
+import { piecesOf } from "../../pixels/profile.ts";
 import { colourOn } from "../ground.ts";
 import { type Key, matchKeys, SAME_SERIES } from "../keys.ts";
+import { lookOfPiece } from "../layers.ts";
 import { type Bar, barOf, coreOf, endOf, rimOf } from "./bar.ts";
 import type { Grouping } from "./groups.ts";
 import { middleOfLane, widthOfLane } from "./lanes.ts";
 import { type BarSeries, type Segment, usualStroke } from "./segment.ts";
+import { withoutShutIns } from "./shut-ins.ts";
 import { skylineOf } from "./skyline.ts";
-import { heightUnderCap } from "./whiskers.ts";
 
 const LEAST_HEIGHT = 0.25;
 
@@ -17,11 +18,16 @@ function isPlain({ colour, grain }: Look, { ground }: Bar): boolean {
   return grain === 0 && distance(colour, ground.canvas.background) > SAME_SERIES;
 }
 
+/** True for a bar that is shaded only from side to side, which ends as a plain one does. */
+function isEvenAlong(bar: Bar): boolean {
+  const [piece] = piecesOf(bar.profile, Math.max(0.8 * bar.height, 4 * bar.ground.canvas.rule));
+  return piece !== undefined && isPlain(lookOfPiece(piece), bar);
+}
+
 /** Measures bars of one series. `fill` stands in for the look of those too short to show one. */
 function measure(bars: readonly Bar[], fill: Look): number[] {
-  const looks = bars.map((bar) => (bar.bodies.length > 0 ? bar.look : fill));
-  const seams = bars.map((bar, index) =>
-    isPlain(looks[index]!, bar) && bar.bodies.length > 0 ? endOf(bar, fill.colour) : undefined,
+  const seams = bars.map((bar) =>
+    bar.bodies.length > 0 && (isPlain(bar.look, bar) || isEvenAlong(bar)) ? endOf(bar, fill.colour) : undefined,
   );
   const rims = bars.map(rimOf);
   const clear = seams.filter((seam) => seam !== undefined);
@@ -67,31 +73,18 @@ function stubFinder(bars: readonly Bar[]): (middle: number) => Bar | undefined {
     })[0];
 }
 
-/** Cuts off the pale space over a plain bar that taller neighbours and a line between them have shut in. */
-function trimmed(bar: Bar, fill: Look): Bar {
-  const { background } = bar.ground.canvas;
-  const isPale = ({ colour }: Piece): boolean =>
-    distance(colour, background) < distance(bar.bodies[0]!.colour, background) / 2 &&
-    distance(colour, fill.colour) > 2 * SAME_SERIES;
-  const kept = bar.bodies.findLast((body) => !isPale(body));
-  return isPlain(fill, bar) && kept && kept !== bar.bodies.at(-1) ? barOf({ ...bar, height: kept.to + 1 }) : bar;
-}
-
-function uncapped(bar: Bar, width: number): Bar {
-  const height = heightUnderCap(bar, width);
-  return height ? barOf({ ...bar, height }) : bar;
-}
-
 function segmentsOf(seats: readonly Seat[], fill: Look, stubAt: (middle: number) => Bar | undefined): Segment[] {
-  const width = median(seats.flatMap(({ bar }) => (bar ? widthOfLane(bar) : [])));
-  const found = seats.flatMap(({ station, middle, bar = stubAt(middle) }) =>
-    bar ? [{ bar: trimmed(uncapped(bar, width), fill), station }] : [],
-  );
-  const heights = measure(
+  const found = seats.flatMap(({ station, middle, bar = stubAt(middle) }) => (bar ? [{ bar, station }] : []));
+  const bars = withoutShutIns(
     found.map(({ bar }) => bar),
     fill,
   );
-  return found.map((seat, index) => ({ ...seat, from: 0, to: Math.max(LEAST_HEIGHT, heights[index]!) }));
+  return measure(bars, fill).map((height, index) => ({
+    bar: bars[index]!,
+    station: found[index]!.station,
+    from: 0,
+    to: Math.max(LEAST_HEIGHT, height),
+  }));
 }
 
 export function groupedSeries({ groups, looks, pitch }: Grouping, keys: readonly Key[]): BarSeries[] {

@@ -16,10 +16,17 @@ export function seriesOf(bars: readonly Bar[], ticks: readonly number[], legend:
   const keys = keysFor(bars, legend);
   const piled = pileShare(bars, keys);
   const isPiled = piled > 1 / 3;
-  if (piled > 0.6 || (isPiled && bars.length < 1.4 * ticks.length)) return stackedSeries(bars, keys);
-  const grouping = groupBars(bars, ticks, keys);
+  const isSurelyPiled = piled > 0.6 || (isPiled && bars.length < 1.4 * ticks.length);
+  const grouping = isSurelyPiled ? undefined : groupBars(bars, ticks, keys);
   if (grouping) return groupedSeries(grouping, keys);
-  return isPiled || keys.length > 1 ? stackedSeries(bars, keys) : [loneSeries(bars, vacantTicks(bars, ticks), keys)];
+  const stack = isPiled || keys.length > 1 ? stackedSeries(bars, keys) : [];
+  const isStack = keys.length > 1 || stack.filter(isSubstantial).length > 1;
+  return isStack ? stack : [loneSeries(bars, vacantTicks(bars, ticks), keys)];
+}
+
+/** False for a layer that is only a label, an error bar or noise in a few bars, and a sliver in the others. */
+function isSubstantial({ segments }: BarSeries): boolean {
+  return median(segments.map(({ bar, from, to }) => (to - from) / bar.ground.canvas.rule)) > 1;
 }
 
 /** Leaves out a last layer that is the bars' shadow: nameless, grey, and equally thin on every bar. */

@@ -30,26 +30,31 @@ function traceSkyline(ground: Ground): Int32Array {
 /** For each level, the contrast of its ink; 0 where there is none. */
 function inkLevels(ground: Ground): Uint8Array[] {
   const { plot, raster, background, rule } = ground.canvas;
-  const contrast = contrastOf(raster, background, plot);
+  const ends = [0, ground.levels].map((height) => yAt(ground, height));
+  const side = { ...plot, top: Math.min(...ends), bottom: Math.max(...ends) };
+  const contrast = contrastOf(raster, background, side, LEAST_CONTRAST);
   const levels = Array.from({ length: ground.levels }, (_, level) => {
-    const start = Math.floor(yAt(ground, level + 0.5)) * raster.width;
-    const row = new Uint8Array(raster.width);
-    for (let x = plot.left; x < plot.right; x++)
-      if (contrast[start + x]! >= LEAST_CONTRAST) row[x] = contrast[start + x]!;
-    return row;
+    const y = Math.floor(yAt(ground, level + 0.5));
+    const isInside = y >= 0 && y < raster.height;
+    return isInside ? contrast.subarray(y * raster.width, (y + 1) * raster.width) : new Uint8Array(raster.width);
   });
   const inkAgainst = (level: number, behind: Colour): Uint8Array =>
     levels[level]!.map((own, x) => (distance(colourOn(ground, x, level), behind) < LEAST_CONTRAST ? 0 : own));
   // Levels with next to no background, and one colour at both sides, are a stripe or a gradient behind the bars.
   const [left, right] = [plot.left + rule + 1, plot.right - rule - 2];
+  const isFull = (ink: Uint8Array): boolean => {
+    let blanks = 0;
+    for (let x = left; x < right && blanks < (right - left) / 12; x++) if (!ink[x]) blanks++;
+    return blanks < (right - left) / 12;
+  };
   const isStriped = levels.map(
     (ink, level) =>
       ink[left]! > 0 &&
-      ink.subarray(left, right).filter((own) => own === 0).length < (right - left) / 12 &&
+      isFull(ink) &&
       distance(colourOn(ground, left, level), colourOn(ground, right, level)) < LEAST_CONTRAST,
   );
   // Next to the baseline, tightly packed bars look the same.
-  const firstClear = isStriped.indexOf(false, rule + 1);
+  const firstClear = levels.findIndex((ink, level) => level > rule && !isFull(ink));
   const isBroad = (level: number): boolean =>
     [-2, -1, 0].some((step) => [0, 1, 2].every((n) => isStriped[level + step + n]));
   return levels.map((ink, level) =>
@@ -62,16 +67,22 @@ function ruledLevels({ canvas: { plot, rule } }: Ground, ink: Uint8Array[]): num
   const [left, right] = [plot.left + rule + 1, plot.right - rule - 2];
   const isLine = (level: number, x: number): boolean =>
     ink[level]![x]! > 0 && !ink[level - rule - 1]?.[x] && !ink[level + rule + 1]?.[x];
+  const linedIn = (level: number, from: number, to: number): number[] => {
+    const contrasts: number[] = [];
+    for (let x = from; x <= to; x++) if (isLine(level, x)) contrasts.push(ink[level]![x]!);
+    return contrasts;
+  };
+  // Bars keep clear of the sides, and tick marks are shorter than this.
+  const margin = 4 * rule;
   return ink.map((row, level) => {
-    if (!row[left] && !row[right]) return 0;
+    const ends = [left, right - margin].map((from) => linedIn(level, from, from + margin));
+    const isInMargin = ends.some(({ length }) => length > 0.4 * margin);
+    if (!isInMargin && !row[left] && !row[right]) return 0;
     let inked = 0;
-    const lined: number[] = [];
-    for (let x = left; x <= right; x++) {
-      if (row[x]) inked++;
-      if (isLine(level, x)) lined.push(row[x]!);
-    }
-    const isRuled = inked > (right - left) * (row[left] && row[right] ? 0.3 : 0.9) && lined.length > inked / 20;
-    return isRuled ? Math.max(row[left]!, row[right]!, quantile(lined, 0.25)) : 0;
+    for (let x = left; x <= right; x++) if (row[x]) inked++;
+    if (inked < (right - left) * (isInMargin || (row[left] && row[right]) ? 0.3 : 0.9)) return 0;
+    const lined = linedIn(level, left, right);
+    return lined.length > inked / 20 ? Math.max(...ends.flat(), quantile(lined, 0.25)) : 0;
   });
 }
 
@@ -84,7 +95,7 @@ function solidLevels(ground: Ground, ink: Uint8Array[]): Uint8Array[] {
   const ruled = ruledLevels(ground, ink);
   const blankEnds = blankBarEnds(ground, ink, ruled);
   const solid: Uint8Array[] = [];
-  let above = new Uint8Array(raster.width);
+  const above = new Uint8Array(raster.width);
   for (let level = ground.levels - 1; level >= 0; level--) {
     const row = ink[level]!;
     const here = new Uint8Array(raster.width).fill(1);
@@ -96,7 +107,8 @@ function solidLevels(ground: Ground, ink: Uint8Array[]): Uint8Array[] {
         if (above[x]) continue;
         const isSloping = !row[x - rule - 1] && !row[x + rule + 1] && !ink[Math.max(0, level - 3 * rule)]![x];
         if (isSloping) here[x] = 0;
-        if (ink[Math.max(0, level - rule - 1)]![x]) continue;
+        const beneath = (depth: number): number => ink[Math.max(0, level - depth)]![x]!;
+        if (beneath(rule + 1) && (row[x]! >= OUTLINE_CONTRAST || beneath((rule + 2) >> 1))) continue;
         const isRule = ruled[level]! > 0 && row[x]! < ruled[level]! + 1.5 * OUTLINE_CONTRAST;
         if (row[x]! < OUTLINE_CONTRAST || (isRule && Math.abs(level - blankEnds[x]!) > rule)) here[x] = 0;
         continue;
@@ -108,18 +120,23 @@ function solidLevels(ground: Ground, ink: Uint8Array[]): Uint8Array[] {
       x--;
     }
     solid[level] = here;
-    above = here.slice();
+    above.set(here);
   }
   return solid;
 }
 
 /** A blank bar hides the grid, so the next line across it is its end, even at a grid line's height. */
-function blankBarEnds({ canvas: { raster, rule }, levels }: Ground, ink: Uint8Array[], ruled: number[]): Int32Array {
+function blankBarEnds({ canvas, levels }: Ground, ink: Uint8Array[], ruled: number[]): Int32Array {
+  const { raster, rule, plot } = canvas;
   const ends = new Int32Array(raster.width).fill(-levels);
   for (let level = rule + 1; level < levels - 1; level++) {
     if (!ruled[level]) continue;
-    for (let x = 0; x < raster.width; x++) {
-      if (ends[x]! > 0 || ink[level - 1]![x] || ink[level]![x] || ink[level + 1]![x]) continue;
+    const isInked = (x: number): boolean => Boolean(ink[level - 1]![x] || ink[level]![x] || ink[level + 1]![x]);
+    let [first, last] = [plot.left + rule + 1, plot.right - rule - 2];
+    while (first < last && !isInked(first)) first++;
+    while (last > first && !isInked(last)) last--;
+    for (let x = first; x < last; x++) {
+      if (ends[x]! > 0 || isInked(x)) continue;
       let end = level;
       while (end < levels && ink[end]![x]! < OUTLINE_CONTRAST) end++;
       ends[x] = end;
