@@ -1,5 +1,4 @@
 import {
-  type Caller,
   createCaller,
   createSampler,
   failureOf,
@@ -19,8 +18,11 @@ import {
   startWorker,
   subscribe,
 } from "@unchart/queue";
+import { limiting, timing } from "./callers.ts";
 
 const TRIES_TO_KEEP = 4;
+// The extra jobs fetch images and store replies, so that no call waits for that.
+const JOBS_PER_CALL = 1.2;
 
 const ledgers = new WeakMap<Task, Ledger>();
 
@@ -61,26 +63,6 @@ async function drawSample(
   if (await charts.record(job, number, outcome)) await queues.aggregate(job);
 }
 
-/** Times each call, apart from the waits around it. */
-function timing({ metrics }: Services, caller: Caller): Caller {
-  return (call, signal, task, draw) => {
-    const timed: typeof call = async () => {
-      const stop = metrics.callSeconds.startTimer({ model: draw.model });
-      let outcome = "answered";
-      try {
-        return await call();
-      } catch (error) {
-        const { code } = failureOf(error);
-        outcome = code === "internal" && signal.aborted ? "cancelled" : code;
-        throw error;
-      } finally {
-        stop({ outcome });
-      }
-    };
-    return caller(timed, signal, task, draw);
-  };
-}
-
 /** A reply has been paid for, so it is held through an outage, and through a drain too. */
 function keeping({ storage, health }: Services): Services["storage"] {
   return {
@@ -95,9 +77,14 @@ export async function startSampler(services: Services): Promise<Running> {
   const { resources } = configuration;
   requireKey(configuration);
   const caller = createCaller(resources, sharedPacer(batches), (task) => ledgers.get(task));
-  const sampler = createSampler(keeping(services), resources, timing(services, caller));
+  const sampler = createSampler(
+    keeping(services),
+    resources,
+    limiting(resources.concurrency, timing(services, caller)),
+  );
   const endings = await subscribe(redis, ["ended"]);
-  const worker = await startWorker(services, "sample", resources.concurrency, async (job, draining) => {
+  const jobsAtOnce = Math.floor(resources.concurrency * JOBS_PER_CALL);
+  const worker = await startWorker(services, "sample", jobsAtOnce, async (job, draining) => {
     const call = new AbortController();
     // Listening starts before the chart is looked up, so that no ending falls between the two.
     const unwatch = endings.watch(job.id, () => call.abort());

@@ -9,9 +9,21 @@ const LONGEST_RECONNECT_WAIT_MS = 1000;
 // A link that is cut with no notice stays open, so one that leaves a command unanswered this long is made anew.
 export const SILENCE_MS = 5000;
 
+/** Sends the commands of one turn of the event loop in one write. ioredis's own pipelining costs what it saves. */
+class GatheringRedis extends Redis {
+  override sendCommand(...command: Parameters<Redis["sendCommand"]>): unknown {
+    const { stream } = this;
+    if (this.status === "ready" && !stream.writableCorked) {
+      stream.cork();
+      setImmediate(() => stream.uncork());
+    }
+    return super.sendCommand(...command);
+  }
+}
+
 /** A connection whose commands fail at once while Redis is away, instead of piling up. */
 export async function connectRedis(url: string, log?: Logger): Promise<Redis> {
-  const redis = new Redis(url, {
+  const redis = new GatheringRedis(url, {
     lazyConnect: true,
     enableOfflineQueue: false,
     // With any retry, ioredis never answers an INFO that was sent on a link which closed before it was ready.
@@ -40,7 +52,12 @@ export async function connectRedis(url: string, log?: Logger): Promise<Redis> {
 
 /** A second connection that waits for Redis to come back, as workers and subscribers must. */
 export function patientCopy(redis: Redis): Redis {
-  const copy = redis.duplicate({ lazyConnect: false, enableOfflineQueue: true, maxRetriesPerRequest: null });
+  const copy = new GatheringRedis({
+    ...(redis.options as object),
+    lazyConnect: false,
+    enableOfflineQueue: true,
+    maxRetriesPerRequest: null,
+  });
   // The first connection reports the outage for all of them.
   return copy.on("error", () => {});
 }

@@ -1,6 +1,18 @@
 import { randomUUID } from "node:crypto";
 import { constants } from "node:fs";
-import { access, copyFile, mkdir, mkdtemp, readdir, readFile, rename, rm, stat } from "node:fs/promises";
+import {
+  access,
+  copyFile,
+  mkdir,
+  mkdtemp,
+  open,
+  readdir,
+  readFile,
+  rename,
+  rm,
+  stat,
+  writeFile,
+} from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
@@ -46,6 +58,28 @@ async function* listIn(root: string, prefix: string): AsyncGenerator<Listed> {
   }
 }
 
+/** Like `writeWhole`, at half the CPU: a stored file has no owner, mode or links to keep. */
+async function place(path: string, write: (partial: string) => Promise<void>): Promise<void> {
+  const partial = `${path}.${randomUUID()}`;
+  try {
+    await write(partial).catch(async (error) => {
+      ifMissing(error);
+      await mkdir(dirname(path), { recursive: true });
+      await write(partial);
+    });
+    await rename(partial, path);
+  } catch (error) {
+    await rm(partial, { force: true });
+    throw error;
+  }
+}
+
+async function copyDurably(source: string, target: string): Promise<void> {
+  await copyFile(source, target, constants.COPYFILE_FICLONE);
+  const copy = await open(target);
+  await copy.sync().finally(() => copy.close());
+}
+
 export function folderStorage(folder: string): Storage {
   const root = resolve(folder);
   // Names start with a hash, whose first letters spread a million files over 256 folders.
@@ -53,17 +87,8 @@ export function folderStorage(folder: string): Storage {
   return {
     get: (key) => readFile(pathOf(key)).catch(ifMissing),
     has: async (key) => (await access(pathOf(key)).then(() => true, ifMissing)) ?? false,
-    put: (key, content) => writeWhole(pathOf(key), content),
-    async putFile(key, path) {
-      const partial = `${pathOf(key)}.${randomUUID()}`;
-      await mkdir(dirname(partial), { recursive: true });
-      try {
-        await copyFile(path, partial, constants.COPYFILE_FICLONE);
-        await rename(partial, pathOf(key));
-      } finally {
-        await rm(partial, { force: true });
-      }
-    },
+    put: (key, content) => place(pathOf(key), (partial) => writeFile(partial, content, { flush: true })),
+    putFile: (key, path) => place(pathOf(key), (partial) => copyDurably(path, partial)),
     withFile: (key, use) => use(pathOf(key)),
     list: (prefix) => listIn(root, prefix),
     remove: (key) => rm(pathOf(key), { force: true }),

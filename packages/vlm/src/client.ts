@@ -37,10 +37,13 @@ export function connect({ baseUrl, apiKey, timeoutMs }: Endpoint): Ask {
     const deadline = setTimeout(hangUp, timeoutMs);
     signal.addEventListener("abort", hangUp);
     let response: Response | undefined;
+    let isOver = false;
     try {
       const options = { body: requestBody(question, dialect), headers: { "content-type": "application/json" } };
       response = await client.post("/chat/completions", { ...options, signal: controller.signal }).asResponse();
-      return await readReply(response, where);
+      const reply = await readReply(response, where);
+      isOver = reply.ending !== "looping";
+      return reply;
     } catch (cause) {
       signal.throwIfAborted();
       if (controller.signal.aborted) throw new ModelError("model-timeout", `${where} took over ${timeoutMs / 1000} s`);
@@ -50,7 +53,7 @@ export function connect({ baseUrl, apiKey, timeoutMs }: Endpoint): Ask {
     } finally {
       clearTimeout(deadline);
       signal.removeEventListener("abort", hangUp);
-      hangUp();
+      if (!isOver) hangUp();
     }
   }
 

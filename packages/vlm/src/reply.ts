@@ -1,6 +1,6 @@
 import { endsInLoop, type Usage } from "@unchart/table";
+import { createParser } from "eventsource-parser";
 import { APIError } from "openai";
-import { Stream } from "openai/streaming";
 import { ModelError } from "./model-error.ts";
 
 const LOOP_CHECK_EVERY = 512;
@@ -30,33 +30,53 @@ interface Chunk {
   x_groq?: { error?: string; usage?: Chunk["usage"] };
 }
 
-async function chunksOf(response: Response, where: string): Promise<AsyncIterable<Chunk> | Chunk[]> {
+/** The SDK's own reader of streams takes more CPU than all the rest of a call. */
+async function* streamed(body: AsyncIterable<Uint8Array>): AsyncGenerator<Chunk[]> {
+  const chunks: Chunk[] = [];
+  const parser = createParser({ onEvent: ({ data }) => data.startsWith("[DONE]") || chunks.push(JSON.parse(data)) });
+  const decoder = new TextDecoder();
+  for await (const bytes of body) {
+    parser.feed(decoder.decode(bytes, { stream: true }));
+    yield chunks.splice(0);
+  }
+  // Some servers leave out the blank line after the last event.
+  parser.feed("\n\n");
+  yield chunks;
+}
+
+/** As they arrive, several at a time. */
+async function chunksOf(response: Response, where: string): Promise<AsyncIterable<Chunk[]> | Chunk[][]> {
   const type = response.headers.get("content-type") ?? "";
-  if (type.includes("event-stream")) return Stream.fromSSEResponse<Chunk>(response, new AbortController());
-  if (type.includes("json")) return [(await response.json()) as Chunk];
+  if (type.includes("event-stream")) return streamed(response.body!);
+  if (type.includes("json")) return [[(await response.json()) as Chunk]];
   throw new ModelError(
     "request-rejected",
     `${where} sent ${type || "something"} instead of a completion; check the base URL`,
   );
 }
 
+/** Adds the chunk to the reply, and gives its reason for finishing, if it has one. */
+function absorb(reply: Reply, chunk: Chunk): string | undefined {
+  if (chunk.error) throw new APIError(undefined, chunk.error, undefined, undefined);
+  if (chunk.x_groq?.error) throw new Error(chunk.x_groq.error);
+  const choice = chunk.choices?.[0];
+  const part = choice?.delta ?? choice?.message;
+  reply.text += part?.content ?? part?.refusal ?? "";
+  if (part?.refusal) reply.ending = "refused";
+  const usage = chunk.usage ?? chunk.x_groq?.usage;
+  if (usage) {
+    reply.usage = { inputTokens: usage.prompt_tokens ?? 0, outputTokens: usage.completion_tokens ?? 0 };
+    if (typeof usage.cost === "number") reply.usage.dollars = usage.cost;
+  }
+  return choice?.finish_reason ?? undefined;
+}
+
 export async function readReply(response: Response, where: string): Promise<Reply> {
   const reply: Reply = { text: "", ending: "whole", usage: { inputTokens: 0, outputTokens: 0 } };
   let finish: string | undefined;
   let checked = 0;
-  for await (const chunk of await chunksOf(response, where)) {
-    if (chunk.error) throw new APIError(undefined, chunk.error, undefined, undefined);
-    if (chunk.x_groq?.error) throw new Error(chunk.x_groq.error);
-    const choice = chunk.choices?.[0];
-    const part = choice?.delta ?? choice?.message;
-    reply.text += part?.content ?? part?.refusal ?? "";
-    if (part?.refusal) reply.ending = "refused";
-    finish = choice?.finish_reason ?? finish;
-    const usage = chunk.usage ?? chunk.x_groq?.usage;
-    if (usage) {
-      reply.usage = { inputTokens: usage.prompt_tokens ?? 0, outputTokens: usage.completion_tokens ?? 0 };
-      if (typeof usage.cost === "number") reply.usage.dollars = usage.cost;
-    }
+  for await (const chunks of await chunksOf(response, where)) {
+    for (const chunk of chunks) finish = absorb(reply, chunk) ?? finish;
     if (reply.text.length < checked + LOOP_CHECK_EVERY || finish) continue;
     checked = reply.text.length;
     if (checked > LONGEST_REPLY || endsInLoop(reply.text)) {

@@ -32,14 +32,22 @@ export function narrowDialect(dialect: Dialect, complaint: string): Dialect | un
   return undefined;
 }
 
-const encodedImages = new WeakMap<Uint8Array, Buffer>();
+/** The samples of one chart send the same bytes. Each body lives as long as its first image. */
+const bodies = new WeakMap<Uint8Array, { json: string; images: Question["images"]; body: Buffer }>();
 
-function base64Of(bytes: Uint8Array): Buffer {
-  const encoded =
-    encodedImages.get(bytes) ??
-    Buffer.from(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("base64"), "latin1");
-  encodedImages.set(bytes, encoded);
-  return encoded;
+function withImages(json: string, images: Question["images"]): Buffer {
+  const known = bodies.get(images[0]!.bytes);
+  if (known?.json === json && known.images.every(({ bytes }, index) => bytes === images[index]!.bytes))
+    return known.body;
+  // Inside a JSON string every quote is escaped, so no text can pass for one of these gaps.
+  const [head, ...tails] = json.split(/(?<=\{"url":"data:[\w/]+;base64,)/);
+  const parts = images.flatMap(({ bytes }, index) => [
+    Buffer.from(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("base64"), "latin1"),
+    Buffer.from(tails[index]!),
+  ]);
+  const body = Buffer.concat([Buffer.from(head!), ...parts]);
+  bodies.set(images[0]!.bytes, { json, images, body });
+  return body;
 }
 
 /**
@@ -65,9 +73,5 @@ export function requestBody(
     ...(grammar && { grammar, structured_outputs: { grammar } }),
     messages: [{ role: "user", content: [...pictures, { type: "text", text: prompt }] }],
   });
-  // Inside a JSON string every quote is escaped, so no text can pass for one of these gaps.
-  const parts = json.split(/(?<=\{"url":"data:[\w/]+;base64,)/);
-  return Buffer.concat(
-    parts.flatMap((part, index) => [...(index > 0 ? [base64Of(images[index - 1]!.bytes)] : []), Buffer.from(part)]),
-  );
+  return withImages(json, images);
 }
