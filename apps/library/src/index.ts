@@ -19,8 +19,17 @@ import {
   toCsv as tableToCsv,
 } from "@unchart/table";
 
-export type { Batch, BatchChart, BatchInput, Chart, ChartSummary, Submission } from "@unchart/client";
-export { ApiError, Client } from "@unchart/client";
+export type {
+  Batch,
+  BatchChart,
+  BatchInput,
+  Chart,
+  ChartSummary,
+  Correction,
+  ReviewChart,
+  Submission,
+} from "@unchart/client";
+export { ApiError, Client, Reviewer } from "@unchart/client";
 export { type Failure, type FailureCode, type GivenLine, type Report, UnchartError } from "@unchart/pipeline";
 export type { Cell, Field, FieldsResult, Result } from "@unchart/table";
 
