@@ -1,11 +1,8 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { Client, Reviewer } from "@unchart/client";
-import { chromium } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
+import { launchChromium } from "../../packages/bench/src/review/browser.ts";
 import { ROOT, startUntil } from "./processes.ts";
-
-const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
 
 /** `unchart review`, once it has scanned the folder. */
 export async function startReview(folder, ...flags) {
@@ -27,9 +24,7 @@ export function editing(...edits) {
 
 /** Gives a way to open pages. A script error, a breach of the page's policy or a request to elsewhere fails the test. */
 export async function startBrowser() {
-  const paths = process.env.PATH.split(delimiter).flatMap((folder) => BROWSERS.map((name) => join(folder, name)));
-  const executablePath = [...paths, "/Applications/Chromium.app/Contents/MacOS/Chromium"].find(existsSync);
-  const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
+  const browser = await launchChromium();
   const faults = [];
   onTestFinished(async () => {
     await browser.close();

@@ -1,4 +1,11 @@
 import type { QueueItem } from "@unchart/client";
+import { parseNumber } from "@unchart/table";
+
+/** Stricter than a chart's labels are read, so that a slip of the finger is no number. */
+export function typedNumber(text: string): number | undefined {
+  const value = /^[-+−]?[\d.,\s]+(?:[eE][-+]?\d+|[kKMB%])?$/.test(text) ? parseNumber(text) : undefined;
+  return Number.isFinite(value) ? value : undefined;
+}
 
 export function count(amount: number): string {
   return amount.toLocaleString("en");

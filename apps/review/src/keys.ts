@@ -30,6 +30,8 @@ export function useKeys(bindings: Bindings): void {
       const act = latest.current[/^[\d.,-]$/.test(name) ? "Number" : name];
       if (!act || isTaken(event)) return;
       event.preventDefault();
+      // Whoever works by keys has left the button that they last pressed.
+      if (event.target instanceof HTMLElement && event.target.matches("button, a")) event.target.blur();
       // Holding a key down must not accept a whole queue.
       if (!event.repeat || /Arrow|Page|^[jk[\]]$/.test(name)) act(event.key);
     }

@@ -72,7 +72,7 @@ export const reviewChartSchema = z.object({
 export type ReviewChart = z.infer<typeof reviewChartSchema>;
 
 const actionSchema = z.discriminatedUnion("type", [
-  z.strictObject({ type: z.literal("edit"), edits: z.array(editSchema).min(1).max(2000) }),
+  z.strictObject({ type: z.literal("edit"), edits: z.array(editSchema).min(1).max(10_000) }),
   z.strictObject({ type: z.literal("measure"), axes: givenAxesSchema }),
   z.strictObject({ type: z.enum(["undo", "redo", "rerun"]) }),
 ]);

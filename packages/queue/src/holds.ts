@@ -78,9 +78,11 @@ async function release(services: Services, stem: string, hasLapsed: (hold: Hold)
         if (folder === "results") await services.charts.forget(basename(key, ".json"));
       }
     }
-    if (holds.every(hasLapsed)) await forgetDocument(services, stem);
     // The marks go last, so that a crash leaves the work to be found again.
-    for (const { key } of holds.filter(hasLapsed)) await storage.remove(key);
+    for (const { key, holder } of holds.filter(hasLapsed)) {
+      await forgetDocument(services, stem, holder);
+      await storage.remove(key);
+    }
   } finally {
     await redis.del(erasingKey(stem));
   }

@@ -1,7 +1,7 @@
 import { applyTransform, type Position, pixelOf, type Result, type Scale, valueAt } from "@unchart/table";
 import { inFigure } from "./marks.ts";
 
-const ABOUT_TICKS = 5;
+const ABOUT_TICKS = 7;
 
 /** A line across the plot at a round value. Where the axis was understood, it lies on the printed tick. */
 export interface Guide {

@@ -1,3 +1,4 @@
+import type { Result } from "@unchart/table";
 import type { Edit, Entry, Operation, Rebase, Sheet } from "./operations.ts";
 import { rebase } from "./rebase.ts";
 import { applyEdit, valueIn } from "./sheet.ts";
@@ -11,6 +12,8 @@ export interface Step extends Pick<Entry, "id" | "by" | "at"> {
 export interface Replay {
   /** The sheet after each entry that stands, the latest last. */
   sheets: Sheet[];
+  /** All that those entries were made on. */
+  readings: Result[];
   steps: Step[];
   canRedo: boolean;
 }
@@ -67,7 +70,7 @@ function run(before: Sheet | undefined, operations: readonly Operation[]): { she
 
 /** Plays a thread from its start. Undoing is an entry too, so that the log loses nothing. */
 export function replay(entries: readonly Entry[]): Replay {
-  const done: { sheet: Sheet; step: Step }[] = [];
+  const done: { sheet: Sheet; step: Step; operations: Operation[] }[] = [];
   let undone: typeof done = [];
   const steps: Step[] = [];
   for (const { id, by, at, operations } of entries) {
@@ -84,10 +87,13 @@ export function replay(entries: readonly Entry[]): Replay {
       const { sheet, text } = run(done.at(-1)?.sheet, operations);
       if (!sheet) continue;
       step.text = text;
-      done.push({ sheet, step });
+      done.push({ sheet, step, operations });
       undone = [];
     }
     steps.push(step);
   }
-  return { sheets: done.map(({ sheet }) => sheet), steps, canRedo: undone.length > 0 };
+  const readings = done.flatMap(({ operations }) =>
+    operations.flatMap((each) => ("reading" in each ? each.reading : [])),
+  );
+  return { sheets: done.map(({ sheet }) => sheet), readings, steps, canRedo: undone.length > 0 };
 }

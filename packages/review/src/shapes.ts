@@ -1,8 +1,5 @@
 import type { Cell } from "@unchart/table";
 
-/** Brighter than charts usually are, so that marks show on them. */
-export const SERIES_COLOURS = ["#ff3dcb", "#00d26a", "#19b9ff", "#ffc400", "#9a6bff", "#ff7a45", "#00e5d0", "#c3f000"];
-
 /** An SVG path about the origin. Trust shows by shape: a diamond is in doubt, and a square was corrected. */
 export function markShape({ trusted, source }: Pick<Cell, "trusted" | "source">, radius: number): string {
   const [reach, side] = [1.6 * radius, 2 * radius];

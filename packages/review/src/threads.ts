@@ -77,7 +77,7 @@ function isSameTable(a: Result, b: Result): boolean {
  * `entries` must have a reading.
  */
 export function standingOf(latest: Result | undefined, entries: readonly Entry[]): Standing {
-  const { sheets, steps, canRedo } = replay(entries);
+  const { sheets, readings, steps, canRedo } = replay(entries);
   const [last, own] = [entries.at(-1), sheets.at(-1)];
   const common = { revision: `${last?.id ?? ""}.${latest?.id ?? ""}`, steps, canRedo };
   if (!own || !last) {
@@ -88,8 +88,7 @@ export function standingOf(latest: Result | undefined, entries: readonly Entry[]
   const isOther = latest !== undefined && latest.id !== own.reading.id;
   const preface: Rebase[] = isOther && latest.fields ? [{ type: "rebase", why: "rerun", reading: latest }] : [];
   const sheet = preface.reduce(rebase, own);
-  const readings = new Set(sheets.map(({ reading }) => reading));
-  const hasRerun = isOther && ![...readings].some((reading) => isSameTable(reading, latest));
+  const hasRerun = isOther && !readings.some((reading) => isSameTable(reading, latest));
   const review = {
     status: sheet.verdict ?? ("corrected" as const),
     by: last.by,

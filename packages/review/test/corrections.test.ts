@@ -47,6 +47,7 @@ test("a rerun changes nothing in a reviewed chart until a person takes it, and t
   expect(csvOf(pinned)).toBe(csvOf(after(saves)));
   expect(pinned).toMatchObject({ hasRerun: true, result: { review: { status: "accepted", outdated: true } } });
   expect(after(saves, { ...FIRST, id: "newer version" }).hasRerun).toBe(false);
+  expect(after([[{ type: "rebase", why: "axes", reading: RERUN }]]).hasRerun).toBe(false);
 
   const taken = standingOf(
     RERUN,

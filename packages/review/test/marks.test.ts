@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { guidesOf, labelAt, markFor, placeMark } from "../src/index.ts";
+import { guidesOf, labelAt, markFor, placeMark, seriesColours } from "../src/index.ts";
 import { reading, SCALE } from "./support.ts";
 
 const PLAIN = reading("r", ["A", "B"], { one: [100, 200], two: [60, 80] });
@@ -41,7 +41,19 @@ test("guides and new labels follow the scales", () => {
     guidesOf(chart)
       .guides.map(({ label }) => label)
       .join(" "),
-  ).toBe("0 200 400 600 800 0.1 1 10 100 1000");
-  expect(guidesOf(chart).guides[1]).toMatchObject({ from: [0, 300], to: [500, 300] });
+  ).toBe("0 100 200 300 400 500 600 700 800 0.1 1 10 100 1000");
+  expect(guidesOf(chart).guides[2]).toMatchObject({ from: [0, 300], to: [500, 300] });
   expect(labelAt(chart, [250, 0])).toBe("10");
+});
+
+test("a series takes the colour of its bars, unless two have the same", () => {
+  const painted = (inks) => {
+    const data = new Uint8Array(500 * 400 * 3).fill(255);
+    for (const { at, columnIndex } of PLAIN.cells)
+      for (let y = at[1]; y < at[1] + 10; y++) data.set(inks[columnIndex], 3 * (y * 500 + at[0]));
+    return seriesColours(PLAIN, { width: 500, height: 400, data });
+  };
+  const [red, blue] = [Uint8Array.of(200, 0, 0), Uint8Array.of(0, 0, 200)];
+  expect(painted([red, blue])).toEqual(["rgb(200,0,0)", "rgb(0,0,200)"]);
+  expect(painted([red, red])).toEqual(seriesColours(PLAIN));
 });

@@ -55,7 +55,11 @@ export async function resultAt(path: string): Promise<Placed | null | undefined>
   if (text === undefined) return undefined;
   try {
     const result = JSON.parse(text) as Placed;
-    if (result.version !== RESULT_VERSION || typeof result.origin.file !== "string") return null;
+    const { version, id, origin, review } = result;
+    // These go into the names of files, and a folder may come from anyone.
+    const names = [id, origin.hash, review?.latest ?? id, origin.page ?? 1, origin.figure ?? 1];
+    const isOurs = version === RESULT_VERSION && names.every((name) => /^[0-9a-f]+$/.test(String(name)));
+    if (!isOurs || typeof origin.file !== "string") return null;
     if (result.fields) return { ...result, ...NO_TABLE, origin: { ...result.origin, ...WHOLE_DOCUMENT } };
     return Array.isArray(result.cells) ? result : null;
   } catch {

@@ -9,6 +9,7 @@ import { ifMissing } from "@unchart/storage";
 import type { Origin } from "@unchart/table";
 import pMap from "p-map";
 import { REPORT_FILE, resultAt } from "../extract/output-folder.ts";
+import { complain } from "../terminal.ts";
 import { REVIEW_FOLDER } from "./folder-review.ts";
 
 const READS_AT_ONCE = 16;
@@ -84,14 +85,20 @@ export class Catalogue {
     return this.#reportTime !== (await this.#timeOfReport());
   }
 
-  async scan(): Promise<void> {
-    this.#reportTime = await this.#timeOfReport();
-    const gone = new Set(this.charts.keys());
+  /** It alone tells of the documents that failed or had no chart. */
+  async #readReport(): Promise<void> {
     const report = join(this.#root, REPORT_FILE);
     for await (const line of existsSync(report) ? createInterface({ input: createReadStream(report) }) : []) {
       const { file, relative, hash, status, errors } = JSON.parse(line) as ListedDocument & { status: string };
-      if (status !== "passed-over") this.addDocument({ file, relative, hash, errors });
+      const isSafe = /^[0-9a-f]*$/.test(hash ?? "") && !relative.split(/[\\/]/).includes("..");
+      if (status !== "passed-over" && isSafe) this.addDocument({ file, relative, hash, errors });
     }
+  }
+
+  async scan(): Promise<void> {
+    this.#reportTime = await this.#timeOfReport();
+    const gone = new Set(this.charts.keys());
+    await this.#readReport().catch(({ message }: Error) => complain(`${REPORT_FILE} was passed over: ${message}`));
     const read = async (name: string): Promise<void> => {
       const result = await resultAt(join(this.#root, `${name}.json`));
       if (result) gone.delete(this.addChart(name, result));

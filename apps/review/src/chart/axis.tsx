@@ -1,14 +1,8 @@
-import {
-  faultOfGivenAxes,
-  type GivenAxes,
-  type GivenAxis,
-  type Position,
-  parseNumber,
-  type Result,
-} from "@unchart/table";
+import { guidesOf } from "@unchart/review";
+import { faultOfGivenAxes, type GivenAxes, type GivenAxis, type Position, type Result } from "@unchart/table";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Button } from "../controls.tsx";
-import { sentence } from "../format.ts";
+import { sentence, typedNumber } from "../format.ts";
 import { pinned } from "../picture/marks.tsx";
 import type { Tool } from "../picture/viewport.tsx";
 import type { Work } from "./chart.tsx";
@@ -41,14 +35,14 @@ function sideOf({ side, places: [a, b] }: Draft): keyof GivenAxes {
 }
 
 /** Has a person pick two ticks and type their values, and then has the chart measured again. */
-export function useAxisReset({ act }: Work, isActive: boolean, onEnd: () => void): AxisReset {
+export function useAxisReset({ act, result }: Work, isActive: boolean, onEnd: () => void): AxisReset {
   const [draft, setDraft] = useState(BLANK);
   if (!isActive && draft !== BLANK) setDraft(BLANK);
   const { kind, places, texts, typing } = draft;
   const side = sideOf(draft);
   const change = (changes: Partial<Draft>): void => setDraft((before) => ({ ...before, fault: undefined, ...changes }));
   function submit(): void {
-    const values = places.map((_, index) => parseNumber(texts[index]!));
+    const values = places.map((_, index) => typedNumber(texts[index]!.trim()));
     if (values.includes(undefined)) return change({ fault: "type the number that is printed at the tick" });
     if (places.length < 2) return change({ typing: undefined });
     const ticks = places.map((at, index) => ({ at, value: values[index]! })) as GivenAxis["ticks"];
@@ -60,6 +54,7 @@ export function useAxisReset({ act }: Work, isActive: boolean, onEnd: () => void
   }
   const tool: Tool = {
     prompt: places.length === 0 ? "Pick a tick on the axis." : "Pick a second tick, far from the first.",
+    start: guidesOf(result).corners[3],
     onPick: (at) => change({ places: [...places, at], typing: places.length }),
   };
   return { ...draft, side, tool: places.length < 2 && typing === undefined ? tool : undefined, change, submit };

@@ -7,12 +7,12 @@ import { go, redirect } from "../address.ts";
 import { Awaited, Button, Empty, Menu, Working } from "../controls.tsx";
 import { counted, dollars, fileName, placeName, sentence } from "../format.ts";
 import { useKeys } from "../keys.ts";
-import { cache, chartQuery, urlOf } from "../server.ts";
-import { dismiss, tell } from "../shell/notices.tsx";
+import { chartQuery, urlOf } from "../server.ts";
 import { useStore } from "../store.ts";
 import { FieldsDesk } from "./fields.tsx";
 import { isOf, save, saves } from "./saving.ts";
 import { TableDesk } from "./table-desk.tsx";
+import { forgetVerdict, noteVerdict, undoVerdict } from "./verdict.ts";
 
 /** A chart with the edits that are still being saved. */
 export interface Work {
@@ -36,9 +36,6 @@ const STOPS: Record<NonNullable<Result["stop"]>, string> = {
   unread: "Unread",
   entered: "Entered by hand",
 };
-
-/** Takes back the verdict that led here, for as long as nothing else has been done. */
-let stepBack: { from: string; act(): void } | undefined;
 
 function download(href: string): void {
   Object.assign(document.createElement("a"), { href, download: "" }).click();
@@ -82,20 +79,12 @@ function Actions({ work, isSaving, onJudged }: { work: Work; isSaving: boolean; 
     if (isLocked || (verdict === "accepted" && !canAccept)) return;
     if (sheet.verdict !== verdict || chart.review?.outdated) {
       edit({ type: "judge", verdict });
-      const undo = (): void => {
-        stepBack = undefined;
-        dismiss("verdict");
-        save(id, cache.getQueryData<ReviewChart>(chartQuery(id, key).queryKey) ?? chart, { type: "undo" });
-        go(id, "charts", key);
-      };
-      stepBack = { from: key, act: undo };
-      const text = `${verdict === "accepted" ? "Accepted" : "Rejected"} ${fileName(chart.origin.file)}`;
-      tell({ topic: "verdict", text, actions: [{ label: "Undo", hint: "Z", act: undo }] });
+      noteVerdict(id, chart, verdict);
     }
     onJudged();
   }
   const canUndo = !isLocked && (chart.canUndo || isSaving);
-  const undo = (): unknown => (stepBack && stepBack.from !== key ? stepBack.act() : canUndo && act({ type: "undo" }));
+  const undo = (): unknown => undoVerdict() || (canUndo && act({ type: "undo" }));
   const redo = (): unknown => !isLocked && chart.canRedo && act({ type: "redo" });
   const [table, overlay] = ["table.csv", "overlay.png"].map((name) => urlOf(id, "charts", key, name));
   const openPage = (): void => go(id, "documents", chart.document, chart.origin.page);
@@ -202,8 +191,7 @@ function Bench({
   const isLocked = chart.status !== "done" || isMeasuring;
   function act(action: Action): void {
     if (isLocked) return;
-    stepBack = undefined;
-    dismiss("verdict");
+    forgetVerdict();
     save(id, chart, action);
   }
   const edit = (...edits: Edit[]): unknown => edits.length > 0 && act({ type: "edit", edits });
@@ -247,14 +235,4 @@ export function ChartView({ id, chartKey, onJudged }: { id: string; chartKey: st
       )}
     </section>
   );
-}
-
-/** Going to another chart by choice ends the chance to step back. */
-export function forgetVerdict(): void {
-  stepBack = undefined;
-}
-
-/** For the views that have no chart of their own to undo. */
-export function undoVerdict(): void {
-  stepBack?.act();
 }

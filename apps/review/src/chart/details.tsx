@@ -2,8 +2,8 @@ import type { Spot } from "@unchart/review";
 import type { Cell, Result } from "@unchart/table";
 import type { ReactNode } from "react";
 import { counted, sentence } from "../format.ts";
-import { colourOf, Swatch } from "../picture/marks.tsx";
-import { cellAt, isValue, NAMES } from "./edits.ts";
+import { Swatch } from "../picture/marks.tsx";
+import { cellAt, cellsUnder, isValue, NAMES } from "./edits.ts";
 
 const SOURCES: Record<Cell["source"], string> = {
   printed: "Printed on the chart",
@@ -69,13 +69,18 @@ function Key(): ReactNode {
 }
 
 function Named({ result, spot: { rowIndex, columnIndex } }: { result: Result; spot: Spot }): ReactNode {
-  const cells = result.cells.filter((cell) => cell.rowIndex === rowIndex || cell.columnIndex === columnIndex);
+  const cells = cellsUnder(result, { rowIndex, columnIndex });
   const kind = rowIndex !== NAMES ? "row" : columnIndex !== NAMES ? "series" : undefined;
   return (
     <>
       <h2>{result.rows[rowIndex] ?? result.columns[columnIndex] ?? (result.xName || "The name of x")}</h2>
       <p className="faint">
         {kind && `A ${kind} of ${counted(cells.length, "value")}. `}
+        {kind && (
+          <>
+            <kbd>Space</kbd> confirms them all.{" "}
+          </>
+        )}
         <kbd>Enter</kbd> renames it
         {kind && (
           <>
@@ -88,7 +93,7 @@ function Named({ result, spot: { rowIndex, columnIndex } }: { result: Result; sp
   );
 }
 
-export function Details({ result, spot }: { result: Result; spot: Spot }): ReactNode {
+export function Details({ result, colours, spot }: { result: Result; colours: string[]; spot: Spot }): ReactNode {
   const cell = cellAt(result, spot);
   const names = `${result.columns[spot.columnIndex]}, ${result.rows[spot.rowIndex]}`;
   return (
@@ -103,7 +108,7 @@ export function Details({ result, spot }: { result: Result; spot: Spot }): React
       ) : (
         <>
           <h2 title={names}>
-            <Swatch cell={cell} colour={colourOf(cell.columnIndex)} />
+            <Swatch cell={cell} colour={colours[cell.columnIndex]} />
             {names}
           </h2>
           <p className="verdict">

@@ -53,6 +53,17 @@ export function textAt({ result }: Work, spot: Spot): string {
   return result.rows[spot.rowIndex] ?? result.columns[spot.columnIndex] ?? result.xName;
 }
 
+/** A cell, or for a name all the cells of its row or series. */
+export function cellsUnder({ cells }: Result, spot: Spot): Cell[] {
+  if (isValue(spot)) return cells.filter((cell) => isSame(cell, spot));
+  return cells.filter(({ rowIndex, columnIndex }) => rowIndex === spot.rowIndex || columnIndex === spot.columnIndex);
+}
+
+export function confirming(work: Work, spot: Spot): Edit[] {
+  const open = cellsUnder(work.result, spot).filter(({ checked }) => !checked);
+  return open.map((cell) => ({ type: "confirm", ...addressAt(work, cell) }));
+}
+
 export function renaming(work: Work, spot: Spot, name: string): Edit {
   const line = lineAt(work, "rows", spot) ?? lineAt(work, "columns", spot);
   return line ? { type: "rename", ...line, name } : { type: "label", of: "xName", name };

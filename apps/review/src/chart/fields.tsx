@@ -20,7 +20,7 @@ const SOURCES: Record<Field["source"], string> = {
 function about(field: Field): string {
   const { source, support, others, boxes } = field;
   return [
-    SOURCES[source],
+    field.value === null && source === "layout" ? "Not found" : SOURCES[source],
     support > 0 && counted(support, "sample"),
     boxes[0] && boxes[0].page > 1 && `page ${boxes[0].page}`,
     isDoubtful(field) && "not in the document's text",

@@ -26,6 +26,7 @@ function nearest({ cells }: Result, chosen: Spot, [x, y]: Position, zoom: number
 
 interface FigureProps {
   work: Work;
+  colours: string[];
   spot: Spot;
   pointed: Spot | undefined;
   tool: Tool | undefined;
@@ -34,7 +35,7 @@ interface FigureProps {
   children(zoom: number): ReactNode;
 }
 
-export function Figure({ work, spot, pointed, tool, onChoose, onPoint, children }: FigureProps): ReactNode {
+export function Figure({ work, colours, spot, pointed, tool, onChoose, onPoint, children }: FigureProps): ReactNode {
   const [showsMarks, setShowsMarks] = useState(true);
   const [dragged, setDragged] = useState<Edit[]>();
   const latest = useRef(work);
@@ -95,11 +96,12 @@ export function Figure({ work, spot, pointed, tool, onChoose, onPoint, children 
           {showsMarks && (
             <Marks
               cells={result.cells}
+              colours={colours}
               zoom={zoom}
               series={rowIndex === NAMES && columnIndex !== NAMES ? columnIndex : undefined}
             />
           )}
-          {chosenAt && <Pointer result={result} at={chosenAt} zoom={zoom} label={String(chosen!.value)} />}
+          {chosenAt && !tool && <Pointer result={result} at={chosenAt} zoom={zoom} label={String(chosen!.value)} />}
           {otherAt && !dragged && (
             <Pointer
               isFaint

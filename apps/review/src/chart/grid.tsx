@@ -1,10 +1,11 @@
 // biome-ignore-all lint/a11y/noNoninteractiveElementToInteractiveRole: a table with the role of a grid is how ARIA describes a spreadsheet
 // biome-ignore-all lint/suspicious/noArrayIndexKey: a cell is known by its place
 import type { Spot } from "@unchart/review";
-import { type Cell, parseNumber, type Result } from "@unchart/table";
+import type { Cell, Result } from "@unchart/table";
 import { type ComponentProps, type ReactNode, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Editor } from "../controls.tsx";
-import { colourOf, Swatch } from "../picture/marks.tsx";
+import { typedNumber } from "../format.ts";
+import { Swatch } from "../picture/marks.tsx";
 import { useSize } from "../picture/view.ts";
 import { isSame, isValue, NAMES } from "./edits.ts";
 
@@ -16,6 +17,7 @@ const PLAIN = { trusted: true, source: "measured" } as const;
 
 interface GridProps {
   result: Result;
+  colours: string[];
   spot: Spot;
   pointed: Spot | undefined;
   editor: Pick<ComponentProps<typeof Editor>, "start" | "isBegun" | "onEnd"> | undefined;
@@ -25,14 +27,14 @@ interface GridProps {
 }
 
 function faultOfNumber(text: string): string | undefined {
-  return text === "" || Number.isFinite(parseNumber(text)) ? undefined : "Not a number";
+  return text === "" || typedNumber(text) !== undefined ? undefined : "Not a number";
 }
 
 function stateOf({ trusted, source, checked }: Cell): string | undefined {
   return !trusted ? "doubtful" : source === "corrected" ? "corrected" : checked ? "checked" : undefined;
 }
 
-export function Grid({ result, spot, pointed, editor, onChoose, onPoint, onOpen }: GridProps): ReactNode {
+export function Grid({ result, colours, spot, pointed, editor, onChoose, onPoint, onOpen }: GridProps): ReactNode {
   const { rows, columns, cells, xName } = result;
   const scroller = useRef<HTMLDivElement>(null);
   const { height } = useSize(scroller);
@@ -58,6 +60,12 @@ export function Grid({ result, spot, pointed, editor, onChoose, onPoint, onOpen 
     }
     setScrolled(element.scrollTop);
   }, [rowIndex, columnIndex]);
+
+  // Screen readers follow the chosen cell only while the table has the focus.
+  useLayoutEffect(() => {
+    if (document.activeElement === document.body)
+      scroller.current!.querySelector("table")!.focus({ preventScroll: true });
+  });
 
   function box(at: Spot, content: ReactNode, cell?: Cell): ReactNode {
     const [isChosen, state] = [isSame(at, spot), cell && stateOf(cell)];
@@ -114,7 +122,7 @@ export function Grid({ result, spot, pointed, editor, onChoose, onPoint, onOpen 
               box(
                 { rowIndex: NAMES, columnIndex: index },
                 <>
-                  <Swatch cell={PLAIN} colour={colourOf(index)} />
+                  <Swatch cell={PLAIN} colour={colours[index]} />
                   {name}
                 </>,
               ),

@@ -1,17 +1,18 @@
 import type { Spot } from "@unchart/review";
-import { type Position, parseNumber } from "@unchart/table";
+import type { Position } from "@unchart/table";
 import { type ReactNode, useState } from "react";
 import { go } from "../address.ts";
 import { Button, type Leaving, Menu } from "../controls.tsx";
-import { count } from "../format.ts";
+import { count, typedNumber } from "../format.ts";
 import { type Bindings, useKeys } from "../keys.ts";
+import { useSeriesColours } from "../picture/colours.ts";
 import type { Tool } from "../picture/viewport.tsx";
 import { AxisForm, AxisTicks, useAxisReset } from "./axis.tsx";
 import type { Work } from "./chart.tsx";
 import { Details } from "./details.tsx";
 import * as edits from "./edits.ts";
 import { cellAt, doubtAfter, isValue, NAMES } from "./edits.ts";
-import { Figure } from "./figure.tsx";
+import { Figure, figureOf } from "./figure.tsx";
 import { Grid } from "./grid.tsx";
 import { History } from "./history.tsx";
 import { Labels } from "./labels.tsx";
@@ -38,6 +39,8 @@ export function TableDesk({ work }: { work: Work }): ReactNode {
     columnIndex: within(wanted.columnIndex, result.columns),
   };
   const cell = cellAt(result, spot);
+  const colours = useSeriesColours(result, figureOf(work.id, work.chart.key, result));
+  const unchecked = edits.cellsUnder(result, spot).filter(({ checked }) => !checked);
   const doubts = result.cells.filter(({ trusted }) => !trusted).length;
   const leave = (): void => setMode(undefined);
   const axis = useAxisReset(work, mode === "axis", leave);
@@ -47,16 +50,16 @@ export function TableDesk({ work }: { work: Work }): ReactNode {
   const seek = (way: 1 | -1) => (): void => choose(doubtAfter(result, spot, way) ?? spot);
   const startEditing = (firstKey?: string): unknown => isLocked || setEditing({ firstKey });
   function confirm(): void {
-    if (cell && !cell.checked) edit({ type: "confirm", ...edits.addressAt(work, spot) });
-    seek(1)();
+    edit(...edits.confirming(work, spot));
+    if (isValue(spot)) seek(1)();
   }
   function endEditing(text: string | undefined, how: Leaving): void {
     setEditing(undefined);
     if (text === undefined) return;
-    const value = parseNumber(text) ?? null;
+    const value = typedNumber(text) ?? null;
     const isChanged = isValue(spot) ? value !== (cell?.value ?? null) : text !== edits.textAt(work, spot);
     if (isChanged) edit(isValue(spot) ? edits.typing(work, spot, value) : edits.renaming(work, spot, text));
-    else if (cell && editing?.firstKey) edit({ type: "confirm", ...edits.addressAt(work, spot) });
+    else if (cell && editing?.firstKey) edit(...edits.confirming(work, spot));
     const goesAcross = how === "Tab" || (spot.columnIndex === NAMES && spot.rowIndex !== NAMES);
     if (how !== "blur") (goesAcross ? move(0, 1) : move(1, 0))();
   }
@@ -154,6 +157,7 @@ export function TableDesk({ work }: { work: Work }): ReactNode {
           </Button>
         </div>
         <Figure
+          colours={colours}
           work={work}
           spot={spot}
           pointed={pointed}
@@ -167,7 +171,7 @@ export function TableDesk({ work }: { work: Work }): ReactNode {
           {mode === "axis" ? (
             <AxisForm reset={axis} onCancel={leave} />
           ) : (
-            <Details result={result} spot={(mode ? undefined : pointed) ?? spot} />
+            <Details colours={colours} result={result} spot={(mode ? undefined : pointed) ?? spot} />
           )}
           {mode !== "axis" && <History work={work} />}
         </div>
@@ -177,7 +181,7 @@ export function TableDesk({ work }: { work: Work }): ReactNode {
           <Button hint="N" disabled={doubts === 0} onClick={seek(1)}>
             {doubts > 0 ? <span className="tally doubtful">{count(doubts)} in doubt</span> : "None in doubt"}
           </Button>
-          <Button hint="Space" disabled={isLocked || !cell || cell.checked} onClick={confirm}>
+          <Button hint="Space" disabled={isLocked || unchecked.length === 0} onClick={confirm}>
             Confirm
           </Button>
           <span className="gap" />
@@ -198,6 +202,7 @@ export function TableDesk({ work }: { work: Work }): ReactNode {
         </div>
         <Labels work={work} />
         <Grid
+          colours={colours}
           result={result}
           spot={spot}
           pointed={pointed}

@@ -67,7 +67,7 @@ function Exhibit({ id, cell, children }: { id: string; cell: Drawn; children: Re
         <a href={linkTo(id, "charts", cell.key)}>Open {fileName(cell.file)}</a>
         {children}
       </header>
-      <Viewport key={cell.key} {...figureOf(id, cell.key, result)} focus={at}>
+      <Viewport key={cell.key} {...figureOf(id, cell.key, result)} focus={at} magnifiesFocus>
         {(zoom) => (
           <>
             <Guides result={result} zoom={zoom} />
@@ -100,7 +100,8 @@ function Sitting({ id, audit, children }: { id: string; audit: Audit; children: 
       void cache.invalidateQueries({ queryKey: ["audits", id] });
     },
   });
-  const judge = (verdict: Verdict) => (): unknown => cell && !judging.isPending && judging.mutate(verdict);
+  const isShown = (): boolean => cache.getQueryData(chartQuery(id, cell!.key).queryKey) !== undefined;
+  const judge = (verdict: Verdict) => (): unknown => cell && isShown() && !judging.isPending && judging.mutate(verdict);
   const step = (by: number) => (): void =>
     setIndex(Math.max(0, Math.min(audit.cells.length - 1, (index ?? audit.cells.length) + by)));
   useKeys({ y: judge("right"), w: judge("wrong"), j: step(1), k: step(-1) });

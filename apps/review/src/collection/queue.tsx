@@ -2,8 +2,9 @@ import { keepPreviousData, type UseQueryOptions, useQuery } from "@tanstack/reac
 import type { Collection, Page, QueueItem, QueueQuery } from "@unchart/client";
 import { type ReactNode, useEffect, useState } from "react";
 import { go, linkTo, redirect } from "../address.ts";
-import { ChartView, forgetVerdict, undoVerdict } from "../chart/chart.tsx";
+import { ChartView } from "../chart/chart.tsx";
 import { saves } from "../chart/saving.ts";
+import { forgetVerdict, undoVerdict } from "../chart/verdict.ts";
 import { Awaited, Empty, PAGE_SIZE, Pager, Tabs, Working } from "../controls.tsx";
 import { count, counted, fileName, placeName } from "../format.ts";
 import { useKeys } from "../keys.ts";
@@ -138,6 +139,8 @@ export function QueueView({ collection, chosen, showsFailed, uploads }: QueuePro
     if (next) void cache.prefetchQuery(chartQuery(id, next));
   }, [id, next]);
 
+  useEffect(() => forgetVerdict, []);
+
   async function step(by: 1 | -1): Promise<void> {
     forgetVerdict();
     const near = items[place < 0 ? 0 : place + by];
@@ -157,6 +160,7 @@ export function QueueView({ collection, chosen, showsFailed, uploads }: QueuePro
     ["failed", "failed", charts.failed],
   ];
   function choose(name: Stage): void {
+    forgetVerdict();
     show({ stage: name, offset: 0 });
     go(id, "charts");
   }

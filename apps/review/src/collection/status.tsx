@@ -41,7 +41,9 @@ export function Progress({ collection }: { collection: Collection }): ReactNode 
   const { charts, documents, batch } = collection;
   const left = charts.open + documents.open + (batch ? batch.charts.cancelled + batch.inputs.cancelled : 0);
   const parts = { ...charts, failed: failuresOf(collection), open: left };
-  const text = counted(readCount(collection), "chart") + (left > 0 ? `, ${count(left)} to go` : "");
+  const text =
+    counted(readCount(collection), "chart") +
+    (left > 0 ? `, ${count(left)} ${batch?.status === "cancelled" ? "cancelled" : "to go"}` : "");
   return (
     <span className="progress">
       <span className="bar" title={`${count(charts.accepted + charts.rejected)} reviewed`}>

@@ -1,40 +1,57 @@
-import { alongAxes, guidesOf, inFigure, markShape, SERIES_COLOURS } from "@unchart/review";
+import { alongAxes, guidesOf, inFigure, markShape } from "@unchart/review";
 import type { Cell, Position, Result } from "@unchart/table";
 import { memo, type ReactNode } from "react";
-
-export function colourOf(columnIndex: number): string {
-  return SERIES_COLOURS[columnIndex % SERIES_COLOURS.length]!;
-}
 
 /** Puts what follows at a place in the picture, in pixels of the screen. */
 export function pinned([x, y]: Position, zoom: number): string {
   return `translate(${x} ${y}) scale(${1 / zoom})`;
 }
 
-export function Swatch({ cell, colour }: { cell: Pick<Cell, "trusted" | "source">; colour: string }): ReactNode {
+export function Swatch({
+  cell,
+  colour,
+}: {
+  cell: Pick<Cell, "trusted" | "source">;
+  colour: string | undefined;
+}): ReactNode {
   return (
     <svg className="swatch" viewBox="-7 -7 14 14" aria-hidden="true">
-      <path className={cell.trusted ? "mark" : "mark doubtful"} d={markShape(cell, 3.6)} fill={colour} />
+      <path
+        className={cell.trusted ? "mark" : "mark doubtful"}
+        d={markShape(cell, cell.trusted ? 4.6 : 3.6)}
+        fill={colour ?? "#fff"}
+      />
     </svg>
   );
 }
 
-/** With a series named, the others fade. Doubtful marks are drawn last, so that none is hidden. */
-export const Marks = memo(function Marks(props: { cells: Cell[]; zoom: number; series?: number }): ReactNode {
-  const { cells, zoom, series } = props;
-  const radius = cells.length > 400 ? 2.2 : cells.length > 100 ? 2.9 : 3.8;
+interface MarksProps {
+  cells: Cell[];
+  colours: string[];
+  zoom: number;
+  /** The one series that does not fade. */
+  series: number | undefined;
+}
+
+/** Doubtful marks are drawn last, so that none is hidden. */
+export const Marks = memo(function Marks({ cells, colours, zoom, series }: MarksProps): ReactNode {
+  const radius = (cells.length > 400 ? 2.2 : cells.length > 100 ? 2.9 : 3.8) * Math.min(1.5, Math.max(1, zoom ** 0.3));
   return cells
     .filter(({ at }) => at)
     .sort((a, b) => Number(b.trusted) - Number(a.trusted))
     .map((cell) => (
-      <path
+      <g
         key={`${cell.rowIndex} ${cell.columnIndex}`}
-        className={cell.trusted ? "mark" : "mark doubtful"}
         transform={pinned(cell.at!, zoom)}
-        d={markShape(cell, radius * Math.min(1.5, Math.max(1, zoom ** 0.3)))}
-        fill={colourOf(cell.columnIndex)}
         opacity={series === undefined || series === cell.columnIndex ? undefined : 0.15}
-      />
+      >
+        <path className="rim" d={markShape(cell, radius)} />
+        <path
+          className={cell.trusted ? "mark" : "mark doubtful"}
+          d={markShape(cell, radius)}
+          fill={colours[cell.columnIndex] ?? "#fff"}
+        />
+      </g>
     ));
 });
 

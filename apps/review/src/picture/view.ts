@@ -1,7 +1,8 @@
 import type { Position } from "@unchart/table";
 import { type RefObject, useLayoutEffect, useState } from "react";
 
-const MARGIN = 14;
+const MARGIN = 10;
+const BUTTONS = { width: 170, height: 38 };
 const MOST_FITTED = 2.5;
 const MOST_ZOOM = 24;
 /** How near the edge of the frame a place counts as out of sight. */
@@ -40,13 +41,23 @@ export function useSize(element: RefObject<HTMLElement | null>): Size {
   return size;
 }
 
+/** Leaves the corner free for the buttons, where the picture would reach under them. */
+function fitInto(frame: Size, { width, height }: Size): View {
+  function above(foot: number): View {
+    const room = Math.min((frame.width - 2 * MARGIN) / width, (frame.height - MARGIN - foot) / height);
+    const zoom = Math.max(0.01, Math.min(MOST_FITTED, room));
+    return { zoom, shift: [(frame.width - width * zoom) / 2, (frame.height + MARGIN - foot - height * zoom) / 2] };
+  }
+  const whole = above(MARGIN);
+  return whole.shift[0] < BUTTONS.width && whole.shift[1] < BUTTONS.height ? above(BUTTONS.height) : whole;
+}
+
 /** Fits the picture to its frame, until a person zooms. */
 export function useView(element: RefObject<HTMLElement | null>, { width, height }: Size): Looking {
   const frame = useSize(element);
   const [own, setOwn] = useState<View>();
-  const room = Math.min((frame.width - 2 * MARGIN) / width, (frame.height - 2 * MARGIN) / height);
-  const least = Math.max(0.01, Math.min(MOST_FITTED, room));
-  const fitted: View = { zoom: least, shift: [(frame.width - width * least) / 2, (frame.height - height * least) / 2] };
+  const fitted = fitInto(frame, { width, height });
+  const least = fitted.zoom;
   const change = (next: (view: View) => View): void =>
     setOwn((before) => {
       const { zoom, shift } = next(before ?? fitted);

@@ -14,6 +14,8 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /** Has a person pick places with a crosshair, by pointer or by keys. */
 export interface Tool {
   prompt: string;
+  /** Where the crosshair is until it is moved. */
+  start?: Position | undefined;
   onPick(at: Position): void;
   /** A drag picks both its ends, instead of panning. */
   picksByDragging?: boolean;
@@ -35,6 +37,7 @@ export interface Pictured {
 interface ViewportProps extends Pictured {
   /** Is kept in sight, and is what the keys zoom on. */
   focus?: Position | undefined;
+  magnifiesFocus?: boolean;
   tool?: Tool | undefined;
   busy?: string | undefined;
   cursor?: string | undefined;
@@ -83,7 +86,7 @@ export function Viewport(props: ViewportProps): ReactNode {
   const [held, setHeld] = useState<Position>();
   const [loaded, setLoaded] = useState<{ picture: string; isLost: boolean }>();
   const middle = view.inPicture([view.frame.width / 2, view.frame.height / 2]);
-  const aim = tool && (aimed ?? focus ?? middle);
+  const aim = tool && (aimed ?? tool.start ?? focus ?? middle);
 
   function inFrame({ clientX, clientY }: { clientX: number; clientY: number }): Position {
     const { left, top } = frame.current!.getBoundingClientRect();
@@ -153,7 +156,7 @@ export function Viewport(props: ViewportProps): ReactNode {
     else if (now && isWhole && (!now.hasMoved || now.isBoxing)) (tool?.onPick ?? onClick)?.(placeOf(inFrame(event)));
   }
 
-  const magnified = held ?? aim;
+  const magnified = held ?? aim ?? (props.magnifiesFocus ? focus : undefined);
   const state = loaded?.picture !== picture ? "loading" : loaded.isLost ? "lost" : "loaded";
   return (
     <div className={`viewport ${state}`} ref={frame}>

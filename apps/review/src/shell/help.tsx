@@ -15,7 +15,7 @@ const KEYS: Record<string, [keys: string, meaning: string][]> = {
   Table: [
     ["← ↑ ↓ →", "Move, onto the names too"],
     ["N Shift+N", "Next and previous doubtful cell"],
-    ["Space", "Confirm the cell, and go to the next doubt"],
+    ["Space", "Confirm the cell, row or series"],
     ["0–9 Enter", "Type a value, or edit a value or name"],
     ["Delete", "Empty the cell, or remove the row or series"],
     ["I Shift+I", "Insert a row, a series"],

@@ -1,5 +1,5 @@
 import { svgLabel } from "@unchart/measure";
-import { guidesOf, markShape, SERIES_COLOURS } from "@unchart/review";
+import { guidesOf, markShape, seriesColours } from "@unchart/review";
 import type { Cell, Position, Result } from "@unchart/table";
 import sharp from "sharp";
 
@@ -14,12 +14,9 @@ const KINDS = [
 ] as const;
 
 function mark(cell: Pick<Cell, "trusted" | "source">, [x, y]: Position, colour: string, size: number): string {
-  const outline = `stroke="${cell.trusted ? INK : "#d00"}" stroke-width="${size / (cell.trusted ? 14 : 7)}"`;
-  return `<path transform="translate(${x} ${y})" d="${markShape(cell, size / 4)}" fill="${colour}" ${outline}/>`;
-}
-
-function colourOf(column: number): string {
-  return SERIES_COLOURS[column % SERIES_COLOURS.length]!;
+  const shape = `transform="translate(${x} ${y})" d="${markShape(cell, size / 4)}"`;
+  const outline = `stroke="${cell.trusted ? INK : "#d00"}" stroke-width="${size / (cell.trusted ? 14 : 8)}"`;
+  return `<path ${shape} stroke="#fff" stroke-width="${size / 4}"/><path ${shape} fill="${colour}" ${outline}/>`;
 }
 
 function drawGuides(result: Result, size: number): string[] {
@@ -30,9 +27,15 @@ function drawGuides(result: Result, size: number): string[] {
 }
 
 /** Below the figure, so that it hides nothing. */
-function drawKey({ columns, reason }: Result, width: number, top: number, size: number): [string[], bottom: number] {
+function drawKey(
+  { columns, reason }: Result,
+  colours: string[],
+  width: number,
+  top: number,
+  size: number,
+): [string[], bottom: number] {
   const entries = [
-    ...columns.slice(0, MOST_NAMED).map((name, index) => [name.slice(0, 60), KINDS[0][1], colourOf(index)] as const),
+    ...columns.slice(0, MOST_NAMED).map((name, index) => [name.slice(0, 60), KINDS[0][1], colours[index]!] as const),
     ...KINDS.map(([name, cell]) => [name, cell, "#fff"] as const),
   ];
   let [x, y] = [size, top + 1.5 * size];
@@ -47,13 +50,15 @@ function drawKey({ columns, reason }: Result, width: number, top: number, size: 
   return [shapes, y + size];
 }
 
-export function drawResult(picture: Uint8Array, result: Result): Promise<Buffer> {
+export async function drawResult(picture: Uint8Array, result: Result): Promise<Buffer> {
   const { width, height } = result.figure!;
+  const data = await sharp(picture).resize(width, height, { fit: "fill" }).toColourspace("srgb").raw().toBuffer();
+  const colours = seriesColours(result, { width, height, data });
   const side = Math.max(width, height);
   const zoom = Math.min(Math.max(side, WIDTH.least), WIDTH.most) / side;
   const size = side / 70;
-  const [key, bottom] = drawKey(result, width, height, size);
-  const marks = result.cells.flatMap((cell) => (cell.at ? mark(cell, cell.at, colourOf(cell.columnIndex), size) : []));
+  const [key, bottom] = drawKey(result, colours, width, height, size);
+  const marks = result.cells.flatMap((cell) => (cell.at ? mark(cell, cell.at, colours[cell.columnIndex]!, size) : []));
   const [across, down, whole] = [width, height, bottom].map((length) => Math.max(1, Math.round(length * zoom)));
   const shapes = [...drawGuides(result, size), ...marks, ...key].join("");
   const svg = `<svg width="${across}" height="${whole}"><g transform="scale(${zoom})">${shapes}</g></svg>`;

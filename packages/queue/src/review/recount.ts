@@ -18,8 +18,9 @@ const AT_ONCE = 16;
 
 type Place = Pick<Origin, "hash" | "page" | "box">;
 
-function rangeOf(stem: string): [from: string, to: string] {
-  return [`[${stem}/`, `(${stem}0`];
+/** All that lies below a name. In sorted order, 0 comes right after the slash. */
+function rangeOf(name: string): [from: string, to: string] {
+  return [`[${name}/`, `(${name}0`];
 }
 
 /** The input's charts: those that intake found, and those that only people did. */
@@ -42,8 +43,8 @@ export async function noteDocument(services: Services, item: Item, outcome: Outc
   for (const { key } of boxed) await markChanged(services, { id: item.id, key });
 }
 
-export async function forgetDocument({ redis }: Services, stem: string): Promise<void> {
-  await redis.zremrangebylex(DOCUMENTS, ...rangeOf(stem));
+export async function forgetDocument({ redis }: Services, stem: string, batch: string): Promise<void> {
+  await redis.zremrangebylex(DOCUMENTS, ...rangeOf(`${stem}/${batch}`));
 }
 
 /** Counts the chart at this place in one input afresh. */
