@@ -1,16 +1,4 @@
-import {
-  type Box,
-  type Colour,
-  centreOf,
-  grow,
-  heightOf,
-  holds,
-  median,
-  type Position,
-  type Raster,
-  widthOf,
-} from "@unchart/table";
-import { chroma, colourAt, distance, medianColour } from "../pixels/colour.ts";
+import { type Box, grow, holds, median } from "@unchart/table";
 import type { Side } from "../scene.ts";
 import { hullOf, overlapOf, type Span } from "./lattice.ts";
 import { looksLikeText, type Page } from "./page.ts";
@@ -162,40 +150,4 @@ export function findPlot(page: Page, rules: Rules, runs: Runs): Box {
     size: height,
   });
   return right > left && bottom > top ? { left, top, right, bottom } : whole;
-}
-
-/** The colour behind the marks: what lines most of the plot's rim, with a leaning to the colour of the page. */
-export function backgroundOf({ raster, glyphs }: Page, plot: Box | undefined): Colour {
-  if (!plot) return pageColourOf(raster);
-  const inner = grow(plot, -Math.min(5, widthOf(plot) / 4, heightOf(plot) / 4));
-  const shares = Array.from({ length: 41 }, (_, i) => (i + 0.5) / 41);
-  const rim = shares
-    .flatMap((share): Position[] => {
-      const [x, y] = [inner.left + share * widthOf(inner), inner.top + share * heightOf(inner)];
-      return [
-        [x, inner.top],
-        [inner.right, y],
-        [inner.left, y],
-      ];
-    })
-    .map(([x, y]) => colourAt(raster, x, y));
-  const outside = glyphs.filter(({ box }) => !holds(plot, centreOf(box)));
-  const page = medianColour(outside.length > 0 ? outside.map(({ ground }) => ground) : rim);
-  const like = (colour: Colour): Colour[] => rim.filter((other) => distance(colour, other) < 12);
-  const votes = (colour: Colour): number =>
-    (like(colour).length + 1) / (1 + chroma(colour) / 40 + distance(colour, page) / 100);
-  const [best] = [...rim, page].map((colour) => ({ colour, votes: votes(colour) })).sort((a, b) => b.votes - a.votes);
-  return medianColour([best!.colour, ...like(best!.colour)]);
-}
-
-/** The commonest colour of a band well inside the picture's edge, which misses both a border and a pie in the middle. */
-function pageColourOf(raster: Raster): Colour {
-  const places = Array.from({ length: 18 }, (_, i) => 0.075 + 0.05 * i);
-  const band = places.flatMap((share) => [
-    [share, 0.075],
-    [share, 0.925],
-    [0.075, share],
-    [0.925, share],
-  ]);
-  return medianColour(band.map(([x, y]) => colourAt(raster, x! * raster.width, y! * raster.height)));
 }

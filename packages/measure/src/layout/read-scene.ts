@@ -1,5 +1,6 @@
 import type { Line, Ocr } from "@unchart/ocr";
 import { type Box, type GivenAxes, invert, type Raster, transformBox, type Word } from "@unchart/table";
+import { backgroundOf } from "../background.ts";
 import type { Axis, Scene, Side } from "../scene.ts";
 import { buildAxis } from "./axis.ts";
 import { applyMultiplier, axisTitle, chartTitle } from "./captions.ts";
@@ -8,7 +9,7 @@ import { layoutRound, resetAxis, setAxesOf } from "./given-axes.ts";
 import { findLegend } from "./legend.ts";
 import { turnOf } from "./orientation.ts";
 import { looksLikeText, openPage, type Page, without } from "./page.ts";
-import { backgroundOf, findPlot } from "./plot.ts";
+import { findPlot } from "./plot.ts";
 import { findRules, type Rules } from "./rules.ts";
 import { findRuns } from "./runs.ts";
 import { boxOfRun, heightOfRun, isSlanted, linesOfRun } from "./sides.ts";
@@ -50,7 +51,7 @@ async function sceneOf(page: Page, rules: Rules, { toFigure }: View, given: Give
   return {
     raster: page.raster,
     toFigure,
-    background: backgroundOf(page, hasAxes ? plot : undefined),
+    background: backgroundOf(page.raster, hasAxes ? plot : undefined, legend.entries),
     textHeight,
     plot,
     axes,

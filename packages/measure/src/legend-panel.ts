@@ -1,0 +1,58 @@
+import { type Box, type Colour, mean, type Raster } from "@unchart/table";
+import { colourAt, distance } from "./pixels/colour.ts";
+
+const SIDES = ["left", "right", "top", "bottom"] as const;
+type Side = (typeof SIDES)[number];
+
+/** A stronger step makes an edge no likelier, or one dark bar would outweigh a faint frame. */
+const FULL_STEP = 30;
+const LEAST_EDGE = 2;
+
+const isUpright = (side: Side): boolean => side === "left" || side === "right";
+const outwards = (side: Side): number => (side === "left" || side === "top" ? -1 : 1);
+
+/** The colours along one side of a box, `depth` pixels outside it. The first pixel inside has depth -1. */
+function coloursAlong(raster: Raster, box: Box, side: Side, depth: number): Colour[] {
+  const [from, to] = isUpright(side) ? [box.top, box.bottom] : [box.left, box.right];
+  const across = box[side] + outwards(side) * (depth + 0.5);
+  return Array.from({ length: to - from }, (_, along) =>
+    isUpright(side) ? colourAt(raster, across, from + along) : colourAt(raster, from + along, across),
+  );
+}
+
+/** How strong an edge runs along one side of a box, at each depth outside it. */
+function edgesBeside(raster: Raster, box: Box, side: Side, reach: number): number[] {
+  const lines = Array.from({ length: reach + 1 }, (_, depth) => coloursAlong(raster, box, side, depth));
+  return lines
+    .slice(1)
+    .map((line, depth) => mean(line.map((colour, n) => Math.min(FULL_STEP, distance(colour, lines[depth]![n]!)))));
+}
+
+/** The panel behind a legend's text: on each side, the nearest clear edge within reach. Nothing if it has none. */
+export function panelAround(raster: Raster, text: Box, reach: number): Box | undefined {
+  const panel = { ...text };
+  let found = 0;
+  for (const side of SIDES) {
+    // The side of a bar and a grid line run on past the panel's corners.
+    const [start, end] = isUpright(side) ? (["top", "bottom"] as const) : (["left", "right"] as const);
+    const onward = [text[start] - reach - 3, text[end] + reach].map((from) =>
+      edgesBeside(raster, { ...text, [start]: from, [end]: from + 3 }, side, reach),
+    );
+    const edges = edgesBeside(raster, text, side, reach).map(
+      (edge, depth) => edge - 0.7 * Math.min(edge, Math.max(...onward.map((each) => each[depth]!))),
+    );
+    const strongest = Math.max(...edges);
+    const depth = strongest < LEAST_EDGE ? reach / 4 : edges.findIndex((edge) => edge > 0.6 * strongest) + 1;
+    panel[side] += outwards(side) * Math.round(depth);
+    found += Number(strongest >= LEAST_EDGE);
+  }
+  return found > 0 ? panel : undefined;
+}
+
+/** The colours just outside a panel's border, each with the one just inside. */
+export function pairsAcross(raster: Raster, panel: Box, border: number): { outside: Colour; inside: Colour }[] {
+  return SIDES.flatMap((side) => {
+    const inner = coloursAlong(raster, panel, side, -2);
+    return coloursAlong(raster, panel, side, border + 1).map((outside, n) => ({ outside, inside: inner[n]! }));
+  });
+}
