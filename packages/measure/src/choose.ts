@@ -48,12 +48,17 @@ export function chooseReading(scene: Scene): Choice | undefined {
   return best && fills.includes(best) ? addStrokes(scene, best) : best;
 }
 
-/** A legend may show areas by their outlines. The fills then tell more: an outline is lost under another area. */
+/**
+ * A legend may show areas by their outlines. The fills then tell more: that the areas are stacked, or where an outline
+ * is lost under another area.
+ */
 function linesOrAreas(lines: Choice, areas?: Choice): Choice {
+  if (!areas || areas.fit < lines.fit - 0.05) return lines;
   const sureCount = ({ reading }: Choice): number =>
     reading.tracks.flatMap(({ name, marks }) => marks.filter(({ doubt }) => name && !doubt)).length;
-  const isAlike = areas && areas.fit > lines.fit - 0.02 && areas.reading.rows === "steps";
-  return isAlike && lines.reading.rows === "steps" && sureCount(areas) > 1.1 * sureCount(lines) ? areas : lines;
+  if (areas.reading.stacked && sureCount(areas) > 0.5 * sureCount(lines)) return areas;
+  const isAlike = [lines, areas].every(({ reading }) => reading.rows === "steps");
+  return isAlike && sureCount(areas) > 1.1 * sureCount(lines) ? areas : lines;
 }
 
 function addStrokes(scene: Scene, filled: Judgement): Choice {

@@ -46,6 +46,21 @@ describe("areas", () => {
     expect(measurement.table.series.map(({ mark }) => mark)).toEqual(["area", "area", "area"]);
   });
 
+  test("a legend of lines may stand for a stack of pale areas", async () => {
+    const scene = await areaScene(PILED, { stacked: true, opacity: 0.25, outline: "own", outlineWidth: 2 });
+    for (const entry of scene.legend) entry.shape = "line";
+    expect(worstMiss(measureScene(scene), PILED)).toBeLessThan(0.7);
+  });
+
+  test("opaque areas whose edges go their own ways overlap, in doubt", async () => {
+    const values = { Back: wave(70, 10, 0), Front: wave(30, 0, 0).map((value, row) => value + ((row * 7) % 11)) };
+    const measurement = measureScene(await areaScene(values));
+    expect(worstMiss(measurement, values)).toBeLessThan(0.6);
+    expect(pointsOf(measurement).filter(({ doubt }) => !doubt)).toEqual([]);
+    const halves = { Front: values.Front, Back: wave(30, 10, 0) };
+    expect(worstMiss(measureScene(await areaScene(halves, { stacked: true })), halves)).toBeLessThan(0.6);
+  });
+
   test("an edge under text is right or in doubt", async () => {
     const scene = await areaScene(PILED, { stacked: true });
     const { rowAt, pixelOf } = geometryOf(16);

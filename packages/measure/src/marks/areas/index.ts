@@ -10,6 +10,7 @@ import { canvasOf } from "../canvas.ts";
 import { baselinesOf, EDGE_ERROR, type Ground, groundsOf, yAt } from "../ground.ts";
 import { withStrayNames } from "../stray-names.ts";
 import { columnOf, edgesIn, likeliestShading } from "./edges.ts";
+import { goOwnWays } from "./piling.ts";
 import { type Shading, shadingsOf } from "./shades.ts";
 import { type Vertex, verticesOf } from "./vertices.ts";
 
@@ -58,12 +59,20 @@ export function readAreas(scene: Scene): Reading[] {
     ground,
     vertices: edges[side]!.map((edge) => verticesOf(edge, pixels)),
   }));
+  const isOverlapping = shading.stacked && sides.length === 1 && goOwnWays(sides[0]!.vertices);
+  const doubt = isOverlapping
+    ? "the areas seem to overlap, but may be stacked"
+    : shading.misfit > MOST_MISFIT
+      ? "the areas' colours do not match the legend"
+      : undefined;
   const tracks = shading.series.map(
     ({ name, colour }, index): Track => ({
       name,
       colour,
       kind: "area",
-      marks: pixels.flatMap((x, station) => markOf(sides, shading, index, station, x) ?? []),
+      marks: pixels
+        .flatMap((x, station) => markOf(sides, shading.stacked, index, station, x) ?? [])
+        .map((mark) => ({ ...mark, from: isOverlapping ? undefined : mark.from, doubt: doubt ?? mark.doubt })),
     }),
   );
   const stacked = tracks.some(({ marks }) => marks.some(({ from }) => from !== undefined));
@@ -105,14 +114,14 @@ function traceEdges(ground: Ground, shading: Shading, stride: number): Float32Ar
 
 function markOf(
   sides: readonly Side[],
-  shading: Shading,
+  stacked: boolean,
   series: number,
   station: number,
   x: number,
 ): Mark | undefined {
   const bands = sides.map(({ ground, vertices }) => {
     const top = vertices[series]![station];
-    const base = shading.stacked ? vertices[series - 1]?.[station] : undefined;
+    const base = stacked ? vertices[series - 1]?.[station] : undefined;
     return { ground, top, base, size: (top?.height ?? 0) - Math.max(0, base?.height ?? 0) };
   });
   const { ground, top, base, size } = bands.reduce((best, band) => (band.size > best.size ? band : best));
@@ -124,12 +133,7 @@ function markOf(
     from,
     station,
     error: Math.hypot(from === undefined ? EDGE_ERROR : EDGE_ERROR * Math.SQRT2, spread),
-    doubt:
-      shading.misfit > MOST_MISFIT
-        ? "the areas' colours do not match the legend"
-        : spread > MOST_SPREAD
-          ? "the area's edge is unclear"
-          : undefined,
+    doubt: spread > MOST_SPREAD ? "the area's edge is unclear" : undefined,
   };
 }
 
