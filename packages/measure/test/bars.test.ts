@@ -46,6 +46,12 @@ const CASES: [string, Values, Style, number?][] = [
   ["stacked on both sides of 0", SIGNED, { stacked: true, range: [-100, 100] }, 0.4],
   ["stacked and hatched", THREE, { ...INKED, stacked: true, fills: ["hatch", "#777777", "#ffffff"] }, 0.6],
   [
+    "stacked in patterns of one average shade",
+    THREE,
+    { ...INKED, stacked: true, fills: ["hatch", "stripes", "dots"], jpeg: 85 },
+    0.5,
+  ],
+  [
     "stacked with a segment under a pixel tall",
     { Low: [30, 41, 25], Thin: [0.2, 0.22, 0.2], High: [20, 33, 48] },
     { stacked: true },

@@ -9,7 +9,7 @@ export interface Style {
   stacked?: boolean;
   /** The value axis, 0 to 100 unless given. */
   range?: [number, number];
-  /** One for each series: a colour, or "hatch", "dots", "shaded" or "halved". */
+  /** One for each series: a colour, or "hatch", "stripes", "dots", "shaded" or "halved". */
   fills?: string[];
   /** Gives each row its own fill instead. */
   fillByRow?: boolean;
@@ -38,6 +38,8 @@ const PATTERNS = `<pattern id="hatch" width="7" height="7" patternUnits="userSpa
   <rect width="7" height="7" fill="#fff"/><rect width="1.8" height="7"/></pattern>
   <pattern id="dots" width="5" height="5" patternUnits="userSpaceOnUse"><rect width="5" height="5" fill="#fff"/>
   <circle cx="2.5" cy="2.5" r="1"/></pattern>
+  <pattern id="stripes" width="5" height="5" patternUnits="userSpaceOnUse"><rect width="5" height="5" fill="#fff"/>
+  <rect width="1.3" height="5"/></pattern>
   <linearGradient id="halved"><stop offset="0.5" stop-color="#111"/><stop offset="0.5" stop-color="#999"/></linearGradient>
   <linearGradient id="shaded"><stop stop-color="#1d4f80"/><stop offset="0.5" stop-color="#8fb8de"/>
   <stop offset="1" stop-color="#1d4f80"/></linearGradient>`;

@@ -1,4 +1,4 @@
-import { type Box, type Colour, centreOf, grow, heightOf, mean, type Raster, widthOf } from "@unchart/table";
+import { type Box, type Colour, centreOf, grow, heightOf, mean, median, type Raster, widthOf } from "@unchart/table";
 import { coloursIn, distance, meanColour, medianColour } from "./colour.ts";
 
 /** What a fill looks like, plain or patterned. */
@@ -39,5 +39,5 @@ export function lookDistance(a: Look, b: Look): number {
 }
 
 export function usualLook(looks: readonly Look[]): Look {
-  return { colour: medianColour(looks.map(({ colour }) => colour)), grain: mean(looks.map(({ grain }) => grain)) };
+  return { colour: medianColour(looks.map(({ colour }) => colour)), grain: median(looks.map(({ grain }) => grain)) };
 }

@@ -10,6 +10,7 @@ import { type Baseline, baselinesOf, EDGE_ERROR, groundsOf, yAt } from "../groun
 import { keysOf } from "../keys.ts";
 import { withStrayNames } from "../stray-names.ts";
 import { barOf, boxOf } from "./bar.ts";
+import { isHemmedIn } from "./ends.ts";
 import { findLanes, middleOfLane, widthOfLane } from "./lanes.ts";
 import { hasBevel, isArea, withoutSpaces } from "./lookalikes.ts";
 import type { BarSeries, Segment } from "./segment.ts";
@@ -51,6 +52,11 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
   const places = stationPlaces(segments);
   const found = new Map(segments.map((segment) => [segment, whiskerOf(segment)]));
   const whiskers: Whiskers = [...found.values()].filter(Boolean).length >= segments.length / 3 ? found : new Map();
+  const isMostlyWhiskered = [...whiskers.values()].filter(Boolean).length > 0.6 * segments.length;
+  for (const segment of segments) {
+    if (isMostlyWhiskered && !whiskers.get(segment) && isHemmedIn(segment.bar))
+      segment.doubt ??= "the bar's end may be the cap of its error bar";
+  }
   const trackOf = ({ name, colour, segments }: BarSeries): Track => ({
     kind: "bar",
     name,

@@ -6,10 +6,10 @@ import { colourOn } from "../ground.ts";
 import { type Key, matchKeys, SAME_SERIES } from "../keys.ts";
 import { lookOfPiece } from "../layers.ts";
 import { type Bar, barOf, coreOf, endOf, rimOf } from "./bar.ts";
+import { outlineEnd, withOwnEnds } from "./ends.ts";
 import type { Grouping } from "./groups.ts";
 import { middleOfLane, widthOfLane } from "./lanes.ts";
 import { type BarSeries, type Segment, usualStroke } from "./segment.ts";
-import { withoutShutIns } from "./shut-ins.ts";
 import { skylineOf } from "./skyline.ts";
 
 const LEAST_HEIGHT = 0.25;
@@ -65,7 +65,7 @@ function stubFinder(bars: readonly Bar[]): (middle: number) => Bar | undefined {
       const lane = { ground, left: middle - width / 2, right: middle + width / 2, height: bare.length };
       if (lane.left < ground.canvas.plot.left || lane.right > ground.canvas.plot.right) return [];
       const { left, right } = coreOf(lane);
-      const standing = quantile(skylineOf(ground).subarray(left, right + 1), 0.3);
+      const standing = outlineEnd(lane) ?? quantile(skylineOf(ground).subarray(left, right + 1), 0.3);
       if (standing > bare.length) return [barOf({ ...lane, height: Math.round(standing) })];
       const { profile } = barOf(lane);
       const height = bare.findLastIndex((colour, level) => distance(colour, profile[level]!) > 1.5 * SAME_SERIES) + 1;
@@ -75,10 +75,7 @@ function stubFinder(bars: readonly Bar[]): (middle: number) => Bar | undefined {
 
 function segmentsOf(seats: readonly Seat[], fill: Look, stubAt: (middle: number) => Bar | undefined): Segment[] {
   const found = seats.flatMap(({ station, middle, bar = stubAt(middle) }) => (bar ? [{ bar, station }] : []));
-  const bars = withoutShutIns(
-    found.map(({ bar }) => bar),
-    fill,
-  );
+  const bars = withOwnEnds(found.map(({ bar }) => bar));
   return measure(bars, fill).map((height, index) => ({
     bar: bars[index]!,
     station: found[index]!.station,

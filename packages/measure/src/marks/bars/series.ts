@@ -7,6 +7,7 @@ import { lookOfPiece } from "../layers.ts";
 import type { Bar } from "./bar.ts";
 import { groupBars } from "./groups.ts";
 import { middleOfLane, widthOfLane } from "./lanes.ts";
+import { patternedSeries } from "./patterned.ts";
 import { groupedSeries, loneSeries } from "./plain.ts";
 import type { BarSeries } from "./segment.ts";
 import { stackedSeries } from "./stacked.ts";
@@ -19,6 +20,9 @@ export function seriesOf(bars: readonly Bar[], ticks: readonly number[], legend:
   const isSurelyPiled = piled > 0.6 || (isPiled && bars.length < 1.4 * ticks.length);
   const grouping = isSurelyPiled ? undefined : groupBars(bars, ticks, keys);
   if (grouping) return groupedSeries(grouping, keys);
+  const isPatterned = keys.length > 1 && keys.some(({ look }) => look.grain > 0);
+  const patterned = isPatterned ? patternedSeries(bars, keys) : undefined;
+  if (patterned) return patterned;
   const stack = isPiled || keys.length > 1 ? stackedSeries(bars, keys) : [];
   const isStack = keys.length > 1 || stack.filter(isSubstantial).length > 1;
   return isStack ? stack : [loneSeries(bars, vacantTicks(bars, ticks), keys)];

@@ -6,18 +6,36 @@ import { colourOn, type Ground, yAt } from "../ground.ts";
 const LEAST_CONTRAST = 24;
 const OUTLINE_CONTRAST = 85;
 
-const skylines = new WeakMap<Ground, Int32Array>();
+interface Survey {
+  skyline: Int32Array;
+  ruled: number[];
+}
+
+const surveys = new WeakMap<Ground, Survey>();
+
+function surveyOf(ground: Ground): Survey {
+  let survey = surveys.get(ground);
+  if (!survey) {
+    const ink = inkLevels(ground);
+    const ruled = ruledLevels(ground, ink);
+    survey = { skyline: traceSkyline(ground, solidLevels(ground, ink, ruled)), ruled };
+    surveys.set(ground, survey);
+  }
+  return survey;
+}
 
 /** For each x, how high the filled or outlined shapes that stand on the baseline reach. */
 export function skylineOf(ground: Ground): Int32Array {
-  const skyline = skylines.get(ground) ?? traceSkyline(ground);
-  skylines.set(ground, skyline);
-  return skyline;
+  return surveyOf(ground).skyline;
 }
 
-function traceSkyline(ground: Ground): Int32Array {
+/** The contrast of the grid line that runs at this level, or 0. */
+export function ruleAt(ground: Ground, level: number): number {
+  return Math.max(...[-1, 0, 1].map((step) => surveyOf(ground).ruled[level + step] ?? 0));
+}
+
+function traceSkyline(ground: Ground, solid: Uint8Array[]): Int32Array {
   const { plot, raster } = ground.canvas;
-  const solid = solidLevels(ground, inkLevels(ground));
   const skyline = new Int32Array(raster.width);
   for (let x = plot.left; x < plot.right; x++) skyline[x] = climb(ground, solid, x);
   // A thin strip that is all ink is the page around a tinted plot.
@@ -90,9 +108,8 @@ function ruledLevels({ canvas: { plot, rule } }: Ground, ink: Uint8Array[]): num
  * Lets light fall from the far side and spread sideways through blank pixels, grid lines and sloping lines. What stays dark is
  * solid, so the inside of an outlined or hatched bar counts as a fill does.
  */
-function solidLevels(ground: Ground, ink: Uint8Array[]): Uint8Array[] {
+function solidLevels(ground: Ground, ink: Uint8Array[], ruled: number[]): Uint8Array[] {
   const { plot, raster, rule, legend } = ground.canvas;
-  const ruled = ruledLevels(ground, ink);
   const blankEnds = blankBarEnds(ground, ink, ruled);
   const solid: Uint8Array[] = [];
   const above = new Uint8Array(raster.width);

@@ -1,0 +1,63 @@
+import { mean, median, quantile, sum } from "@unchart/table";
+import { colourOn } from "../ground.ts";
+import { type Bar, coreOf } from "./bar.ts";
+
+/** One level of a bar: its shade, and how much that changes across it, along it and on the two diagonals. */
+export interface Weave {
+  traits: number[];
+  /** How dark the level is from side to side, from 0 to 1. */
+  darkness: number;
+}
+
+/** A fill, as the mean and the deviation of each trait of its levels. */
+export type Texture = { mean: number; deviation: number }[];
+
+const MOST_COLUMNS = 24;
+const LEAST_DEVIATION = 8;
+/** In deviations: a label or a grid line on a fill counts no further off than this. */
+const FURTHEST = 3;
+
+export function weavesOf(bar: Bar): Weave[] {
+  const { left, right } = coreOf(bar);
+  const count = Math.max(3, Math.min(MOST_COLUMNS, Math.floor(right - left)));
+  const rows = Array.from({ length: Math.ceil(bar.height) + 1 }, (_, level) =>
+    Array.from({ length: count }, (_, step) => mean(colourOn(bar.ground, left + step + 0.5, level))),
+  );
+  return rows.slice(1).map((next, level) => {
+    const row = rows[level]!;
+    const change = (other: number[], shift: number): number =>
+      mean(row.slice(1, -1).map((shade, step) => Math.abs(shade - other[step + 1 + shift]!)));
+    return {
+      traits: [mean(row), change(row, 1), change(next, 0), change(next, 1) - change(next, -1)],
+      darkness: 1 - quantile(row, 0.85) / 255,
+    };
+  });
+}
+
+export function textureOf(weaves: readonly Weave[]): Texture {
+  return weaves[0]!.traits.map((_, trait) => {
+    const values = weaves.map(({ traits }) => traits[trait]!);
+    const middle = mean(values);
+    const variance = mean(values.map((value) => (value - middle) ** 2));
+    return { mean: middle, deviation: Math.sqrt(variance + LEAST_DEVIATION ** 2) };
+  });
+}
+
+export function usualTexture(textures: readonly Texture[]): Texture {
+  return textures[0]!.map((_, trait) => ({
+    mean: median(textures.map((texture) => texture[trait]!.mean)),
+    deviation: median(textures.map((texture) => texture[trait]!.deviation)),
+  }));
+}
+
+/** How unlikely these levels are in a fill of this texture. */
+export function misfitOf(weaves: readonly Weave[], texture: Texture): number {
+  const vagueness = sum(texture.map(({ deviation }) => Math.log(deviation / LEAST_DEVIATION)));
+  let total = vagueness * weaves.length;
+  for (const { traits } of weaves) {
+    texture.forEach(({ mean, deviation }, trait) => {
+      total += Math.min(FURTHEST, Math.abs(traits[trait]! - mean) / deviation) ** 2 / 2;
+    });
+  }
+  return total;
+}
