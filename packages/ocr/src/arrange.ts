@@ -17,7 +17,7 @@ import { gapX, gapY } from "./boxes.ts";
 import { extentOf, type Glyph } from "./glyphs.ts";
 import { type Ink, RULE } from "./ink.ts";
 import { type Line, lineOf, linesAt } from "./lines.ts";
-import { isShape, longSide, mainAxis, usualHeightOf } from "./shapes.ts";
+import { isShape, longSide, mainAxis, stippleOf, usualHeightOf } from "./shapes.ts";
 
 /** Which way a glyph's own word seems to run, and how many letters' worth that opinion is. */
 interface Vote {
@@ -146,8 +146,10 @@ function isInWord(shape: Glyph, letters: readonly Glyph[], usualHeight: number):
 }
 
 /** Groups glyphs into lines of level, upright or slanted text. Each glyph goes to the line that its neighbours vote for. */
-export function findLines(ink: Ink, all: readonly Glyph[]): Line[] {
-  const usualHeight = usualHeightOf(all);
+export function findLines(ink: Ink, pieces: readonly Glyph[]): Line[] {
+  const usualHeight = usualHeightOf(pieces);
+  const stipple = stippleOf(pieces, usualHeight);
+  const all = pieces.filter((glyph) => !stipple.has(glyph));
   const letters = new Set(all.filter((glyph) => !isShape(glyph, usualHeight)));
   const plain = [...letters];
   const [glyphs, shapes]: [Glyph[], Glyph[]] = [[], []];

@@ -1,3 +1,4 @@
+import { sum } from "@unchart/table";
 import type { Step } from "./networks.ts";
 
 export interface Character {
@@ -13,6 +14,9 @@ const LATIN = /^[\p{Script=Latin}\p{Script=Greek} -~°±µ×·‰€£¥≤≥�
 // The network learned mostly Chinese, and offers it for any smudge.
 const OTHER_SCRIPT_PRIOR = 0.15;
 const LOOKALIKES: Record<string, string> = { o: "0", O: "0", l: "1", I: "1", "|": "1", 一: "-", "—": "-", "–": "-" };
+
+/** Characters of one shape. Doubt between them is no doubt that there is a character. */
+const TWINS = ["0oO", "1lI", "cC", "sS", "vV", "wW", "xX", "zZ"];
 
 function candidatesOf(step: Step, alphabet: string | undefined): Map<string, number> {
   const candidates = new Map<string, number>();
@@ -31,7 +35,8 @@ function likeliest(candidates: Map<string, number>, otherScripts: number): [stri
     const score = LATIN.test(text) ? probability : probability * otherScripts;
     if (score > bestScore) [best, bestScore] = [text, score];
   }
-  return [best, candidates.get(best) ?? 0];
+  const twins = TWINS.find((shapes) => best !== "" && shapes.includes(best)) ?? [best];
+  return [best, Math.min(1, sum([...twins].map((text) => candidates.get(text) ?? 0)))];
 }
 
 /** The best path through the recogniser's steps, without spaces, which it reports too seldom to be taken as read. */

@@ -105,8 +105,12 @@ export function findGround(raster: Raster): Ground {
   const { width, height } = raster;
   const side = Math.max(4, Math.round(Math.sqrt(width * height) / 200));
   const [columns, rows] = [Math.floor(width / side), Math.floor(height / side)];
-  const areas = flatAreas(flatBlocks(raster, side, columns, rows), columns).filter(
-    ({ members }) => members.length >= FEWEST_BLOCKS,
+  const flat = flatAreas(flatBlocks(raster, side, columns, rows), columns);
+  const page = flat.find(({ members }) => members.length >= FEWEST_BLOCKS)?.colour;
+  // The page shows again inside a legend's frame, where small print leaves little of it clear.
+  const areas = flat.filter(
+    ({ members, colour }) =>
+      members.length >= (page && !differs(colour, 0, page, ALIKE) ? FEWEST_BLOCKS / 4 : FEWEST_BLOCKS),
   );
   const owner = new Int32Array(width * height);
   if (areas.length === 0) return { owner, colours: [[255, 255, 255]] };

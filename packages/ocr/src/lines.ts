@@ -68,6 +68,11 @@ function sameInk(a: Glyph, b: Glyph): boolean {
   return sum(u.map((channel, i) => channel * v[i]!)) >= 0.93 * Math.hypot(...u) * Math.hypot(...v);
 }
 
+/** Whether a dot could be of a letter's ink. JPEG leaves far fainter specks on a pale line nearby. */
+function isAsStrong(a: Glyph, b: Glyph): boolean {
+  return a.tone === b.tone && Math.min(a.peak, b.peak) >= 0.3 * Math.max(a.peak, b.peak);
+}
+
 interface Chain {
   glyphs: Glyph[];
   extent: Box;
@@ -88,7 +93,7 @@ function fit(chain: Chain, glyph: Glyph, extent: Box, usualHeight: number): numb
   if (gap > WIDEST_SPACE * Math.max(size, 0.7 * usualHeight)) return 0;
   if (taller > 1.8 * shorter && taller > 1.8 * usualHeight && shorter > 0.75 * usualHeight) return 0;
   if (height + chainHeight - overlap > 1.75 * Math.max(chain.leadHeight, height, 0.6 * usualHeight)) return 0;
-  if (isSpeck ? chain.lead.tone !== glyph.tone : !sameInk(chain.lead, glyph)) return 0;
+  if (!(isSpeck ? isAsStrong : sameInk)(chain.lead, glyph)) return 0;
   return 2 + (overlap - 0.5 * Math.max(gap, 0)) / taller;
 }
 
@@ -124,7 +129,7 @@ function adoptSpecks(chains: Chain[], usualHeight: number): Chain[] {
   for (const chain of byHeight) {
     const host = hosts.find(({ extent, lead }) => {
       const height = heightOf(extent);
-      if (gapX(extent, chain.extent) > -0.5 * widthOf(chain.extent) || lead.tone !== chain.lead.tone) return false;
+      if (gapX(extent, chain.extent) > -0.5 * widthOf(chain.extent) || !isAsStrong(lead, chain.lead)) return false;
       const gap = gapY(extent, chain.extent);
       const isDot =
         chain.glyphs.length <= 2 &&
@@ -142,7 +147,7 @@ function adoptSpecks(chains: Chain[], usualHeight: number): Chain[] {
 }
 
 /** Drops dashes and dots at a line's ends that belong to a legend's sample, a leader or a dotted grid line. */
-function trimmed({ glyphs, angle, extent }: Line): Line | undefined {
+export function trimmed({ glyphs, angle, extent }: Line): Line | undefined {
   const extents = glyphs.map((glyph) => extentOf(glyph, angle));
   const height = Math.max(...extents.map(heightOf));
   const isLetter = extents.map((one) => heightOf(one) > 0.4 * height);

@@ -1,4 +1,4 @@
-import { areaOf, heightOf, quantile, widthOf } from "@unchart/table";
+import { areaOf, centreOf, heightOf, type Position, quantile, widthOf } from "@unchart/table";
 import { extentOf, type Glyph } from "./glyphs.ts";
 
 export function longSide({ box }: Glyph): number {
@@ -65,6 +65,10 @@ function isUnbroken({ box, xs, ys }: Glyph, share: number): boolean {
   return starts(2 * box.right) <= widthOf(box) / share && starts(1) <= heightOf(box) / share;
 }
 
+function hasInkAt({ xs, ys }: Glyph, [x, y]: Position): boolean {
+  return xs.some((own, i) => own === Math.floor(x) && ys[i] === Math.floor(y));
+}
+
 function isSolid(glyph: Glyph, usualHeight: number): boolean {
   const { thickness } = glyph;
   const fill = glyph.xs.length / areaOf(glyph.box);
@@ -75,7 +79,8 @@ function isSolid(glyph: Glyph, usualHeight: number): boolean {
     fill >= 0.48 &&
     shortSide(glyph) >= 0.7 * usualHeight &&
     thickness >= 0.38 * shortSide(glyph) &&
-    isUnbroken(glyph, 1)
+    isUnbroken(glyph, 1) &&
+    hasInkAt(glyph, centreOf(glyph.box))
   )
     return true;
   if (thickness < Math.max(4, 0.5 * usualHeight) || thickness < 0.45 * shortSide(glyph)) return false;
@@ -131,8 +136,31 @@ function isWire(glyph: Glyph, usualHeight: number): boolean {
   );
 }
 
+/** A patterned bar: far longer than a letter, and straight down both its long sides or too broad for a word. */
+function isBlock(glyph: Glyph, usualHeight: number): boolean {
+  if (longSide(glyph) < 3 * usualHeight) return false;
+  const [rows, columns] = profilesOf(glyph);
+  const lengths = rows.length > columns.length ? columns : rows;
+  const isSide = (counts: Uint16Array): boolean => Math.max(...counts) >= 0.95 * longSide(glyph);
+  const isDense = shortSide(glyph) > 2.2 * usualHeight && glyph.xs.length > 0.45 * areaOf(glyph.box);
+  return isDense || (lengths.length > 4 && isSide(lengths.subarray(0, 2)) && isSide(lengths.subarray(-2)));
+}
+
 /** Whether a glyph is a mark or a legend's sample, and no letter. */
 export function isShape(glyph: Glyph, usualHeight: number): boolean {
   if (glyph.touchesRule && (shortSide(glyph) > 2 * usualHeight || longSide(glyph) > 5 * usualHeight)) return true;
-  return isSolid(glyph, usualHeight) || isFrame(glyph) || isStrung(glyph, usualHeight) || isWire(glyph, usualHeight);
+  if (glyph.touchesRule && isSlantedStroke(glyph)) return true;
+  return isFrame(glyph) || [isSolid, isStrung, isWire, isBlock].some((test) => test(glyph, usualHeight));
+}
+
+/** The dots of a stippled fill: specks with more specks close round them than any text has. */
+export function stippleOf(glyphs: readonly Glyph[], usualHeight: number): Set<Glyph> {
+  const specks = glyphs.filter((glyph) => longSide(glyph) <= 0.4 * usualHeight).sort((a, b) => a.box.left - b.box.left);
+  const counts = specks.map(() => 0);
+  specks.forEach(({ box }, i) => {
+    for (let j = i + 1; j < specks.length && specks[j]!.box.left <= box.left + 0.8 * usualHeight; j++) {
+      if (Math.abs(specks[j]!.box.top - box.top) <= 0.8 * usualHeight) for (const index of [i, j]) counts[index]!++;
+    }
+  });
+  return new Set(specks.filter((_, i) => counts[i]! >= 6));
 }

@@ -1,18 +1,21 @@
-import { gapX, type Line, letterHeightOf } from "@unchart/ocr";
-import { type Box, heightOf, mean, median, quantile, sum, unionOf, widthOf } from "@unchart/table";
+import { type Glyph, gapX, gapY, type Line, letterHeightOf } from "@unchart/ocr";
+import { type Box, centreOf, heightOf, mean, median, quantile, sum, unionOf, widthOf } from "@unchart/table";
 import { evenlySpaced, mergeSpans, middleOf, type Span, unevenness } from "./lattice.ts";
+import { areKeyed } from "./legend-entries.ts";
 import { baselineOf, isLegible, looksLikeText, type Page, rowsOfText, sharesRow, without } from "./page.ts";
 import { asRomanNumerals } from "./roman-numerals.ts";
 import { alignedGroups, type Cells, type LabelRow, labelRows, topOf } from "./rows.ts";
 import { scaledRows } from "./scaled-runs.ts";
-import { boxOfRun, placeOf, type Run, readTickLabel, spanOf, type TickLabel } from "./sides.ts";
-import { bandOf, likeliestAngle, turnedCells } from "./turned-labels.ts";
+import { likeSiblings } from "./siblings.ts";
+import { boxOfRun, linesOfRun, placeOf, type Run, readTickLabel, spanOf, type TickLabel } from "./sides.ts";
+import { bandOf, likeliestCells, shareExplained } from "./turned-labels.ts";
 
 async function readRun(page: Page, cells: Cells, upright: boolean): Promise<Run | undefined> {
-  const labels: TickLabel[] = [];
-  for (const cell of cells) labels.push(await readTickLabel(page, cell, upright));
-  const numerals = asRomanNumerals(labels);
+  const read: TickLabel[] = [];
+  for (const cell of cells) read.push(await readTickLabel(page, cell, upright));
+  const numerals = asRomanNumerals(read);
   if (numerals) return { upright, labels: numerals };
+  const labels = likeSiblings(read);
   const legible = labels.filter(isLegible);
   if (legible.length < 0.6 * labels.length || legible.length === 0) return undefined;
   const isEven = unevenness(labels.map(({ pixel }) => pixel)) < 0.3 * page.letterHeight;
@@ -25,9 +28,31 @@ function confidenceOf(run: Run | undefined): number {
   return run ? mean(run.labels.map(({ confidence }) => confidence)) : 0;
 }
 
+/** How well a row accounts for these glyphs: by holding them, and by reading as a scale or as sure words. */
+function meritOf(run: Run, glyphs: readonly Glyph[]): number {
+  const isTerse = run.labels.every(({ text }) => text.length <= 1);
+  return (run.numbers ? 1 : confidenceOf(run) * (isTerse ? 0.88 : 1)) * shareExplained(glyphs, linesOfRun(run));
+}
+
+/** An axis's title may sit as close under the middle label as a wrapped line would. It starts afresh, with a capital. */
+async function withoutTitle(page: Page, cells: Cells): Promise<Cells> {
+  const middle = cells[(cells.length - 1) / 2];
+  if (!middle || cells.some((cell) => cell !== middle && cell.length >= middle.length) || cells.length < 3)
+    return cells;
+  const last = middle.at(-1)!;
+  const isUnder = ({ box, glyphs }: Line): boolean =>
+    glyphs.length > 2 &&
+    box.top >= last.box.bottom &&
+    gapY(box, last.box) < 2 * page.letterHeight &&
+    Math.abs(centreOf(box)[0] - centreOf(last.box)[0]) < page.letterHeight;
+  const isTitle = last.angle === 0 && !page.lines.some(isUnder) && /^\p{Lu}\p{Ll}/u.test((await page.read(last)).text);
+  return isTitle ? cells.map((cell) => (cell === middle ? cell.slice(0, -1) : cell)) : cells;
+}
+
 /** Reads a row as numbers or dates if it fits a scale, else as names. */
 async function readRow(page: Page, { cells, wrapped }: LabelRow): Promise<Run | undefined> {
-  const whole = wrapped();
+  if (areKeyed(page, cells)) return undefined;
+  const whole = await withoutTitle(page, wrapped());
   const isWrapped = whole.filter((cell) => cell.length > 1).length > 0.3 * whole.length;
   const [scaled] = await scaledRows(page, [isWrapped ? whole : cells]);
   // A row of even steps that has names among its numbers is categories; other strays are a title or a unit.
@@ -54,25 +79,17 @@ export async function rowUnder(
     const next = await readRow(page, row);
     if (!run || (next?.numbers && next.labels.length > 2)) run = next;
   }
-  if (
-    run &&
-    confidenceOf(run) > 0.9 &&
-    boxOfRun(run).top < floor + 4 * height &&
-    run.labels.some(({ text }) => text.length > 1)
-  )
-    return run;
-  // Labels that crowd or touch leave no lines to go by, so the whole band is tried as turned text.
-  const band = bandOf(
-    page,
-    floor,
-    [left - 3 * height, right + height],
-    without(page.lines, lines).filter((line) => looksLikeText(page, line)),
-  );
-  const cells = band.length >= 4 && !run?.numbers ? turnedCells(page, band, likeliestAngle(band, height), height) : [];
-  const second = cells.length >= 3 ? await readRow(page, { cells, wrapped: () => cells }) : undefined;
-  const isHigher = second && run && boxOfRun(second).bottom <= boxOfRun(run).top && confidenceOf(second) > 0.8;
-  const isWordy = second && (second.numbers || median(second.labels.map(({ text }) => text.length)) >= 2);
-  if (second && isWordy && (isHigher || confidenceOf(second) > Math.max(confidenceOf(run), 0.7))) return second;
+  const others = without(page.lines, lines).filter((line) => looksLikeText(page, line));
+  const band = bandOf(page, floor, [left - 3 * height, right + height], others);
+  const beside = run && band.filter(({ box }) => gapY(box, boxOfRun(run)) < 0);
+  const isNear = run && (run.numbers || boxOfRun(run).top < floor + 4 * height);
+  const merit = run && isNear ? meritOf(run, beside!) : 0;
+  if (merit > 0.9) return run;
+  // Labels that are short, crowd or touch leave no lines to go by, so the whole band is tried as turned text.
+  const cells = band.length >= 4 ? await likeliestCells(page, band) : [];
+  const turned = cells.length >= (run ? 3 : 2) ? await readRow(page, { cells, wrapped: () => cells }) : undefined;
+  const isWordy = turned && (turned.numbers || median(turned.labels.map(({ text }) => text.length)) >= 2);
+  if (isWordy && meritOf(turned, band) > Math.max(merit, 0.7)) return turned;
   const lone = rows.find((row) => row.cells.length === 1);
   return run ?? (lone && readRun(page, lone.wrapped(), false));
 }

@@ -1,15 +1,18 @@
-import { type Glyph, gapX, gapY, type Line, letterHeightOf, lineOf, linesAt, splitLine } from "@unchart/ocr";
-import { type Box, centreOf, heightOf, quantile, unionOf, widthOf } from "@unchart/table";
-import { mergeSpans, type Span } from "./lattice.ts";
+import { gapX, gapY, type Line, letterHeightOf, lineOf, splitLine } from "@unchart/ocr";
+import { type Box, centreOf, heightOf, unionOf, widthOf } from "@unchart/table";
+import { distance } from "../pixels/colour.ts";
+import { mergeSpans } from "./lattice.ts";
 import { isMirrored, withFirstLetter, withoutSample } from "./legend-cuts.ts";
-import { joinPhrases, looksLikeText, type Page, sharesRow } from "./page.ts";
+import { looksLikeText, type Page } from "./page.ts";
 import { spanOf } from "./sides.ts";
-import { type Swatch, swatchBeside, swatchWithin } from "./swatch.ts";
+import { isTwin, type Swatch, swatchBeside } from "./swatch.ts";
 
 /** A name and the sample of ink beside it, which may be an entry of a legend. */
 export interface Entry extends Swatch {
   lines: Line[];
 }
+
+const MOST_KEYS = 12;
 
 /** Two letters or more, by their shapes. A swatch that passes for text has one marker at the most. */
 function isWord(page: Page, line: Line): boolean {
@@ -63,15 +66,17 @@ function isInColumn(a: Entry, b: Entry, height: number): boolean {
   const [one, other] = [a.lines[0]!.box, b.lines[0]!.box];
   const edge = a.swatch.left < one.left ? "left" : "right";
   return (
-    Math.abs(one[edge] - other[edge]) <= 0.35 * height + 1 &&
+    (Math.abs(one[edge] - other[edge]) <= 0.35 * height + 1 ||
+      (a.isDrawn &&
+        b.isDrawn &&
+        Math.abs(a.swatch.left - b.swatch.left) + Math.abs(a.swatch.right - b.swatch.right) <= 2)) &&
     gapX(a.swatch, b.swatch) < 0 &&
     gapY(one, other) < 7 * height
   );
 }
 
 function isInRow(a: Entry, b: Entry, height: number): boolean {
-  const isLevel =
-    sharesRow(a.lines[0]!, b.lines[0]!) && Math.abs(centreOf(a.swatch)[1] - centreOf(b.swatch)[1]) <= 0.3 * height + 1;
+  const isLevel = Math.abs(centreOf(a.swatch)[1] - centreOf(b.swatch)[1]) <= 0.3 * height + 1;
   return isLevel && gapX(boxOfEntry(a), boxOfEntry(b)) < 25 * height;
 }
 
@@ -90,82 +95,18 @@ export function groupsOf(entries: readonly Entry[], height: number): Entry[][] {
   });
 }
 
-/** The lines of text that start where this entry's name does, made afresh from the glyphs to the right of that place. */
-function linesFlushWith(page: Page, glyphs: readonly Glyph[], { lines: [name] }: Entry): Line[] {
-  const height = letterHeightOf(name!);
-  const slack = 0.35 * height + 1;
-  const near = glyphs.filter(
-    ({ box }) => box.left >= name!.box.left - Math.min(slack, 2) && gapY(box, name!.box) < 12 * height,
-  );
-  return joinPhrases(linesAt(near, 0, height), 1.6).filter(
-    (line) =>
-      line.box.left <= name!.box.left + slack && looksLikeText(page, line) && letterHeightOf(line) < 1.5 * height,
-  );
-}
-
-/** Whether a line was cut out of longer text, which runs on through this column of swatches. */
-function isMidWord(page: Page, line: Line, [left, right]: Span): boolean {
-  const height = letterHeightOf(line);
-  const before = page.lines
+/** Whether these labels have swatches in several colours, and so are a legend's however like an axis's they stand. */
+export function areKeyed(page: Page, cells: readonly Line[][]): boolean {
+  if (cells.length > MOST_KEYS) return false;
+  const keys = cells
+    .flatMap(([line]) => (line!.angle === 0 && entryOf(page, line!, -1)) || [])
     .filter(
-      (other) =>
-        other.angle === 0 && sharesRow(other, line) && gapX(other.box, line.box) < height && looksLikeText(page, other),
-    )
-    .flatMap(({ glyphs }) => glyphs)
-    .filter(({ box }) => box.left < line.box.left && heightOf(box) > 0.55 * height);
-  return before.length >= 3 || before.some(({ box }) => box.left < left - 2 || box.right > right + 1.5);
-}
-
-/** The line swatches of a column are all of one length, so a dashed one that was cut short gets the rest of its dashes. */
-function widenLines({ raster }: Page, column: readonly Entry[]): void {
-  const lengthy = column.filter(({ shape }) => shape === "line");
-  if (lengthy.length === 0) return;
-  const left = quantile(
-    lengthy.map(({ swatch }) => swatch.left),
-    0.25,
+      ({ isDrawn, isJoined, swatch, lines }) =>
+        isDrawn && !isJoined && gapX(swatch, lines[0]!.box) < 1.5 * page.letterHeight,
+    );
+  const twins = keys.filter((key) => isTwin(key, keys[0]!) && widthOf(key.swatch) > 0.6 * page.letterHeight);
+  const looks = twins.filter(({ colour }, i) =>
+    twins.slice(0, i).every((other) => distance(colour, other.colour) > 60),
   );
-  for (const entry of column.filter(({ swatch }) => swatch.left > left + 2)) {
-    Object.assign(entry, swatchWithin(raster, entry.lines[0]!, [left - 1, entry.swatch.right]));
-  }
-}
-
-/** Adds the entries above and below that were missed, and the lines that names wrap onto. */
-export function completed(page: Page, group: readonly Entry[], glyphs: readonly Glyph[]): Entry[] {
-  const entries = group.map((entry) => ({ ...entry, lines: [...entry.lines] }));
-  const seeds = group.filter(
-    (entry, i) =>
-      entry.swatch.left < entry.lines[0]!.box.left &&
-      !group.slice(0, i).some((other) => gapX(other.swatch, entry.swatch) < 0),
-  );
-  for (const seed of seeds) {
-    const height = letterHeightOf(seed.lines[0]!);
-    const column = (): Entry[] => entries.filter(({ swatch }) => gapX(swatch, seed.swatch) < 0);
-    const { left, right } = unionOf(column().map(({ swatch }) => swatch));
-    const distanceOf = ({ box }: Line): number => Math.min(...column().map((entry) => gapY(boxOfEntry(entry), box)));
-    for (const line of linesFlushWith(page, glyphs, seed).sort(
-      (a, b) => gapY(a.box, seed.swatch) - gapY(b.box, seed.swatch),
-    )) {
-      if (column().some(({ lines }) => lines.some((own) => sharesRow(own, line))) || distanceOf(line) > 3.2 * height)
-        continue;
-      const swatch = swatchWithin(page.raster, line, [left - 1, Math.min(right + 1, line.box.left - 1)]);
-      const isOwn =
-        swatch && (swatch.isJoined ? seed.isJoined : column().every((entry) => gapY(entry.swatch, swatch.swatch) > -2));
-      if (isOwn && !isMidWord(page, line, [left, right])) entries.push({ ...swatch, lines: [line] });
-    }
-    for (const line of linesFlushWith(page, glyphs, seed).sort((a, b) => a.box.top - b.box.top)) {
-      if (
-        column().some(({ lines }) => lines.some((own) => sharesRow(own, line))) ||
-        isMidWord(page, line, [left, right])
-      )
-        continue;
-      column()
-        .find(
-          ({ lines }) =>
-            line.box.top > centreOf(lines.at(-1)!.box)[1] && gapY(line.box, lines.at(-1)!.box) < 0.9 * height,
-        )
-        ?.lines.push(line);
-    }
-    widenLines(page, column());
-  }
-  return entries;
+  return looks.length >= Math.max(2, 0.6 * cells.length);
 }

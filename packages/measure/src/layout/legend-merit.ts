@@ -5,6 +5,7 @@ import { mergeSpans } from "./lattice.ts";
 import { boxOfEntry, type Entry } from "./legend-entries.ts";
 import { colourOfText } from "./page.ts";
 import { spanOf } from "./sides.ts";
+import { isTwin } from "./swatch.ts";
 
 /** An entry whose name has been read. */
 export interface Named extends Entry {
@@ -101,5 +102,7 @@ export function meritOf(group: readonly Named[], plot: Box | undefined, height: 
   const areSame = isOneLook(group) && group[0]!.shape === "patch" && !isBlock(group, height / 2);
   if (shareOf(group, isPunctuation) > 0.7 || areSame || (isInside && (areNumbers || areTerse)))
     return 1 + group.length / 100;
-  return isInside ? group.length : 2 * group.length;
+  // Bullets and initials in a note make entries too, but seldom have swatches of one size in several colours.
+  const isKey = group.every((entry) => isTwin(entry, group[0]!)) && !isOneLook(group);
+  return (isInside ? 1 : 2) * (isKey ? 2.5 : 1) * group.length;
 }

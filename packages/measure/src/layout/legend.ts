@@ -1,4 +1,4 @@
-import { isShape, type Line } from "@unchart/ocr";
+import type { Line, Text } from "@unchart/ocr";
 import {
   areaOf,
   type Box,
@@ -6,6 +6,7 @@ import {
   gapBetween,
   grow,
   heightOf,
+  holds,
   intersectionOf,
   median,
   type Raster,
@@ -16,11 +17,13 @@ import {
 import type { LegendEntry } from "../scene.ts";
 import type { Span } from "./lattice.ts";
 import { partedAtSwatches } from "./legend-cuts.ts";
-import { boxOfEntry, completed, type Entry, entryOf, groupsOf } from "./legend-entries.ts";
+import { boxOfEntry, type Entry, entryOf, groupsOf } from "./legend-entries.ts";
+import { grownLegend, modelsOf } from "./legend-grid.ts";
 import { isBlock, isWordy, meritOf, type Named } from "./legend-merit.ts";
-import { withoutMisfits, withRowsParted } from "./legend-rows.ts";
-import { isLegible, joinPhrases, looksLikeText, type Page, without, withoutLeader } from "./page.ts";
+import { isLegible, joinPhrases, looksLikeText, type Page, peakOf, without, withoutLeader } from "./page.ts";
+import { likeSiblings } from "./siblings.ts";
 import { readTickLabel, spanOf } from "./sides.ts";
+import { isTwin } from "./swatch.ts";
 import { linesAcross, nearestTo } from "./tick-marks.ts";
 
 export interface Legend {
@@ -31,18 +34,25 @@ export interface Legend {
 }
 
 const MOST_GROUPS = 8;
+const MOST_MODELS = 3;
 
 async function named(page: Page, entries: readonly Entry[]): Promise<Named[]> {
-  const all: Named[] = [];
-  for (const entry of entries) {
-    const { text, confidence } = await readTickLabel(page, entry.lines, true);
-    all.push({ ...entry, name: withoutLeader(text), confidence });
-  }
+  const labels: Text[] = [];
+  for (const { lines } of entries) labels.push(await readTickLabel(page, lines, true));
+  const all = likeSiblings(labels).map(
+    ({ text, confidence }, i): Named => ({ ...entries[i]!, name: withoutLeader(text), confidence }),
+  );
   const wordy = all.filter(isWordy);
   // Marks behind a legend read as single characters.
   const isStray = ({ name, shape }: Named): boolean =>
     name.length === 1 && wordy.length >= 2 && wordy.every((entry) => entry.shape !== shape);
-  return all.filter((entry) => isLegible({ text: entry.name, confidence: entry.confidence + 0.1 }) && !isStray(entry));
+  const legible = all.filter(
+    (entry) => isLegible({ text: entry.name, confidence: entry.confidence + 0.1 }) && !isStray(entry),
+  );
+  // A swatch like the others has a series, however badly its name reads.
+  const isVouched = (entry: Named): boolean =>
+    entry.name !== "" && legible.filter((other) => isTwin(entry, other)).length >= 2;
+  return all.filter((entry) => legible.includes(entry) || isVouched(entry));
 }
 
 /** Of entries that claim the same swatch, the one with the longest name. */
@@ -95,8 +105,22 @@ async function legendGroups(
       heightOf(entry.swatch) + widthOf(entry.swatch) > height
     );
   };
+  // Dashes of a grid and marks behind a veil are far fainter than the chart's text.
+  const faintest =
+    0.35 *
+    median(
+      without(page.lines, free)
+        .filter((line) => line.glyphs.length > 1 && looksLikeText(page, line))
+        .map(peakOf),
+    );
   const entries: Entry[] = [];
-  for (const line of joinPhrases(free.filter(({ angle }) => angle === 0).flatMap(partedAtSwatches), 1.7, isParted)) {
+  for (const line of joinPhrases(
+    free
+      .filter((line) => line.angle === 0 && !(peakOf(line) < faintest && line.glyphs.length < 3))
+      .flatMap(partedAtSwatches),
+    1.7,
+    isParted,
+  )) {
     const entry = entryOf(page, line, direction);
     if (entry) entries.push(entry);
   }
@@ -105,20 +129,28 @@ async function legendGroups(
       .filter((line) => looksLikeText(page, line))
       .flatMap(({ glyphs }) => glyphs),
   );
-  const glyphs = page.glyphs.filter((glyph) => !taken.has(glyph) && !isShape(glyph, height));
-  const lengthOf = (group: Entry[]): number => sum(group.map(({ lines }) => Math.min(lines[0]!.glyphs.length, 6)));
+  const glyphs = page.glyphs.filter((glyph) => !taken.has(glyph));
+  const lengthOf = (group: Entry[]): number =>
+    sum(group.map(({ lines }) => Math.min(lines[0]!.glyphs.length, 6) ** 2 / 6));
   const found: { group: Named[]; merit: number }[] = [];
-  for (const rough of groupsOf(entries, height)
-    .sort((a, b) => lengthOf(b) - lengthOf(a))
-    .slice(0, MOST_GROUPS)) {
+  const isInside = ({ swatch }: Entry): boolean => plot !== undefined && holds(grow(plot, height), centreOf(swatch));
+  const roughs = [true, false].flatMap((inside) =>
+    groupsOf(
+      entries.filter((entry) => isInside(entry) === inside),
+      height,
+    ),
+  );
+  for (const rough of roughs.sort((a, b) => lengthOf(b) - lengthOf(a)).slice(0, MOST_GROUPS)) {
     const isKnown = found.some(({ group }) =>
       group.some((entry) => rough.some(({ swatch }) => gapBetween(boxOfEntry(entry), swatch) < 0)),
     );
-    if (isKnown || (found.some(({ merit }) => merit >= 2) && lengthOf(rough) < 5)) continue;
-    const tidied = withoutMisfits(withRowsParted(page, await named(page, rough), glyphs), glyphs);
-    const group = withoutRivals(await named(page, completed(page, tidied, glyphs)));
-    const merit = meritOf(group, plot, height);
-    if (merit > 0) found.push({ group, merit });
+    if (isKnown || (found.some(({ merit }) => merit >= 2) && lengthOf(rough) < 4)) continue;
+    for (const model of modelsOf(page, rough).slice(0, direction < 0 ? MOST_MODELS : 1)) {
+      const group = withoutRivals(await named(page, direction < 0 ? grownLegend(page, rough, model, glyphs) : rough));
+      const merit = meritOf(group, plot, height);
+      if (merit > 0) found.push({ group, merit });
+      if (merit >= 2) break;
+    }
   }
   const [best, ...others] = found.sort((a, b) => b.merit - a.merit);
   if (!best) return [];
@@ -129,8 +161,13 @@ async function legendGroups(
     (merit >= Math.max(2, group.length) || isNear(group)) &&
     Math.abs(size(group) - size(best.group)) <= 0.25 * size(best.group) + 1;
   const groups = [best, ...others.filter(belongs)].map(({ group }) => group);
-  const kept = withoutRivals(groups.flat());
-  return groups.map((group) => group.filter((entry) => kept.includes(entry))).filter((group) => group.length > 0);
+  const isApart = (entry: Named, index: number): boolean =>
+    groups
+      .slice(0, index)
+      .every((group) => group.every((other) => gapBetween(boxOfEntry(other), boxOfEntry(entry)) >= 0));
+  return groups
+    .map((group, index) => group.filter((entry) => isApart(entry, index)))
+    .filter((group) => group.length > 0);
 }
 
 function inReadingOrder(entries: Named[], height: number): Named[] {

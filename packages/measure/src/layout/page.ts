@@ -165,3 +165,8 @@ export function baselineOf(line: Line): number {
 export function withoutLeader(text: string): string {
   return text.replace(/^[-—_·.'`]+ ?(?=\p{L})/u, "");
 }
+
+/** The greatest contrast in a line's ink. */
+export function peakOf({ glyphs }: Line): number {
+  return Math.max(...glyphs.map(({ peak }) => peak));
+}

@@ -90,11 +90,18 @@ export async function readScene(
     return openPage(raster, ocr, layer);
   };
   const sized = await workableView(figure);
-  const skew = skewOf(sized.raster);
-  const view = skew === 0 ? sized : await turnedView(sized, -skew);
-  const page = open(view, -skew);
-  const rules = findRules(view.raster);
-  const scene = await sceneOf(page, rules, view, given);
+  const readAt = async (
+    skew: number,
+  ): Promise<{ skew: number; view: View; page: Page; rules: Rules; scene: Scene }> => {
+    const view = skew === 0 ? sized : await turnedView(sized, -skew);
+    const [page, rules] = [open(view, -skew), findRules(view.raster)];
+    return { skew, view, page, rules, scene: await sceneOf(page, rules, view, given) };
+  };
+  const straightened = await readAt(skewOf(sized.raster));
+  // With no rules to go by, a sloping line of data passes for skew.
+  const asGiven = straightened.skew !== 0 && usualAxesOf(straightened.scene) < 2 ? await readAt(0) : straightened;
+  const { skew, view, page, rules, scene } =
+    usualAxesOf(asGiven.scene) > usualAxesOf(straightened.scene) ? asGiven : straightened;
   const turn = await turnOf(page, scene);
   if (turn !== 0) {
     const upright = await turnedView(sized, turn - skew);

@@ -1,8 +1,8 @@
-import { cutLine, gapsOf, gapY, type Line } from "@unchart/ocr";
+import { type Glyph, gapY, type Line, linesAt } from "@unchart/ocr";
 import { centreOf, median, pixelOf, sum } from "@unchart/table";
 import type { Side } from "../scene.ts";
 import { categoryColumn, rowUnder } from "./category-runs.ts";
-import { mergeSpans, middleOf, overlapOf, type Span } from "./lattice.ts";
+import { mergeSpans, overlapOf, type Span } from "./lattice.ts";
 import { looksLikeText, type Page, without } from "./page.ts";
 import { labelRows } from "./rows.ts";
 import type { Rule, Rules } from "./rules.ts";
@@ -130,21 +130,20 @@ function columnBeside(
     side === "bottom"
       ? [spine.length > 0 ? Math.min(...uprights.map(({ from }) => from)) - height : 0, edge.top]
       : [edge.bottom, page.raster.height];
-  // A name may have run on into the hatching of its bar.
-  const cutAtAxis = (line: Line): Line[] => {
-    const gap =
-      line.angle === 0 &&
-      gapsOf(line).find(
-        ([from, to]) => to - from >= 0.55 * height && from < first && Math.abs(to - first) < 0.6 * height,
-      );
-    return gap ? cutLine(line, [middleOf(gap)]) : [line];
+  const taken = new Set(linesOfRun(row).flatMap(({ glyphs }) => glyphs));
+  // Names are chained afresh from the glyphs beside the plot, since they may have run on into the pattern of a bar.
+  const linesUpTo = (right: number): Line[] => {
+    const isWithin = ({ box }: Line | Glyph): boolean =>
+      box.top >= top && centreOf(box)[1] <= bottom && box.right <= right;
+    const cut = page.lines.filter((line) => line.box.left < right - height && line.box.right > right);
+    const loose = cut.flatMap(({ glyphs }) => glyphs).filter((glyph) => isWithin(glyph) && !taken.has(glyph));
+    const fresh = linesAt(loose, 0, page.letterHeight).filter(
+      (line) => line.glyphs.length > 2 && looksLikeText(page, line),
+    );
+    return [...lines.filter(isWithin), ...fresh];
   };
-  const within = lines.flatMap(cutAtAxis).filter(({ box }) => box.top >= top && centreOf(box)[1] <= bottom);
-  const outside = within.filter(({ box }) => box.right <= first + 0.5 * height);
-  return categoryColumn(
-    page,
-    outside.length >= 2 ? outside : within.filter(({ box }) => box.right <= zero + 0.5 * height),
-  );
+  const outside = linesUpTo(spine.some(({ at }) => Math.abs(at - first) < 2) ? first : first + 0.5 * height);
+  return categoryColumn(page, outside.length >= 2 ? outside : linesUpTo(zero + 0.5 * height));
 }
 
 function topOrBottom(page: Page, rules: Rules, row: Run): Side {

@@ -1,6 +1,7 @@
 import { gapY, type Line, letterHeightOf, linesAt } from "@unchart/ocr";
 import { type Box, centreOf, heightOf, median, parseNumber, quantile, unionOf, widthOf } from "@unchart/table";
 import { unevenness } from "./lattice.ts";
+import { areKeyed } from "./legend-entries.ts";
 import { isLegible, looksLikeText, type Page } from "./page.ts";
 import { alignedGroups, type Cells } from "./rows.ts";
 import { heightOfRun, isSlanted, placeOf, type Run, reachOf, readTickLabel, type TickLabel } from "./sides.ts";
@@ -107,7 +108,7 @@ async function scaledRuns(page: Page, candidates: Cells[], upright: boolean): Pr
   for (const cells of worthTrying.sort((a, b) => merit(b) - merit(a)).slice(0, MOST_TRIES)) {
     if (cells.length < 3 && (runs.length > 0 || !isUsualPlace(page, cells[0]![0]!.box, upright))) continue;
     const run = await scaledRun(page, cells, upright);
-    if (run && reachOf(run)[1] - reachOf(run)[0] >= shortest) runs.push(run);
+    if (run && reachOf(run)[1] - reachOf(run)[0] >= shortest && !areKeyed(page, cells)) runs.push(run);
   }
   return runs.sort((a, b) => strengthOf(b) - strengthOf(a));
 }
@@ -147,7 +148,8 @@ export async function scaledColumns(page: Page, lines: readonly Line[]): Promise
   const isWorthTurning = (column: Line[]): boolean =>
     isOuter(column) &&
     !isSettled(column) &&
-    !column.some((line) => line.angle === 0 && widthOf(line.box) > 1.8 * heightOf(line.box)) &&
+    column.filter((line) => line.angle === 0 && widthOf(line.box) > 1.8 * heightOf(line.box)).length <=
+      column.length / 4 &&
     (!columns.some(isSettled) || column.filter(({ angle }) => angle === 90).length >= 2);
   const uprights = await scaledRuns(
     page,

@@ -5,6 +5,7 @@ import {
   centreOf,
   grow,
   heightOf,
+  median,
   quantile,
   type Raster,
   unionOf,
@@ -18,10 +19,12 @@ import { baselineOf } from "./page.ts";
 export interface Swatch extends Omit<LegendEntry, "name"> {
   /** True when the ink runs on above or below: swatches that touch each other, or a bar. */
   isJoined: boolean;
+  /** True when it has a form that text seldom has: a closed oblong, a level stroke, a marker that is the same both ways. */
+  isDrawn: boolean;
 }
 
 /** The strip of the picture beside a name in which its swatch would lie. */
-interface Strip {
+export interface Strip {
   raster: Raster;
   middle: number;
   height: number;
@@ -32,9 +35,17 @@ type Column = [x: number, inked: Span];
 
 const FAINTEST = 22;
 
-function stripOf(raster: Raster, line: Line): Strip {
-  const height = Math.max(letterHeightOf(line), 0.75 * heightOf(line.box));
-  const middle = (line.box.top + baselineOf(line)) / 2 + 0.08 * height;
+function stripHeightOf(line: Line): number {
+  return Math.max(letterHeightOf(line), 0.75 * heightOf(line.box));
+}
+
+/** The level at which a swatch stands beside this line. */
+export function stripMiddleOf(line: Line): number {
+  return (line.box.top + baselineOf(line)) / 2 + 0.08 * stripHeightOf(line);
+}
+
+export function stripOf(raster: Raster, line: Line): Strip {
+  const [height, middle] = [stripHeightOf(line), stripMiddleOf(line)];
   // The inside of a legend's frame may be too small to have been found as ground, so it is sampled round the name.
   const { left, top, right, bottom } = grow(line.box, 2);
   const rim = [top, bottom - 1].flatMap((y) => coloursIn(raster, { left, right, top: y, bottom: y + 1 }));
@@ -108,7 +119,50 @@ function hasCorners({ raster, ground }: Strip, box: Box): boolean {
   return corners.filter(Boolean).length >= 3;
 }
 
-function describe(strip: Strip, found: readonly Column[]): Swatch | undefined {
+/** A patch has a straight top and bottom, and is inked all down each side, where letters such as E are open. */
+function isClosed({ raster, ground }: Strip, columns: readonly Column[]): boolean {
+  const { left, top, right, bottom } = boxOf(columns);
+  const isStraight = (ends: number[]): boolean =>
+    ends.filter((end) => end === median(ends)).length >= 0.7 * ends.length;
+  const isInked = (xs: number[]): boolean => {
+    const side = Array.from({ length: bottom - top - 2 }, (_, i) =>
+      Math.max(...xs.map((x) => distance(colourAt(raster, x, top + 1 + i), ground))),
+    );
+    return Math.min(...side) >= 0.4 * median(side);
+  };
+  const areLevel = [0, 1].every((end) => isStraight(columns.slice(1, -1).map(([, span]) => span[end]!)));
+  return areLevel && isInked([left, left + 1]) && isInked([right - 2, right - 1]);
+}
+
+function isThin({ height, middle }: Strip, column: Column): boolean {
+  return depthOf(column) <= 0.5 * height + 1 && Math.abs(middleOf(column[1]) - middle) < 0.3 * height + 0.5;
+}
+
+/** A level stroke, whole or in dashes, with at most one marker on it. */
+function isStroke(strip: Strip, columns: readonly Column[]): boolean {
+  const thick = columns.filter((column) => !isThin(strip, column) || depthOf(column) > 0.35 * strip.height + 1);
+  const marker = Math.max(0, widthOf(boxOf(thick)));
+  return marker <= Math.min(1.7 * strip.height + 1, 0.7 * widthOf(boxOf(columns))) && thick.length >= 0.75 * marker;
+}
+
+function isSymmetric(columns: readonly Column[]): boolean {
+  const alike = columns.filter(([, span], i) =>
+    span.every((end, k) => Math.abs(end - columns.at(-1 - i)![1][k]!) <= 1),
+  );
+  return alike.length >= 0.6 * columns.length && columns.length === widthOf(boxOf(columns));
+}
+
+/** Drops the side of a legend's frame, which a line or a marker may all but touch. */
+function withoutWall({ height }: Strip, columns: readonly Column[]): Column[] {
+  const fromLeft = [...columns].sort((a, b) => a[0] - b[0]);
+  const end = fromLeft.findIndex((column) => depthOf(column) < 1.5 * height);
+  const isWall =
+    end > 0 && end <= 3 && (fromLeft[end]![0] > fromLeft[end - 1]![0] + 1 || depthOf(fromLeft[end]!) < 0.6 * height);
+  return isWall ? fromLeft.slice(end) : fromLeft;
+}
+
+function describe(strip: Strip, inked: readonly Column[]): Swatch | undefined {
+  const found = withoutWall(strip, inked);
   const { raster, middle, height } = strip;
   const isTall = (column: Column): boolean => depthOf(column) > 2.8 * height;
   const clipped: Span = [Math.round(middle - 0.6 * height), Math.round(middle + 0.6 * height)];
@@ -130,10 +184,17 @@ function describe(strip: Strip, found: readonly Column[]): Swatch | undefined {
     hasCorners(strip, swatch)
   ) {
     const inner = grow(swatch, -Math.max(1, 0.25 * Math.min(widthOf(swatch), heightOf(swatch))));
-    return { swatch, shape: "patch", colour: medianColour(coloursIn(raster, inner)), isJoined };
+    return {
+      swatch,
+      shape: "patch",
+      colour: medianColour(coloursIn(raster, inner)),
+      isJoined,
+      isDrawn: isClosed(strip, columns),
+    };
   }
   const shape = widthOf(swatch) >= 1.6 * heightOf(swatch) ? "line" : "marker";
-  return { swatch, shape, colour: strongestColour(strip, swatch, shape === "line" ? 0.4 : 0.6), isJoined };
+  const isDrawn = shape === "line" ? isStroke(strip, columns) && widthOf(swatch) > 1.2 * height : isSymmetric(columns);
+  return { swatch, shape, colour: strongestColour(strip, swatch, shape === "line" ? 0.4 : 0.6), isJoined, isDrawn };
 }
 
 /** The sample of ink that stands alone beside a name: to its left, or with `direction` 1 to its right, within `room`. */
@@ -141,29 +202,34 @@ export function swatchBeside(raster: Raster, line: Line, direction: number, room
   const strip = stripOf(raster, line);
   const { height } = strip;
   const start = direction < 0 ? line.box.left - 2 : line.box.right + 1;
-  const isThin = (column: Column): boolean =>
-    depthOf(column) <= 0.5 * height + 1 && Math.abs(middleOf(column[1]) - strip.middle) < 0.3 * height + 0.5;
+  const isFlat = (column: Column): boolean => isThin(strip, column);
   const kept: Column[] = [];
   for (const column of columnsOf(strip, start, start + direction * Math.max(0, Math.min(13 * height, room - 2)))) {
     const last = kept.at(-1);
     const gap = Math.abs(column[0] - (last?.[0] ?? start)) - 1;
-    if (gap > (last ? (isThin(column) ? 0.8 * height : isThin(last) ? 0.5 * height : 0) : 4.5 * height)) break;
+    if (gap > (last ? (isFlat(column) ? 0.8 * height : isFlat(last) ? 0.5 * height : 0) : 4.5 * height)) break;
     if (
       last &&
       gap > 0 &&
       kept.length > 0.55 * height &&
-      kept.filter(isThin).length < 0.3 * kept.length &&
-      !isThin(column)
+      kept.filter(isFlat).length < 0.3 * kept.length &&
+      !isFlat(column)
     )
       break;
-    if (last && depthOf(column) > 2.8 * height && (gap > 0 || isThin(last))) break;
+    if (last && depthOf(column) > 2.8 * height && (gap > 0 || isFlat(last))) break;
     kept.push(column);
   }
   return widthOf(boxOf(kept)) <= 10 * height ? describe(strip, kept) : undefined;
 }
 
-/** The swatch of a name that lines up with another, whose swatch shows where to look. */
-export function swatchWithin(raster: Raster, line: Line, [left, right]: Span): Swatch | undefined {
-  const strip = stripOf(raster, line);
+/** The swatch in this part of a strip, where other entries of its legend have theirs. */
+export function swatchWithin(strip: Strip, [left, right]: Span): Swatch | undefined {
   return describe(strip, columnsOf(strip, Math.round(left), Math.round(right)));
+}
+
+/** Whether `a` is plainly a swatch, and of the size of `b`. */
+export function isTwin(a: Swatch, b: Swatch): boolean {
+  const isNear = (sizeOf: typeof widthOf): boolean =>
+    Math.abs(sizeOf(a.swatch) - sizeOf(b.swatch)) <= 1 + 0.12 * sizeOf(b.swatch);
+  return a.isDrawn && isNear(widthOf) && (isNear(heightOf) || (a.shape === "line" && b.shape === "line"));
 }

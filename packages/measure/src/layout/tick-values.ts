@@ -26,8 +26,6 @@ function tidy(text: string): string {
     .replace(/(?<=\d ?m)[3*"'?]$/, "³")
     .replace(/ ?[-+_·:'.,]+$|^[_·:',]+/g, "")
     .replace(/(?<=[\d.,-]) (?=[.,]|\d{1,2}(?!\d))|(?<=[.,-]) /g, "")
-
-    .replace(/^S(?=\d)/, "$")
     .replace(/^\(([^()]+)$|^([^()]+)\)$/, "($1$2)")
     .trim();
 }
@@ -36,11 +34,16 @@ function tidy(text: string): string {
 export async function asNumberText(page: Page, label: TickLabel): Promise<string | undefined> {
   const [line] = label.lines as [Line];
   const asNumber = (text: string): string | undefined => {
-    const number = trueToShape(tidy(text), line);
+    // "S1" names a sample, where "S10.5" or "S200" is a misread price.
+    const number = trueToShape(tidy(text).replace(/^S(?=0$|\d[.,]|\d[05]|\d{3}|\d+[kKMB])/, "$"), line);
     return parseNumber(number) === undefined ? undefined : number;
   };
   const plain = asNumber(label.text);
-  if (plain || label.lines.length > 1 || (label.confidence > 0.9 && /[^\P{L}oOlISB]|\d[-/]\d/u.test(label.text)))
+  if (
+    plain ||
+    label.lines.length > 1 ||
+    (label.confidence > 0.9 && /[^\P{L}oOlISB]|^[SB]\d\d?$|\d[-/]\d/u.test(label.text))
+  )
     return plain;
   const { text, confidence } = await page.read(line, { alphabet: NUMERALS });
   return confidence > 0.15 && text.length >= label.text.replaceAll(" ", "").length - 1 ? asNumber(text) : undefined;
@@ -87,15 +90,23 @@ function fitDates(labels: readonly TickLabel[], slack: number): Numbers | undefi
   return fit && !fit.scale.log ? { ...fit, dateUnit } : undefined;
 }
 
-/** Other ways to take the labels, for faults that run through a whole axis. */
+/** The ways to take the labels, the likeliest first, allowing for faults that run through a whole axis. */
 function variantsOf(texts: readonly (string | undefined)[]): (string | undefined)[][] {
-  const variants = [[...texts]];
-  // A faint decimal point is easily lost, and a leading zero shows where it was.
-  if (texts.some((text) => /^-?0\.\d/.test(text ?? "")))
-    variants.push(texts.map((text) => text?.replace(/^(-?0)(?=\d+$)/, "$1.")));
+  const mended = (fault: RegExp, right: string): (string | undefined)[] =>
+    texts.map((text) => text?.replace(fault, right));
+  const count = (form: RegExp): number => texts.filter((text) => form.test(text ?? "")).length;
+  // A small percent sign reads as 96.
+  const variants = count(/[05]96$|%6$/) >= 0.5 * texts.length ? [mended(/[9%]6$/, "%")] : [];
+  variants.push([...texts]);
+  // A faint decimal point is easily lost. A leading zero, or the other labels, show where it was.
+  if (count(/^-?0\.\d/) > 0) variants.push(mended(/^(-?0)(?=\d+$)/, "$1."));
+  const [, mark, decimals] = texts.map((text) => /([.,])(\d{1,2})$/.exec(text ?? "")).find(Boolean) ?? [];
+  if (decimals) variants.push(mended(new RegExp(`^(-?\\d+)(?=\\d{${decimals.length}}$)`), `$1${mark}`));
+  // A comma loses its tail.
+  if (count(/,\d{3}$/) > 0) variants.push(mended(/(?<=[1-9]\d*)\.(?=\d{3}(?!\d))/g, ","));
   // A small sign after the number passes for a digit.
   const sign = texts.map((text) => /[%\p{Sc}]$/u.exec(text ?? "")?.[0]).find(Boolean);
-  if (sign) variants.push(texts.map((text) => text?.replace(/(?<=\d)[\dS]$/, sign)));
+  if (sign) variants.push(mended(/(?<=\d)[\dS]$/, sign));
   return variants;
 }
 

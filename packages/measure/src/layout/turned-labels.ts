@@ -1,6 +1,6 @@
-import { extentOf, type Glyph, glyphOf, isShape, type Line, lineOf, splitLine, turned } from "@unchart/ocr";
-import { centreOf, heightOf, sum } from "@unchart/table";
-import { evenlySpaced, mergeSpans, type Span } from "./lattice.ts";
+import { extentOf, type Glyph, gapY, glyphOf, isShape, type Line, lineOf, splitLine, turned } from "@unchart/ocr";
+import { centreOf, heightOf, sum, unionOf, widthOf } from "@unchart/table";
+import { evenlySpaced, mergeSpans, type Span, unevenness } from "./lattice.ts";
 import { looksLikeText, type Page } from "./page.ts";
 import type { Cells } from "./rows.ts";
 import { placeOf, spanOf } from "./sides.ts";
@@ -79,20 +79,51 @@ export function turnedCells(page: Page, glyphs: readonly Glyph[], angle: number,
 
 const USUAL_ANGLES = [90, 45, 30, 60, -45, -30, -60];
 
-/** The angle along which these glyphs fall most sharply into strips. */
-export function likeliestAngle(glyphs: readonly Glyph[], height: number): number {
+/** The usual angles, first those along which these glyphs fall most sharply into strips. */
+function anglesOf(glyphs: readonly Glyph[], height: number): number[] {
   const contrastAt = (angle: number): number => {
     const { counts } = profileOf(glyphs, angle);
     const reach = Math.ceil(height / 2);
     const steps = [...counts].map((count, i) => (count - (counts[i + reach] ?? 0)) ** 2);
     return sum(steps) / sum([...counts].map((count) => count ** 2));
   };
-  return USUAL_ANGLES.map((angle) => [angle, contrastAt(angle)] as const).sort((a, b) => b[1] - a[1])[0]![0];
+  return USUAL_ANGLES.map((angle) => [angle, contrastAt(angle)] as const)
+    .sort((a, b) => b[1] - a[1])
+    .map(([angle]) => angle);
+}
+
+/** How much of the glyphs' ink these lines hold, with an allowance for specks and tick marks. */
+export function shareExplained(glyphs: readonly Glyph[], lines: readonly Line[]): number {
+  const inkOf = (some: readonly Glyph[]): number => sum(some.map(({ xs }) => xs.length));
+  const band = unionOf(glyphs.map(({ box }) => box));
+  const held = lines.flatMap((line) => line.glyphs).filter(({ box }) => gapY(box, band) < 0);
+  return glyphs.length > 0 ? Math.min(1, (1.2 * inkOf(held)) / inkOf(glyphs)) : 1;
+}
+
+/** The glyphs as turned labels. Short labels hardly show their angle, so a few are read at each until they read well. */
+export async function likeliestCells(page: Page, glyphs: readonly Glyph[]): Promise<Cells> {
+  let best = { cells: [] as Cells, merit: 0 };
+  for (const angle of new Set([anglesOf(glyphs, page.letterHeight)[0]!, ...USUAL_ANGLES.slice(0, 5)])) {
+    const cells = turnedCells(page, glyphs, angle, page.letterHeight);
+    if (cells.length < 2) continue;
+    let merit = 0;
+    for (const share of [0.3, 0.7]) {
+      const { text, confidence } = await page.read(cells[Math.floor(share * cells.length)]![0]!);
+      merit += (text.length > 1 ? confidence : 0.5 * confidence) / 2;
+    }
+    const isEven = !(unevenness(cells.map((cell) => placeOf(cell, false))) > 0.4 * page.letterHeight);
+    merit *= shareExplained(glyphs, cells.flat()) * (isEven ? 1 : 0.85);
+    if (merit > best.merit) best = { cells, merit };
+    if (merit > 0.92) break;
+  }
+  return best.cells;
 }
 
 /** The glyphs from `top` down to the first blank stretch, between `left` and `right`. */
 export function bandOf(page: Page, top: number, [left, right]: Span, except: readonly Line[]): Glyph[] {
-  const taken = new Set(except.flatMap(({ glyphs }) => glyphs));
+  const isTitle = ({ angle, box, glyphs }: Line): boolean =>
+    angle === 0 && glyphs.length >= 4 && widthOf(box) > 3 * heightOf(box) && box.top > top + 2 * page.letterHeight;
+  const taken = new Set([...except, ...page.lines.filter(isTitle)].flatMap(({ glyphs }) => glyphs));
   const below = page.glyphs.filter(
     (glyph) =>
       glyph.box.top >= top &&
