@@ -41,6 +41,7 @@ async function installAndRead(spec) {
     "node_modules/unchart/examples/rainfall.png",
   );
   expect(table).toMatch(/,Coast,Highlands\nWinter,31[12]/);
+  expect(existsSync(join(project, "node_modules/unchart/dist/page/index.html"))).toBe(true);
   return { project, table };
 }
 

@@ -23,9 +23,8 @@ test("corrections reach every batch and export, and outlast a lost Redis, a dele
   ]);
   const files = await pictures(2);
   const [{ id }, twin] = [await client.submit({ files }), await client.submit({ files: files.toReversed() })];
-  const single = await client.submitChart(files[0].content);
   await Promise.all([client.wait(id), client.wait(twin.id)]);
-  await eventually(async () => (await client.chart(single.id)).status).toBe("done");
+  const single = await client.submitChart(files[0].content, "lone.png");
   const { cursor } = await exportedRows(client, twin.id);
   const reviewer = new Reviewer(client, id);
 
@@ -54,6 +53,8 @@ test("corrections reach every batch and export, and outlast a lost Redis, a dele
   expect(await textAt(client, `/v1/batches/${id}/charts/0-0/table.csv`)).toMatch(table);
   expect(await textAt(client, `/v1/charts/${single.id}/table.csv`)).toMatch(table);
   await expect(textAt(client, `/v1/batches/${id}/charts/1-0/table.csv`)).rejects.toThrow("Ben rejected the chart");
+  const [listed] = (await new Reviewer(client, "singles").queue()).items;
+  expect(listed).toMatchObject({ key: single.id, origin: { file: "lone.png" }, trusted: 1 });
   const counts = { charts: { waiting: 2, accepted: 0, rejected: 1 }, cells: { trusted: 1 } };
   await eventually(() => new Reviewer(client, twin.id).summary()).toMatchObject(counts);
   async function expectCorrections(batch, after) {
@@ -92,7 +93,7 @@ test("in a folder, corrections rewrite the files, and extract keeps them", async
   const run = (...args) => unchart([...args, "--out", "out", "--processes", "1"], { cwd });
   const read = (name) => readFileSync(join(cwd, "out", name), "utf8");
   const overlay = () => readFileSync(join(cwd, "out/all/wide.overlay.png"));
-  await Promise.all([run("extract", "in", "--overlay"), run("fields", invoice, "--field", "Total")]);
+  await Promise.all([run("extract", "in", "--overlay"), run("fields", invoice, "--field", "开票日期")]);
   const { reviewer, client, stop } = await startReview(join(cwd, "out"));
   await eventually(async () => (await reviewer.summary()).busy).toBe(false);
   const { items } = await reviewer.queue();
@@ -116,7 +117,7 @@ test("in a folder, corrections rewrite the files, and extract keeps them", async
   const boxed = await reviewer.box(document, 1, { left: 0, top: 0, right: 640, bottom: 430 });
   expect(boxed.sheet.reading.rows).toEqual(RAINFALL.rows);
   await act(reviewer, boxed.key, judge("accepted"));
-  await act(reviewer, fields.key, editing({ type: "field", key: "Total", value: "1.00" }));
+  await act(reviewer, fields.key, editing({ type: "field", key: "开票日期", value: "1.00" }));
 
   const audit = await reviewer.startAudit(1000);
   const index = audit.cells.findIndex((cell) => cell.key === boxed.key);
@@ -135,12 +136,12 @@ test("in a folder, corrections rewrite the files, and extract keeps them", async
   for (const name of ["all", ".unchart", "invoice.json"]) rmSync(join(cwd, "out", name), { recursive: true });
   await Promise.all([
     run("extract", "in", "--export", "cells.csv"),
-    run("fields", invoice, "--field", "Total", "Date"),
+    run("fields", invoice, "--field", "开票日期", "交款人"),
   ]);
   expect([read("all/wide.csv"), read("../cells.csv")]).toEqual([table, exported]);
   expect(existsSync(join(cwd, "out/all/wide.p1.f102.csv"))).toBe(true);
   expect(JSON.parse(read("invoice.json")).fields).toMatchObject({
-    Total: { value: "1.00", source: "corrected" },
-    Date: {},
+    开票日期: { value: "1.00", source: "corrected" },
+    交款人: { value: "王小明" },
   });
 });

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { S3 } from "@aws-sdk/client-s3";
+import { Reviewer } from "@unchart/client";
 import getPort from "get-port";
 import { expect, test } from "vitest";
 import { exportedRows, sharedBy, sound, startServer, zipOf } from "./support/batches.ts";
@@ -76,9 +77,18 @@ test("a batch is read from an S3 prefix into S3 storage, and deleted from it", a
   expect(Buffer.from(await (await client.figure(id, "1-0")).arrayBuffer())).toEqual(objects["in/a b+é.png"]);
   expect(readdirSync(data)).toEqual([]);
 
+  // Of two servers that save on one revision, one wins.
+  const other = await startServer("api", flags, { env });
+  const reviewers = [client, other.client].map((each) => new Reviewer(each, id));
+  const { revision } = await reviewers[0].chart("1-0");
+  const action = { type: "edit", edits: [{ type: "set", row: "0", column: "0", value: 7 }] };
+  const saves = await Promise.allSettled(reviewers.map((each) => each.correct("1-0", { revision, action })));
+  expect(saves.map(({ reason }) => reason?.code).sort()).toEqual(["conflict", undefined]);
+
   await redis.flushall();
   expect(sound(await client.wait(id))).toMatchObject(counts);
+  expect((await exportedRows(client, id)).rows[0]).toMatchObject({ value: "7", source: "corrected" });
   await client.delete(id);
-  await eventually(stored).toEqual([]);
+  await eventually(stored).toMatchObject([{ Key: expect.stringMatching(/^store\/corrections\//) }]);
   expect(model.calls).toHaveLength(3);
 });

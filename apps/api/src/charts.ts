@@ -92,7 +92,7 @@ export function chartRoutes(services: Services, changes: Subscription): Route[] 
           const { path, name, hash } = await checkChart(file);
           await keepFile(services, SINGLE, { hash, path });
           const id = chartIdOf(hash, plan);
-          await noteSingle(services, id);
+          await noteSingle(services, id, name);
           const status = await startChart(services, id, { upload: { hash, name: name.slice(0, 1024), plan } });
           response.location(`/v1/charts/${id}`);
           return { id, status };

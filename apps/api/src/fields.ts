@@ -43,7 +43,7 @@ export function fieldsRoutes(services: Services): Route[] {
     const plan = await planFields(usual, hash, { keys, lines }, storage);
     await keepFile(services, SINGLE, { hash, path });
     const id = chartIdOf(hash, plan);
-    await noteSingle(services, id);
+    await noteSingle(services, id, name);
     return { id, status: await startChart(services, id, { upload: { hash, name: name.slice(0, 1024), plan } }) };
   }
 

@@ -5,6 +5,8 @@ import { z } from "zod";
 import { pageQuerySchema } from "./requests.ts";
 import { batchSchema, failureSchema } from "./responses.ts";
 
+const LEAST_BOX = 16;
+
 const count = z.int();
 const place = originSchema.pick({ file: true, page: true, figure: true, whole: true, caption: true });
 const by = z.string().trim().min(1).max(100).default("anonymous").describe("Who makes the change, for the log");
@@ -86,7 +88,12 @@ export const correctionSchema = z.strictObject({
 });
 export type Correction = z.input<typeof correctionSchema>;
 
-export const boxingSchema = z.strictObject({ by, box: boxSchema.describe("In the units of the page's `box`") });
+export const boxingSchema = z.strictObject({
+  by,
+  box: boxSchema
+    .refine(({ left, top, right, bottom }) => Math.min(right - left, bottom - top) >= LEAST_BOX, "the box is too small")
+    .describe("In the units of the page's `box`"),
+});
 
 export const reviewDocumentSchema = z.object({
   key: z.string(),

@@ -27,6 +27,8 @@ export interface Document {
   pages: number;
   /** In reading order; pages count from 1. A page that cannot be drawn fails with a `DocumentError`. */
   figuresOn(page: number): Promise<Figure[]>;
+  /** What lies in a box on the page, taken as one figure. */
+  figureIn(page: number, box: Box): Promise<Figure>;
   /** The page as a whole, for reading its text. */
   wholePage(page: number): Promise<WholePage>;
   close(): void;

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { Raster } from "@unchart/table";
 import sharp, { type Metadata, type Sharp } from "sharp";
+import { figureInBox } from "./boxed.ts";
 import type { Document, EncodedImage, Figure } from "./document.ts";
 import { asCorrupt } from "./errors.ts";
 import { figuresOf } from "./figures.ts";
@@ -54,6 +55,7 @@ export async function openPicture(path: string, format: string): Promise<Documen
     format,
     pages,
     figuresOn: (page) => figuresOn(page).catch(corrupt),
+    figureIn: (page, box) => decode(page).then(({ raster }) => figureInBox(scannedPage(raster), box), corrupt),
     wholePage: (page) => decode(page).then(({ raster }) => wholePicture(raster), corrupt),
     close: () => {},
   };

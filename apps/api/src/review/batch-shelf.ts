@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { Batch, Collection, QueueItem, ReviewDocument } from "@unchart/client";
 import { Fetcher, hashOf, keys, storeImage } from "@unchart/pipeline";
 import {
@@ -12,6 +12,7 @@ import {
   keysAtStage,
   loadChart,
   locateChart,
+  readInput,
   readOutcome,
   recount,
   runningKeys,
@@ -35,9 +36,9 @@ async function chartsPerMinute(services: Services, { id, status, created, ended,
 }
 
 async function nameOf(services: Services, { id, name, submitted }: Batch): Promise<string> {
-  if (name) return name;
-  const first = (await readOutcome(services.storage, { id, key: "0" }))?.input.file;
-  return first ? first + (submitted > 1 ? ` and ${(submitted - 1).toLocaleString("en")} more` : "") : id.slice(0, 8);
+  if (name || submitted === 0) return name || id;
+  const first = await readInput(services.storage, { id, key: "0" });
+  return basename(first.file) + (submitted > 1 ? ` and ${(submitted - 1).toLocaleString("en")} more` : "");
 }
 
 export async function summaryOf(services: Services, batch: Batch): Promise<Collection> {

@@ -18,7 +18,7 @@ export function queueBackend(services: Services): Backend {
     pool: new Pool(Math.min(MOST_PROCESSES, resources.processes), resources),
     async collections(offset, limit) {
       const { total, items } = await listBatches(services, offset, limit);
-      const hasSingles = offset === 0 && (await recentSingles(services)).length > 0;
+      const hasSingles = offset === 0 && (await recentSingles(services)).size > 0;
       const summaries = [
         ...items.map((batch) => summaryOf(services, batch)),
         ...(hasSingles ? [singles.summary()] : []),

@@ -4,9 +4,11 @@ import { readFile, writeFile } from "node:fs/promises";
 import { loadavg } from "node:os";
 import { join } from "node:path";
 import { type Client, Reviewer } from "@unchart/client";
+import { sum } from "@unchart/table";
 import { PDFDocument } from "pdf-lib";
+import pidusage from "pidusage";
 import type { Browser } from "playwright-core";
-import { withSystem } from "../rig/system.ts";
+import { type System, withSystem } from "../rig/system.ts";
 import { spread, timed } from "../rig/timing.ts";
 import { launchChromium } from "./browser.ts";
 
@@ -27,22 +29,33 @@ async function finished(client: Client, source: string, copies: number): Promise
   return new Reviewer(client, (await client.wait((await client.submit({ manifest })).id)).id);
 }
 
-/** With nothing cached, until the queue, the first chart's picture and its table are all there. */
-async function timeOpening(browser: Browser, url: string): Promise<number> {
-  const page = await browser.newPage();
-  await page.addInitScript(`new MutationObserver(() => {
-    const isOpen = [".queue li", ".viewport.loaded", ".grid td"].every((part) => document.querySelector(part));
-    if (isOpen) window.opened ??= performance.now();
-  }).observe(document, { subtree: true, childList: true, attributes: true })`);
-  await page.goto(url);
-  await page.locator(".viewport.loaded").waitFor();
-  return page.evaluate<number>("window.opened").finally(() => page.close());
+async function cpuOf(browser: Browser, system: System): Promise<number> {
+  const session = await browser.newBrowserCDPSession();
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  const servers = [system.all("api")[0]!.program, system.redisServer].map(({ pid }) => pidusage(pid));
+  return (
+    1000 * sum(processInfo.map(({ cpuTime }) => cpuTime)) + sum((await Promise.all(servers)).map(({ ctime }) => ctime))
+  );
 }
 
-async function rounds(work: (round: number) => Promise<number>): Promise<string> {
-  const times: number[] = [];
+/** With nothing cached, until the queue, the first chart's picture and its table are all there. */
+async function timeOpening(browser: Browser, system: System, id: string): Promise<[ms: number, cpuMs: number]> {
+  const page = await browser.newPage();
+  await page.addInitScript(`window.opened = new Promise((resolve) => new MutationObserver(() => {
+    if ([".queue li", ".viewport.loaded", ".grid td"].every((part) => document.querySelector(part))) resolve(performance.now());
+  }).observe(document, { subtree: true, childList: true, attributes: true }))`);
+  const before = await cpuOf(browser, system);
+  await page.goto(`${system.all("api")[0]!.url}/#/${id}`, { waitUntil: "commit" });
+  const ms = await page.evaluate<number>("window.opened");
+  const cpuMs = (await cpuOf(browser, system)) - before;
+  await page.close();
+  return [ms, cpuMs];
+}
+
+async function rounds<T>(work: (round: number) => Promise<T>): Promise<T[]> {
+  const times: T[] = [];
   for (let round = 0; round < ROUNDS; round++) times.push(await work(round));
-  return spread(times);
+  return times;
 }
 
 await withSystem({ flags: ["--processes=1"] }, async (system) => {
@@ -55,18 +68,17 @@ await withSystem({ flags: ["--processes=1"] }, async (system) => {
   const browser = await launchChromium();
   try {
     for (const reviewer of [small, large]) {
-      const url = `${system.all("api")[0]!.url}/#/${reviewer.id}`;
       const { waiting } = (await reviewer.summary()).charts;
-      console.log(`opening ${waiting} charts: ${await rounds(() => timeOpening(browser, url))}`);
+      const times = await rounds(() => timeOpening(browser, system, reviewer.id));
+      console.log(`opening ${waiting} charts: ${spread(times.map(([ms]) => ms))}`);
+      console.log(`  CPU of the browser, the API and Redis: ${spread(times.map(([, cpuMs]) => cpuMs))}`);
     }
   } finally {
     await browser.close();
   }
-  const listing = async (round: number): Promise<number> =>
-    (await timed(() => large.queue({ offset: Math.floor((round * CHARTS) / ROUNDS) })))[1];
-  console.log(`50 charts of the queue, at any depth: ${await rounds(listing)}`);
-  console.log(
-    `drawing an audit of 300 cells: ${await rounds(async () => (await timed(() => large.startAudit(300)))[1])}`,
-  );
-});
+  const lists = await rounds((round) => timed(() => large.queue({ offset: Math.floor((round * CHARTS) / ROUNDS) })));
+  console.log(`50 charts of the queue, at any depth: ${spread(lists.map(([, ms]) => ms))}`);
+  const draws = await rounds(() => timed(() => large.startAudit(300)));
+  console.log(`drawing an audit of 300 cells: ${spread(draws.map(([, ms]) => ms))}`);
+}).finally(() => pidusage.clear());
 console.log(`load average: ${loadavg()[0]!.toFixed(1)}`);

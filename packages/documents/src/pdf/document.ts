@@ -1,4 +1,5 @@
 import { areaOf, invert, type Position, type Transform, type VectorPath } from "@unchart/table";
+import { figureInBox } from "../boxed.ts";
 import type { Document, Figure, OpenOptions } from "../document.ts";
 import { asCorrupt, DocumentError } from "../errors.ts";
 import { figuresOf } from "../figures.ts";
@@ -149,6 +150,7 @@ export async function openPdf(path: string, { password }: OpenOptions): Promise<
     format: "PDF",
     pages,
     figuresOn: (page) => inTurn(page, figuresOnPage),
+    figureIn: (page, box) => inTurn(page, (...opened) => figureInBox(contentsOf(...opened).page(), box)),
     wholePage: (page) => inTurn(page, (...opened) => wholePageOf(contentsOf(...opened).page())),
     close,
   };

@@ -1,11 +1,10 @@
 // The child process in which files are decoded and measured, so that a bad one can be killed.
-import { type Document, type Figure, openDocument, type WholePage } from "@unchart/documents";
+import { type Document, type Figure, openDocument } from "@unchart/documents";
 import { measure } from "@unchart/measure";
 import { loadOcr } from "@unchart/ocr";
 import type { Measurement } from "@unchart/table";
 import sharp from "sharp";
 import { failureOf, UnchartError } from "../failure.ts";
-import { cutFrom } from "./cut.ts";
 import { fitForModel, shrinkForModel } from "./model-image.ts";
 import { drawResult } from "./overlay.ts";
 import { textOfPage } from "./page-text.ts";
@@ -14,6 +13,8 @@ import type { DecodedFigure, DocumentFile, Operations, Request, Response } from 
 // There is a process for each core, and no picture is seen twice.
 sharp.concurrency(1);
 sharp.cache(false);
+
+const EVERYTHING = { left: 0, top: 0, right: Infinity, bottom: Infinity };
 
 let opened: { key: string; document: Document } | undefined;
 let figures: Figure[] = [];
@@ -28,10 +29,10 @@ async function documentAt(file: DocumentFile): Promise<Document> {
   return opened.document;
 }
 
-async function wholePageAt(file: DocumentFile, page: number): Promise<WholePage> {
+async function documentWith(file: DocumentFile, page: number): Promise<Document> {
   const document = await documentAt(file);
   if (page > document.pages) throw new UnchartError("bad-usage", `the last page is ${document.pages}`);
-  return document.wholePage(page);
+  return document;
 }
 
 async function describe(figure: Figure): Promise<DecodedFigure> {
@@ -52,15 +53,16 @@ const operations: Operations = {
     return Promise.all(figures.map(describe));
   },
   async text(request) {
-    return textOfPage(await wholePageAt(request.file, request.page), request, loadOcr());
+    return textOfPage(await (await documentAt(request.file)).wholePage(request.page), request, loadOcr());
   },
-  async cut({ file, page, box }) {
-    figures = [await cutFrom(await wholePageAt(file, page), box)];
+  async cut({ file, page, box = EVERYTHING }) {
+    figures = [await (await documentWith(file, page)).figureIn(page, box)];
     return describe(figures[0]!);
   },
   async page({ file, page }) {
-    const { box, raster } = await wholePageAt(file, page);
-    return { pages: (await documentAt(file)).pages, box, image: await fitForModel(raster) };
+    const document = await documentWith(file, page);
+    const { box, raster } = await document.wholePage(page);
+    return { pages: document.pages, box, image: await fitForModel(raster) };
   },
   overlay: ({ picture, result }) => drawResult(picture, result),
   async measure({ index, axes }) {

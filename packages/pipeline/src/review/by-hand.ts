@@ -1,14 +1,19 @@
 // The pixel work that a person asks for. Like intake, it runs in the child processes.
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { FIRST_BOXED } from "@unchart/review";
 import { withScratch } from "@unchart/storage";
 import type { GivenAxes, Measurement, Origin, Result } from "@unchart/table";
+import { UnchartError } from "../failure.ts";
 import { hashOf, idUnder, VERSION } from "../identity.ts";
 import type { Pool } from "../intake/pool.ts";
 import type { DocumentFile, Image } from "../intake/protocol.ts";
 import type { Settings } from "../settings.ts";
 import { advance } from "../steps/aggregate.ts";
 import type { Placed } from "./corrections.ts";
+
+/** In pixels. */
+const LEAST_SIDE = 16;
 
 type Figure = NonNullable<Result["figure"]>;
 
@@ -38,6 +43,8 @@ export function measureBox(
 ): Promise<{ image: Image; figure: Figure; measurement: Measurement }> {
   return pool.lend(async (child) => {
     const { image, width, height } = await child.call("cut", { file, page, box });
+    if (Math.min(width, height) < LEAST_SIDE)
+      throw new UnchartError("bad-usage", "the box is too small, or off the page");
     const figure = { hash: hashOf(image.bytes), mediaType: image.mediaType, width, height };
     return { image, figure, measurement: await child.call("measure", { index: 0 }) };
   });
@@ -51,7 +58,11 @@ export function measureInDocument(
   axes: GivenAxes,
 ): Promise<Measurement | undefined> {
   return pool.lend(async (child) => {
-    const figures = await child.call("figures", { file, page: origin!.page });
+    const { page, box, figure: number } = origin!;
+    const figures =
+      number < FIRST_BOXED
+        ? await child.call("figures", { file, page })
+        : [await child.call("cut", { file, page, box })];
     const index = figures.findIndex(({ image }) => hashOf(image.bytes) === figure!.hash);
     return index < 0 ? undefined : child.call("measure", { index, axes });
   });
