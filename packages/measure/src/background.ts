@@ -23,8 +23,10 @@ export function backgroundOf(raster: Raster, plot: Box | undefined, legend: read
   const page = medianColour(outside.length > 0 ? coloursAt(outside) : rim);
   const like = (colour: Colour): Colour[] => rim.filter((other) => distance(colour, other) < SAME);
   const votes = (colour: Colour): number => {
-    const isKeyed = legend.some((entry) => distance(entry.colour, colour) < 2 * SAME);
-    return (like(colour).length + 1) / (1 + chroma(colour) / 30 + distance(colour, page) / (isKeyed ? 50 : 200));
+    const isKeyed = legend.some(
+      (entry) => distance(entry.colour, colour) < Math.min(2 * SAME, distance(page, colour) / 2),
+    );
+    return (like(colour).length + 1) / (1 + chroma(colour) / 30 + distance(colour, page) / 200 + (isKeyed ? 5 : 0));
   };
   const [best] = [...rim, page].map((colour) => ({ colour, votes: votes(colour) })).sort((a, b) => b.votes - a.votes);
   return medianColour([best!.colour, ...like(best!.colour)]);

@@ -1,24 +1,11 @@
 import { type Box, type Colour, mean, type Raster } from "@unchart/table";
-import { colourAt, distance } from "./pixels/colour.ts";
-
-const SIDES = ["left", "right", "top", "bottom"] as const;
-type Side = (typeof SIDES)[number];
+import { distance } from "./pixels/colour.ts";
+import { coloursAlong, isUpright, outwards, SIDES } from "./pixels/sides.ts";
+import type { Side } from "./scene.ts";
 
 /** A stronger step makes an edge no likelier, or one dark bar would outweigh a faint frame. */
 const FULL_STEP = 30;
 const LEAST_EDGE = 2;
-
-const isUpright = (side: Side): boolean => side === "left" || side === "right";
-const outwards = (side: Side): number => (side === "left" || side === "top" ? -1 : 1);
-
-/** The colours along one side of a box, `depth` pixels outside it. The first pixel inside has depth -1. */
-function coloursAlong(raster: Raster, box: Box, side: Side, depth: number): Colour[] {
-  const [from, to] = isUpright(side) ? [box.top, box.bottom] : [box.left, box.right];
-  const across = box[side] + outwards(side) * (depth + 0.5);
-  return Array.from({ length: to - from }, (_, along) =>
-    isUpright(side) ? colourAt(raster, across, from + along) : colourAt(raster, from + along, across),
-  );
-}
 
 /** How strong an edge runs along one side of a box, at each depth outside it. */
 function edgesBeside(raster: Raster, box: Box, side: Side, reach: number): number[] {

@@ -11,6 +11,10 @@ export function gapsOf(places: readonly number[]): number[] {
   return places.slice(1).map((place, index) => place - places[index]!);
 }
 
+export function nearestIndex(places: readonly number[], x: number): number {
+  return places.reduce((best, place, index) => (Math.abs(place - x) < Math.abs(places[best]! - x) ? index : best), 0);
+}
+
 function dateLabel(year: number, unit: keyof typeof STEPS_A_YEAR): string {
   const steps = STEPS_A_YEAR[unit];
   const step = Math.round(year * steps);

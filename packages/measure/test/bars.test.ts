@@ -1,6 +1,15 @@
 import { describe, expect, test } from "vitest";
 import { measureScene } from "../src/measure.ts";
-import { barScene, geometryOf, pointsOf, type Style, type Values, worstMiss } from "./filled-chart.ts";
+import {
+  barScene,
+  FILLS,
+  geometryOf,
+  pointsOf,
+  type Style,
+  sceneAround,
+  type Values,
+  worstMiss,
+} from "./filled-chart.ts";
 
 const ONE = { Value: [12.3, 87.6, 45.1, 45.1, 60, 33.8] };
 const THREE = { Oats: [21.4, 30.2, 12.9, 8.3], Rye: [17.7, 30.2, 41.6, 25], Maize: [33.1, 9.4, 28.8, 52.5] };
@@ -98,6 +107,49 @@ describe("bars", () => {
     const style = { ...INKED, fills: ["#777777", "hatch", "#333333"], over };
     expect(worstMiss(measureScene(await barScene(values, style)), values)).toBeLessThan(0.4);
   });
+
+  test("stacks may stand in groups", async () => {
+    const values = { Oats: [21, 30, 13], Rye: [18, 33, 42], Cod: [33, 9, 29], Eel: [12, 40, 25] };
+    const { rowAt, pixelOf } = geometryOf(3);
+    const stacks = Object.values(values).flatMap((series, index, all) =>
+      series.map((value, row) => {
+        const top = pixelOf(value + (index % 2 ? all[index - 1]![row]! : 0));
+        return `<rect x="${rowAt(row) + (index < 2 ? -50 : 0)}" y="${top}" width="50" height="${4 * value}" fill="${FILLS[index]}"/>`;
+      }),
+    );
+    const measurement = measureScene(await sceneAround(stacks.join(""), values, {}));
+    expect(worstMiss(measurement, values)).toBeLessThan(0.2);
+    expect(pointsOf(measurement).filter(({ doubt }) => doubt)).toEqual([]);
+  });
+
+  test.each([
+    ["ranges", [20, 35, 10, 50, 28], [55, 70, 42, 90, 61]],
+    ["a waterfall", [0, 50, 62, 48, 0], [50, 70, 70, 62, 48]],
+  ])("floating bars are not trusted: %s", async (_, lows, highs) => {
+    const { rowAt, pixelOf } = geometryOf(5);
+    const bars = highs.map(
+      (high, row) =>
+        `<rect x="${rowAt(row) - 35}" y="${pixelOf(high)}" width="70" height="${4 * (high - lows[row]!)}" fill="${FILLS[0]}"/>`,
+    );
+    const measurement = measureScene(await sceneAround(bars.join(""), { Value: highs }, {}));
+    expect(pointsOf(measurement).filter(({ doubt }) => !doubt)).toEqual([]);
+  });
+
+  test.each([false, true])(
+    "a series nearly the colour of the ground is right or in doubt, stacked: %s",
+    async (stacked) => {
+      for (const fills of [
+        ["#2b6ca3", "#f7f7f7", "#4d9f52"],
+        ["#2b6ca3", "#4d9f52", "#f4f4f0"],
+      ]) {
+        const { table } = measureScene(await barScene(THREE, { stacked, fills }));
+        for (const { name, points } of table.series) {
+          for (const { slot, value } of points.filter(({ doubt }) => !doubt))
+            expect(Math.abs(value - THREE[name as keyof typeof THREE][slot]!)).toBeLessThan(0.5);
+        }
+      }
+    },
+  );
 
   test("a shadow is no series", async () => {
     const { pitch, rowAt, pixelOf } = geometryOf(ONE.Value.length);

@@ -33,7 +33,7 @@ export interface Style {
 }
 
 export const PLOT = { left: 80, top: 40, right: 640, bottom: 440 };
-const FILLS = ["#2b6ca3", "#e8862e", "#4d9f52", "#b0413e", "#7d62a8"];
+export const FILLS = ["#2b6ca3", "#e8862e", "#4d9f52", "#b0413e", "#7d62a8"];
 const PATTERNS = `<pattern id="hatch" width="7" height="7" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
   <rect width="7" height="7" fill="#fff"/><rect width="1.8" height="7"/></pattern>
   <pattern id="dots" width="5" height="5" patternUnits="userSpaceOnUse"><rect width="5" height="5" fill="#fff"/>

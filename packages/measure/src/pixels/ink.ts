@@ -1,7 +1,8 @@
-import { type Box, type Colour, grow, type Raster } from "@unchart/table";
+import { type Box, type Colour, grow, heightOf, type Raster, widthOf } from "@unchart/table";
 import type { Scene, Side } from "../scene.ts";
-import { distanceAt } from "./colour.ts";
+import { distance, distanceAt, medianColour } from "./colour.ts";
 import { emptyMask, fillBox, wholePixels } from "./mask.ts";
+import { coloursAlong, outwards, SIDES } from "./sides.ts";
 
 /** A thin stroke needs this much contrast to count as ink, and a broad fill this little. */
 const STROKE_CONTRAST = 60;
@@ -45,11 +46,28 @@ function isBroad(contrast: Uint8Array, at: number, offset: number): boolean {
   );
 }
 
+/** The plot less any strips of the page that its box takes in round a tinted ground. */
+function withoutPage({ raster, plot, background }: Scene): Box {
+  const box = wholePixels(raster, plot);
+  for (const side of SIDES) {
+    const page = medianColour(coloursAlong(raster, box, side, 2));
+    if (distance(page, background) < FILL_CONTRAST) continue;
+    const isPage = (depth: number): boolean => {
+      const line = coloursAlong(raster, box, side, depth);
+      return line.filter((colour) => distance(colour, page) < FILL_CONTRAST).length > 0.8 * line.length;
+    };
+    let depth = 0;
+    while (depth < Math.min(widthOf(box), heightOf(box)) / 10 && isPage(-depth - 1)) depth++;
+    box[side] -= outwards(side) * depth;
+  }
+  return box;
+}
+
 function findInk(scene: Scene): Uint8Array {
   const { raster } = scene;
   const { width } = raster;
-  const { left, top, right, bottom } = wholePixels(raster, scene.plot);
-  const contrast = contrastOf(raster, scene.background, scene.plot);
+  const { left, top, right, bottom } = withoutPage(scene);
+  const contrast = contrastOf(raster, scene.background, { left, top, right, bottom });
   const reach = ruleWidth(scene);
   const [falling, rising] = [reach * (width + 1), reach * (width - 1)];
   const ruledRows = ruled(scene, ["left", "right"], [top, bottom], raster.height);

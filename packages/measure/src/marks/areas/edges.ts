@@ -8,6 +8,7 @@ const TOLERANCE = 22;
 const FAINTEST_EDGE = 3;
 /** A series that the legend lacks is likelier to be a mix of those that it has. */
 const COST_OF_A_STRANGER = 4;
+const NEAR_TIE = 2;
 
 export function columnOf(ground: Ground, x: number): Profile {
   return columnOn(ground, x, ground.levels + ground.canvas.rule);
@@ -118,8 +119,8 @@ export function edgesIn(ground: Ground, x: number, { series, shades }: Shading):
   return edges;
 }
 
-/** The shading under which these columns make the most sense. The first wins unless another is clearly better. */
-export function likeliestShading(shadings: readonly Shading[], columns: readonly Piece[][]): Shading {
+/** The shadings under which these columns make sense, the best first. The stack wins unless another is clearly better. */
+export function likelyShadings(shadings: readonly Shading[], columns: readonly Piece[][]): Shading[] {
   const weightOf = (piece: Piece): number => Math.sqrt(piece.to - piece.from);
   const whole = sum(columns.flat().map(weightOf));
   const costs = shadings.map(({ series, shades, misfit }, index) => {
@@ -127,5 +128,6 @@ export function likeliestShading(shadings: readonly Shading[], columns: readonly
     const strangeness = COST_OF_A_STRANGER * series.filter(({ name }) => !name).length;
     return (1 - explained / whole) * 2 * TOLERANCE + strangeness + (index === 0 ? 0.7 * misfit : misfit + 1);
   });
-  return shadings[costs.indexOf(Math.min(...costs))]!;
+  const costOf = (shading: Shading): number => costs[shadings.indexOf(shading)]!;
+  return shadings.filter((each) => costOf(each) < Math.min(...costs) + NEAR_TIE).sort((a, b) => costOf(a) - costOf(b));
 }

@@ -9,12 +9,13 @@ import { gapsOf, stepsOf } from "../../stations.ts";
 import { canvasOf } from "../canvas.ts";
 import { baselinesOf, EDGE_ERROR, type Ground, groundsOf, yAt } from "../ground.ts";
 import { withStrayNames } from "../stray-names.ts";
-import { columnOf, edgesIn, likeliestShading } from "./edges.ts";
-import { goOwnWays } from "./piling.ts";
+import { columnOf, edgesIn, likelyShadings } from "./edges.ts";
+import { pilingOf } from "./piling.ts";
 import { type Shading, shadingsOf } from "./shades.ts";
 import { type Vertex, verticesOf } from "./vertices.ts";
 
 const SAMPLED_COLUMNS = 48;
+const LONG_RUN = 20;
 const COLUMNS_A_STEP = 8;
 const LEAST_CONTRAST = 14;
 const LEAST_HEIGHT = 0.3;
@@ -27,66 +28,85 @@ interface Side {
   vertices: (Vertex | undefined)[][];
 }
 
+/** The areas' edges under one shading. */
+interface Outline {
+  shading: Shading;
+  stations: Reading["stations"];
+  sides: Side[];
+}
+
 export function readAreas(scene: Scene): Reading[] {
   const axis = xAxisOf(scene, false);
   if (!axis || valueAxesOf(scene, false).length === 0) return [];
   const canvas = canvasOf(scene, false);
   const baseline = baselinesOf(scene, canvas)[0]!;
-  const samples = groundsOf(canvas, baseline).map((ground) => ({
-    ground,
-    columns: sampleFills(ground),
-  }));
+  const samples = groundsOf(canvas, baseline).map((ground) => ({ ground, columns: sampleFills(ground) }));
   const isFilled = Array.from({ length: SAMPLED_COLUMNS }, (_, n) =>
     samples.some(({ columns }) => columns[n]!.length > 0),
   );
-  const span = isFilled.slice(isFilled.indexOf(true), isFilled.lastIndexOf(true) + 1);
-  if (span.length < SAMPLED_COLUMNS / 4 || span.filter(Boolean).length < 0.9 * span.length) return [];
-  const fills = samples.flatMap(({ columns }) => columns);
-  const shading = likeliestShading(shadingsOf(scene, fills), fills);
-  const grounds = samples.filter(({ columns }) => columns.some(({ length }) => length > 0)).map(({ ground }) => ground);
+  if (!isUnbroken(isFilled)) return [];
   const steps = stepsOf(axis, canvas.plot.left - canvas.rule, canvas.plot.right + canvas.rule);
   if (steps.length < 2) return [];
-  const stride = Math.max(1, Math.round(median(gapsOf(steps.map(({ pixel }) => pixel))) / COLUMNS_A_STEP));
+  const fills = samples.flatMap(({ columns }) => columns);
+  const shadings = likelyShadings(shadingsOf(scene, fills), fills);
+  const grounds = samples.filter(({ columns }) => columns.some(({ length }) => length > 0)).map(({ ground }) => ground);
+  const first = outlineOf(grounds, shadings[0]!, steps);
+  if (!first) return [];
+  const piling = pilingOf(first.sides[0]!.vertices);
+  const stack = piling === "stacked" ? shadings.slice(1).find(({ stacked }) => stacked) : undefined;
+  const outline = (stack && outlineOf(grounds, stack, steps)) ?? first;
+  const tracks = tracksOf(outline, outline.shading.stacked && piling === "overlapping");
+  return [
+    {
+      horizontal: false,
+      stacked: tracks.some(({ marks }) => marks.some(({ from }) => from !== undefined)),
+      rows: axis.scale ? "steps" : "marks",
+      stations: outline.stations,
+      tracks: withStrayNames(scene, tracks),
+      zero: baseline.isZero ? baseline.y : undefined,
+      drawn: drawAreas(outline),
+    },
+  ];
+}
+
+/** Bars leave gaps between the filled columns, while an area runs on for most of the way or for a long stretch. */
+function isUnbroken(isFilled: readonly boolean[]): boolean {
+  const span = isFilled.slice(isFilled.indexOf(true), isFilled.lastIndexOf(true) + 1);
+  const hasLongRun = span.some((_, n) => n >= LONG_RUN - 1 && span.slice(n + 1 - LONG_RUN, n + 1).every(Boolean));
+  return hasLongRun || (span.length >= SAMPLED_COLUMNS / 4 && span.filter(Boolean).length >= 0.9 * span.length);
+}
+
+function outlineOf(grounds: readonly Ground[], shading: Shading, steps: Reading["stations"]): Outline | undefined {
+  const { raster, rule } = grounds[0]!.canvas;
+  const pitch = median(gapsOf(steps.map(({ pixel }) => pixel)));
+  const stride = Math.max(1, Math.round(pitch / COLUMNS_A_STEP));
   const edges = grounds.map((ground) => traceEdges(ground, shading, stride));
-  const reached = (x: number): boolean => edges.flat().some((edge) => edge[x]! > 0);
-  const columns = Array.from({ length: canvas.raster.width }, (_, x) => x);
+  const reached = (x: number): boolean => edges.some((side) => side.some((edge) => edge[x]! > 0));
+  const columns = Array.from({ length: raster.width }, (_, x) => x);
   const [first, last] = [columns.findIndex(reached), columns.findLastIndex(reached) + 1];
-  const slack = Math.min(canvas.rule + stride, (steps[1]!.pixel - steps[0]!.pixel) / 2);
+  const slack = Math.min(rule + stride, pitch / 2);
   const stations = steps.filter(({ pixel }) => pixel > first - slack && pixel < last + slack);
-  if (stations.length < 2) return [];
+  if (stations.length < 2) return undefined;
   const pixels = stations.map(({ pixel }) => pixel);
   const sides = grounds.map((ground, side) => ({
     ground,
     vertices: edges[side]!.map((edge) => verticesOf(edge, pixels)),
   }));
-  const isOverlapping = shading.stacked && sides.length === 1 && goOwnWays(sides[0]!.vertices);
-  const doubt = isOverlapping
-    ? "the areas seem to overlap, but may be stacked"
-    : shading.misfit > MOST_MISFIT
-      ? "the areas' colours do not match the legend"
-      : undefined;
-  const tracks = shading.series.map(
-    ({ name, colour }, index): Track => ({
-      name,
-      colour,
-      kind: "area",
-      marks: pixels
-        .flatMap((x, station) => markOf(sides, shading.stacked, index, station, x) ?? [])
-        .map((mark) => ({ ...mark, from: isOverlapping ? undefined : mark.from, doubt: doubt ?? mark.doubt })),
-    }),
-  );
-  const stacked = tracks.some(({ marks }) => marks.some(({ from }) => from !== undefined));
-  return [
-    {
-      horizontal: false,
-      stacked,
-      rows: axis.scale ? "steps" : "marks",
-      stations,
-      tracks: withStrayNames(scene, tracks),
-      zero: baseline.isZero ? baseline.y : undefined,
-      drawn: drawAreas(sides, pixels),
-    },
-  ];
+  return { shading, stations, sides };
+}
+
+/** `isUnstacked` reads each edge of what is coloured like a stack from the baseline. */
+function tracksOf({ shading, stations, sides }: Outline, isUnstacked: boolean): Track[] {
+  const mismatch = shading.misfit > MOST_MISFIT ? "the areas' colours do not match the legend" : undefined;
+  const doubt = isUnstacked ? "the areas seem to overlap, but may be stacked" : mismatch;
+  return shading.series.map(({ name, colour }, index) => ({
+    name,
+    colour,
+    kind: "area",
+    marks: stations
+      .flatMap(({ pixel }, station) => markOf(sides, shading.stacked, index, station, pixel) ?? [])
+      .map((mark) => ({ ...mark, from: isUnstacked ? undefined : mark.from, doubt: doubt ?? mark.doubt })),
+  }));
 }
 
 /** The fills that rise from the baseline in evenly spaced columns. */
@@ -137,7 +157,9 @@ function markOf(
   };
 }
 
-function drawAreas(sides: readonly Side[], stations: readonly number[]): Uint8Array {
+function drawAreas(outline: Outline): Uint8Array {
+  const { sides } = outline;
+  const stations = outline.stations.map(({ pixel }) => pixel);
   const { raster } = sides[0]!.ground.canvas;
   const drawn = emptyMask(raster);
   for (const { ground, vertices } of sides) {

@@ -3,32 +3,37 @@ import type { Vertex } from "./vertices.ts";
 
 type Edge = readonly (Vertex | undefined)[];
 
-const LEAST_BENDS = 8;
+const LEAST_BENDS = 6;
 /** In pixels: what measuring alone adds to a bend. */
 const NOISE = 0.5;
+const STANDARD_ERRORS = 4;
+
+const bendOf = ([before, here, after]: number[]): number => before! - 2 * here! + after!;
+const heightsOf = (edge: Edge): number[] => edge.flatMap((vertex) => vertex?.height ?? []);
 
 /**
- * Opaque areas that overlap show the same colours as a stack. But in a stack each edge rides on the one below and
- * repeats its bends, while the edges of overlapping areas go their own ways. `edges` run from the baseline outwards.
+ * What the edges' shapes say, where colours may not: in a stack each edge rides on the one below and repeats its bends,
+ * while the edges of overlapping areas go their own ways. Nothing if they are too smooth to tell.
  */
-export function goOwnWays(edges: readonly Edge[]): boolean {
-  const tops = edges.at(-1)!.flatMap((vertex) => vertex?.height ?? []);
+export function pilingOf(unsorted: readonly Edge[]): "stacked" | "overlapping" | undefined {
+  const edges = unsorted.toSorted((a, b) => sum(heightsOf(a)) - sum(heightsOf(b)));
+  const tops = heightsOf(edges.at(-1)!);
   // Shares of a whole must make up for each other.
-  if (Math.max(...tops) - Math.min(...tops) < 2) return false;
+  if (Math.max(...tops) - Math.min(...tops) < 2) return undefined;
   const bends = edges.slice(1).flatMap((upper, below) =>
     upper.flatMap((_, station) => {
       const [low, high] = [edges[below]!, upper].map((edge) =>
         [-1, 0, 1].map((step) => edge[station + step]?.height ?? Number.NaN),
       ) as [number[], number[]];
       const isClear = low.every((height, n) => height > 1 && high[n]! > height + 2);
-      return isClear ? [{ low: bendOf(low), high: bendOf(high) }] : [];
+      return isClear && Math.abs(bendOf(low)) > 2.4 * NOISE ? [{ low: bendOf(low), high: bendOf(high) }] : [];
     }),
   );
+  if (bends.length < LEAST_BENDS) return undefined;
   const energy = sum(bends.map(({ low }) => low ** 2));
-  if (bends.length < LEAST_BENDS || energy < bends.length * (3 * NOISE) ** 2) return false;
   const repeated = sum(bends.map(({ low, high }) => low * high)) / energy;
   const scatter = sum(bends.map(({ low, high }) => low ** 2 * ((high - repeated * low) ** 2 + NOISE ** 2)));
-  return Math.abs(repeated) < 0.4 && 1 - repeated > (4 * Math.sqrt(scatter)) / energy;
+  const margin = (STANDARD_ERRORS * Math.sqrt(scatter)) / energy;
+  if (Math.abs(repeated) < 0.4 && 1 - repeated > margin) return "overlapping";
+  return Math.abs(repeated - 1) < 0.2 && repeated > 2 * margin ? "stacked" : undefined;
 }
-
-const bendOf = ([before, here, after]: number[]): number => before! - 2 * here! + after!;

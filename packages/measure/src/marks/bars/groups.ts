@@ -1,6 +1,6 @@
 import { mean, median, quantile } from "@unchart/table";
 import { type Look, lookDistance, usualLook } from "../../pixels/look.ts";
-import { gapsOf } from "../../stations.ts";
+import { gapsOf, nearestIndex } from "../../stations.ts";
 import { heapByLook, type Key, SAME_SERIES } from "../keys.ts";
 import type { Bar } from "./bar.ts";
 import { middleOfLane, widthOfLane } from "./lanes.ts";
@@ -54,10 +54,7 @@ function huddlesOf(bars: readonly Bar[], pitch: number): Bar[][] {
 function seatCount(huddles: readonly Bar[][], ticks: readonly number[], keys: readonly Key[]): number {
   const pairs = huddles.flatMap((huddle) => huddle.slice(1).map((bar, index) => [huddle[index]!, bar] as const));
   if (pairs.length === 0) return 1;
-  const tickOf = (bar: Bar): number => {
-    const distances = ticks.map((tick) => Math.abs(tick - middleOfLane(bar)));
-    return distances.indexOf(Math.min(...distances));
-  };
+  const tickOf = (bar: Bar): number => nearestIndex(ticks, middleOfLane(bar));
   const shareOf = (test: (a: Bar, b: Bar) => boolean): number =>
     pairs.filter(([a, b]) => test(a, b)).length / pairs.length;
   const sharesTick = shareOf((a, b) => tickOf(a) === tickOf(b));

@@ -1,7 +1,7 @@
 import { median } from "@unchart/table";
 import { chroma } from "../../pixels/colour.ts";
 import { lookDistance } from "../../pixels/look.ts";
-import { gapsOf } from "../../stations.ts";
+import { gapsOf, nearestIndex } from "../../stations.ts";
 import { type Key, nearestLook, OTHER_SERIES, SAME_SERIES } from "../keys.ts";
 import { lookOfPiece } from "../layers.ts";
 import type { Bar } from "./bar.ts";
@@ -9,7 +9,7 @@ import { groupBars } from "./groups.ts";
 import { middleOfLane, widthOfLane } from "./lanes.ts";
 import { patternedSeries } from "./patterned.ts";
 import { groupedSeries, loneSeries } from "./plain.ts";
-import type { BarSeries } from "./segment.ts";
+import type { BarSeries, Segment } from "./segment.ts";
 import { stackedSeries } from "./stacked.ts";
 
 /** Sorts the bars into series: side by side, on top of each other, or just one. `ticks` are the labelled places. */
@@ -22,10 +22,26 @@ export function seriesOf(bars: readonly Bar[], ticks: readonly number[], legend:
   if (grouping) return groupedSeries(grouping, keys);
   const isPatterned = keys.length > 1 && keys.some(({ look }) => look.grain > 0);
   const patterned = isPatterned ? patternedSeries(bars, keys) : undefined;
-  if (patterned) return patterned;
+  if (patterned) return inGroups(patterned, ticks);
   const stack = isPiled || keys.length > 1 ? stackedSeries(bars, keys) : [];
   const isStack = keys.length > 1 || stack.filter(isSubstantial).length > 1;
-  return isStack ? stack : [loneSeries(bars, vacantTicks(bars, ticks), keys)];
+  return isStack ? inGroups(stack, ticks) : [loneSeries(bars, vacantTicks(bars, ticks), keys)];
+}
+
+/** Stacks that stand side by side at one label share its row, if each has series of its own. */
+function inGroups(series: BarSeries[], ticks: readonly number[]): BarSeries[] {
+  const tickOf = ({ station }: Segment): number => ticks[nearestIndex(ticks, station)]!;
+  const solid = series.map(({ segments }) =>
+    segments.filter(({ bar, from, to }) => to - from > bar.ground.canvas.rule),
+  );
+  const stacks = new Set(solid.flat().map(({ station }) => Math.round(station)));
+  const rows = new Set(solid.flat().map(tickOf));
+  const isOnceARow = solid.every((segments) => new Set(segments.map(tickOf)).size === segments.length);
+  if (rows.size < 2 || stacks.size < 1.5 * rows.size || !isOnceARow) return series;
+  return series.map((each, index) => ({
+    ...each,
+    segments: solid[index]!.map((segment) => ({ ...segment, station: tickOf(segment) })),
+  }));
 }
 
 /** False for a layer that is only a label, an error bar or noise in a few bars, and a sliver in the others. */

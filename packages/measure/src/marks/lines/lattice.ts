@@ -1,6 +1,6 @@
 import { median, pixelOf, valueAt } from "@unchart/table";
 import type { Axis } from "../../scene.ts";
-import { gapsOf, stepsOf } from "../../stations.ts";
+import { gapsOf, nearestIndex, stepsOf } from "../../stations.ts";
 
 /** The evenly spaced x values at which a chart's points might stand, the coarsest first. */
 export function latticesOf(axis: Axis, from: number, to: number): number[][] {
@@ -24,10 +24,6 @@ export function latticesOf(axis: Axis, from: number, to: number): number[][] {
     );
     return counts.map((count) => pixelOf(scale, origin + count * step)).sort((a, b) => a - b);
   });
-}
-
-export function nearestIndex(lattice: number[], x: number): number {
-  return lattice.reduce((best, pixel, index) => (Math.abs(pixel - x) < Math.abs(lattice[best]! - x) ? index : best), 0);
 }
 
 export function pitchOf(lattice: number[]): number {

@@ -1,9 +1,9 @@
 import { mean, median } from "@unchart/table";
 import type { Reading } from "../../reading.ts";
 import type { Axis } from "../../scene.ts";
-import { gapsOf } from "../../stations.ts";
+import { gapsOf, nearestIndex } from "../../stations.ts";
 import type { Drawing } from "./drawing.ts";
-import { latticesOf, nearestIndex, pitchOf, shareOnLattice } from "./lattice.ts";
+import { latticesOf, pitchOf, shareOnLattice } from "./lattice.ts";
 import { endOf, startOf } from "./path.ts";
 import { cornerXs, freePoints, isMarked, markerXs, strayShare, withMarkersAt } from "./points.ts";
 import type { Line } from "./series.ts";

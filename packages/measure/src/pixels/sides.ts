@@ -1,0 +1,17 @@
+import type { Box, Colour, Raster } from "@unchart/table";
+import type { Side } from "../scene.ts";
+import { colourAt } from "./colour.ts";
+
+export const SIDES: readonly Side[] = ["left", "right", "top", "bottom"];
+
+export const isUpright = (side: Side): boolean => side === "left" || side === "right";
+export const outwards = (side: Side): number => (side === "left" || side === "top" ? -1 : 1);
+
+/** The colours along one side of a box, `depth` pixels outside it. The first pixel inside has depth -1. */
+export function coloursAlong(raster: Raster, box: Box, side: Side, depth: number): Colour[] {
+  const [from, to] = isUpright(side) ? [box.top, box.bottom] : [box.left, box.right];
+  const across = box[side] + outwards(side) * (depth + 0.5);
+  return Array.from({ length: to - from }, (_, along) =>
+    isUpright(side) ? colourAt(raster, across, from + along) : colourAt(raster, from + along, across),
+  );
+}
