@@ -16,8 +16,8 @@ import {
 } from "@unchart/sets/evaluate";
 import { writeWhole } from "@unchart/storage";
 import { configurationOf } from "../configuration.ts";
-import { DATA_FOLDER } from "../extract/output-folder.ts";
 import { interruptible } from "../interruptible.ts";
+import { DATA_FOLDER } from "../review/folder-review.ts";
 import { complain, counted, printable } from "../terminal.ts";
 import { showStatus } from "./status-line.ts";
 

@@ -1,24 +1,32 @@
 import { existsSync } from "node:fs";
-import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
+import { mkdir, readdir, writeFile } from "node:fs/promises";
 import { join, parse, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { decide } from "@unchart/consensus";
 import { openDocument } from "@unchart/documents";
 import { drawOverlay, measureScene, readScene } from "@unchart/measure";
 import type { Ocr } from "@unchart/ocr";
-import { median, toCsv } from "@unchart/table";
-import { type Check, checkAgainst, describeTrust, isWrong } from "../trust.ts";
+import { configure } from "@unchart/pipeline";
+import { readSheet, scoreTable, sheetOfResult, type TrustCounts, trustOver } from "@unchart/sets/score";
+import { type Measurement, median, toCsv } from "@unchart/table";
 
 const USAGE = "usage: FOLDER OUT_FOLDER [--only REGEX] [--overlays]";
 
 interface Run {
   sceneSeconds: number;
   marksSeconds: number;
-  checks: Check[];
+  trust: TrustCounts | undefined;
 }
 
 function cpuSeconds(): number {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1e6;
+}
+
+async function trustIn(measurement: Measurement, truth: string): Promise<TrustCounts | undefined> {
+  if (!existsSync(truth)) return undefined;
+  const { consensus } = decide({ measurement, samples: [] }, configure({}).settings);
+  return scoreTable(await readSheet(truth), sheetOfResult(consensus)).trust;
 }
 
 async function measureFile(path: string, out: string, ocr: Ocr, withOverlay: boolean): Promise<Run> {
@@ -34,14 +42,11 @@ async function measureFile(path: string, out: string, ocr: Ocr, withOverlay: boo
   await writeFile(join(out, `${name}.csv`), toCsv(measurement.table));
   await writeFile(join(out, `${name}.json`), JSON.stringify(measurement));
   if (withOverlay) await writeFile(join(out, `${name}.png`), await drawOverlay(figure.raster, measurement, scene));
-  const truth = join(dir, `${name}.csv`);
-  const checks = existsSync(truth) ? checkAgainst(await readFile(truth, "utf8"), measurement) : [];
-  const trusted = checks.filter((check) => check.trusted);
+  const trust = await trustIn(measurement, join(dir, `${name}.csv`));
   const outcome =
-    measurement.unread ??
-    `${trusted.length}/${checks.length} trusted, ${trusted.filter(isWrong).length} of those wrong`;
+    measurement.unread ?? (trust ? `${trust.trusted}/${trust.cells} trusted, ${trust.wrong} of those wrong` : "");
   console.log(`${name}\t${sceneSeconds.toFixed(2)} + ${marksSeconds.toFixed(2)} s\t${outcome}`);
-  return { sceneSeconds, marksSeconds, checks };
+  return { sceneSeconds, marksSeconds, trust };
 }
 
 /** Measures a folder's charts one by one in this process, and checks each against the NAME.csv beside it. */
@@ -60,5 +65,6 @@ export async function measureFolder(args: string[], ocr: Ocr): Promise<void> {
   const seconds = (of: (run: Run) => number): string => median(runs.map(of)).toFixed(2);
   const [all, marks] = [seconds((run) => run.sceneSeconds + run.marksSeconds), seconds((run) => run.marksSeconds)];
   console.log(`${runs.length} charts; median ${all} CPU seconds, ${marks} for the marks`);
-  console.log(describeTrust(runs.map(({ checks }) => checks)));
+  const shares = Object.entries(trustOver(runs.flatMap(({ trust }) => trust ?? [])));
+  console.log(shares.map(([name, percent]) => `${name} ${percent?.toFixed(2) ?? "-"}%`).join("; "));
 }

@@ -13,8 +13,8 @@ import {
 } from "@unchart/pipeline";
 import { type Result, resultSchema } from "@unchart/table";
 import pMap from "p-map";
-import { EMPTY_SHEET, type Sheet, sheetOfResult } from "../score/sheet.ts";
-import { filesIn, type KnownChart, readSheet } from "./set.ts";
+import { EMPTY_SHEET, readSheet, type Sheet, sheetOfResult } from "../score/sheet.ts";
+import { filesIn, type KnownChart } from "./set.ts";
 
 /** What one way of reading made of one chart. */
 export interface Reading {

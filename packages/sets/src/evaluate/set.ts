@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileFailure, UnchartError, withoutExtension } from "@unchart/pipeline";
 import { type Csv, readCsv } from "../csv-file.ts";
 import type { Logs } from "../score/hits.ts";
-import { type Sheet, sheetOfCsv } from "../score/sheet.ts";
+import { readSheet, type Sheet } from "../score/sheet.ts";
 
 /** What a set's manifest says of a chart. */
 interface Traits {
@@ -27,8 +27,6 @@ export interface ChartSet {
 }
 
 const PICTURE = /^(?!\._).+\.(?:png|jpe?g|webp|gif|tiff?)$/i;
-// Pairing cells takes memory by the square of their number.
-const MOST_CELLS = 5000;
 
 function traitsIn({ rows }: Csv): Map<string, Traits> {
   const plain = rows.map((row) => row.map((cell) => cell.toLowerCase()));
@@ -43,14 +41,6 @@ function traitsIn({ rows }: Csv): Map<string, Traits> {
       return [PICTURE.test(name) ? withoutExtension(name) : name, traits];
     }),
   );
-}
-
-export function readSheet(path: string): Promise<Sheet> {
-  return readCsv(path, (csv) => {
-    const sheet = sheetOfCsv(csv);
-    if (sheet.rows.length * sheet.columns.length > MOST_CELLS) throw new Error(`it has over ${MOST_CELLS} cells`);
-    return sheet;
-  });
 }
 
 export function filesIn(folder: string): Promise<string[]> {

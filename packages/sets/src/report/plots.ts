@@ -66,7 +66,7 @@ export function rankingPlot(each: readonly Assessment[], score: string): Markup 
   );
   return drawn({
     x: { label: "uncertainty", type: "sqrt", ticks: 6, inset: 8, labelArrow: false },
-    y: { label: score, domain: [0, 100], grid: true, labelArrow: false },
+    y: { label: score, nice: true, grid: true, labelArrow: false },
     marks: [dots],
   });
 }

@@ -1,5 +1,5 @@
 import { type Consensus, parseNumber } from "@unchart/table";
-import { type Csv, decimalMarkIn } from "../csv-file.ts";
+import { type Csv, decimalMarkIn, readCsv } from "../csv-file.ts";
 
 export interface Entry {
   value: number;
@@ -14,6 +14,9 @@ export interface Sheet {
   /** By row, then column. */
   entries: (Entry | undefined)[][];
 }
+
+// Pairing cells takes memory by the square of their number.
+const MOST_CELLS = 5000;
 
 export const EMPTY_SHEET: Sheet = { rows: [], columns: [], entries: [] };
 
@@ -38,6 +41,14 @@ export function sheetOfCsv(csv: Csv): Sheet {
     return value === undefined ? undefined : { value };
   };
   return { rows: body.map(([label]) => label!), columns, entries: texts.map((row) => row.map(entryOf)) };
+}
+
+export function readSheet(path: string): Promise<Sheet> {
+  return readCsv(path, (csv) => {
+    const sheet = sheetOfCsv(csv);
+    if (sheet.rows.length * sheet.columns.length > MOST_CELLS) throw new Error(`it has over ${MOST_CELLS} cells`);
+    return sheet;
+  });
 }
 
 export function sheetOfResult({ rows, columns, cells }: Consensus): Sheet {

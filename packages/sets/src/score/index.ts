@@ -1,0 +1,3 @@
+export { readSheet, sheetOfResult } from "./sheet.ts";
+export { scoreTable } from "./table-score.ts";
+export { type TrustCounts, trustOver } from "./trust.ts";
