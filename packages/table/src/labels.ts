@@ -5,6 +5,7 @@ const MONTHS = "january february march april may june july august september octo
 
 /** A label without the differences that do not matter: case, width, spacing and the kind of dash or quote. */
 export function normaliseLabel(label: string): string {
+  if (/^[\w.-]*$/.test(label)) return label.toLowerCase();
   return label
     .normalize("NFKC")
     .toLowerCase()

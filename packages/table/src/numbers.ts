@@ -22,6 +22,8 @@ const POWERS_OF_TEN: Record<string, number> = {
 };
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺";
 const LONGEST_NUMBER = 64;
+/** Most numbers are written so. With three decimals, the point might be grouping thousands instead. */
+const PLAIN = /^-?(?:0|[1-9]\d{0,14})(?:\.(?:\d{1,2}|\d{4,15}))?$/;
 
 const CURRENCY = String.raw`(?:[A-Z]{0,3}\p{Sc}|USD|EUR|GBP|JPY|CNY|INR|CHF|Rs\.?)`;
 const DIGITS = String.raw`\d+(?:[.,]\d+|[ '’]\d{3}(?!\d))*\.?|[.,]\d+`;
@@ -99,7 +101,7 @@ function evaluate({ negative, digits, exponent }: Written, usualMark: DecimalMar
 
 /** Reads one number as people write it. `usualMark` settles "1,234" and "1.234"; anything else is `undefined`. */
 export function parseNumber(text: string, usualMark: DecimalMark = "."): number | undefined {
-  if (/^-?(?:0|[1-9]\d{0,14})(?:\.\d{1,2})?$/.test(text)) return Number(text) + 0;
+  if (PLAIN.test(text)) return Number(text) + 0;
   const written = split(text);
   return written && evaluate(written, usualMark);
 }
@@ -108,7 +110,7 @@ export function parseNumber(text: string, usualMark: DecimalMark = "."): number 
 export function decimalMarkOf(texts: readonly string[]): DecimalMark | undefined {
   let lead = 0;
   for (const text of texts) {
-    const mark = /[.,．，]/.test(text) ? provenMark(split(text)?.digits ?? "") : undefined;
+    const mark = /[.,．，]/.test(text) ? (PLAIN.test(text) ? "." : provenMark(split(text)?.digits ?? "")) : undefined;
     if (mark) lead += mark === "." ? 1 : -1;
   }
   return lead === 0 ? undefined : lead > 0 ? "." : ",";
