@@ -17,19 +17,29 @@ function snapped(estimate: Estimate, { value, error, at, moved }: Snap): Estimat
   return { ...estimate, ...intervalOf(value, error), at, doubt: WHICH_MARK, source: moved ? "measured" : "model" };
 }
 
+/** What the samples have shown of themselves, by agreeing with a measurement's values. */
+interface Shown {
+  bias?: number | undefined;
+  credit?: number;
+}
+
 /** The samples' own table. Of a measurement that failed or was overruled, the axes, ink and print still help. */
-export function fromSamples({ grid, votes, tables }: Tally, measurement: Measurement | undefined): Consensus {
-  const { snaps, onInk } = snapToInk(measurement?.frame, grid);
+export function fromSamples(
+  { grid, votes, tables }: Tally,
+  measurement: Measurement | undefined,
+  { bias, credit }: Shown = {},
+): Consensus {
+  const { snaps, onInk, onTheMark } = snapToInk(measurement?.frame, grid);
   const printed = printCopiedBy(grid, measurement);
-  const found = snaps.flat().filter((snap) => snap !== undefined);
   // A model that mostly hits its marks is likelier to have seen one that was missed than to be off.
-  const mayMove = !printed && found.filter(({ moved }) => moved).length > found.length / 3;
+  const mayMove = !printed && onTheMark < (2 / 3) * onInk;
   const estimate = (value: number, column: number, row: number, size: number): Estimate => {
-    const [own, snap] = [modelEstimate(value, votes[column]![row]!, size), snaps[column]?.[row]];
+    const [own, snap] = [modelEstimate(value, votes[column]![row]!, size, bias), snaps[column]?.[row]];
     if (printed?.has(value)) return { ...own, ...intervalOf(value, 0), source: "printed", doubt: WHICH_MARK };
     return snap && onInk >= MOSTLY_ON_INK && (mayMove || !snap.moved) ? snapped(own, snap) : own;
   };
   const consensus = consensusOf({
+    credit,
     xName: grid.xName,
     rows: grid.rows.map(({ text }) => text),
     columns: grid.columns.map(({ text }) => text || "value"),

@@ -1,10 +1,13 @@
 import type { Consensus, Evidence, Measurement, Sample, Stop } from "@unchart/table";
-import { emptyConsensus } from "./cells.ts";
+import { emptyConsensus, relativeError } from "./cells.ts";
 import { chartPoll } from "./chart-poll.ts";
 import { fieldPoll } from "./fields/poll.ts";
 import type { Poll } from "./poll.ts";
 import type { Rule } from "./rule.ts";
 import { type Run, walk } from "./run.ts";
+
+// Past this relative error a mark is too thin for its pixels to say much, however plain it is.
+const COARSE = 0.2;
 
 /** A sample to ask for. */
 export interface Draw {
@@ -76,7 +79,9 @@ function decisionOf(
 function isVouchedFor(consensus: Consensus | undefined, { coverage }: Rule): boolean {
   if (!consensus) return false;
   const { cells, fields } = consensus;
-  const areSure = fields ? Object.values(fields).map(({ grounded }) => grounded) : cells.map(({ trusted }) => trusted);
+  const areSure = fields
+    ? Object.values(fields).map(({ grounded }) => grounded)
+    : cells.map((cell) => cell.trusted && (cell.value === 0 || relativeError(cell) <= COARSE));
   return areSure.filter(Boolean).length >= areSure.length * coverage;
 }
 

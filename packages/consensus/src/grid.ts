@@ -25,6 +25,11 @@ export function labelOf(text: string): Label {
   return { text, key: normaliseLabel(text), value: labelValue(text) };
 }
 
+/** What is left of a label when OCR's commonest slips, spaces and punctuation, are set aside. */
+export function letters({ key }: Label): string {
+  return key.replace(/[^\p{L}\p{N}]/gu, "");
+}
+
 // Every decision walks all samples again, and reading their labels is most of that work.
 const grids = new WeakMap<Table, Grid>();
 
@@ -46,9 +51,20 @@ export function transpose({ rows, columns, values }: Grid): Grid {
   return { xName: "", rows: columns, columns: rows, values: rows.map((_, row) => values.map((of) => of[row]!)) };
 }
 
+/** The powers of ten that a double holds exactly. */
+const POWERS = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+
+/** The double nearest to a whole number of units of 10 to the power. Going through text gives the same, slowly. */
+export function decimal(units: number, power: number): number {
+  const scale = POWERS[Math.abs(power)];
+  if (scale === undefined) return Number(`${units}e${power}`);
+  return (power < 0 ? units / scale : units * scale) + 0;
+}
+
 /** Drops the noise that arithmetic leaves in a value's last digits. */
-export function tidy(value: number): number {
-  return Number(value.toPrecision(12));
+export function tidy(value: number, digits = 12): number {
+  const power = Math.floor(Math.log10(Math.abs(value))) + 1 - digits;
+  return Math.abs(power) < 300 ? decimal(Math.round(value / decimal(1, power)), power) : value;
 }
 
 export function present(values: readonly number[]): number[] {
@@ -58,7 +74,10 @@ export function present(values: readonly number[]): number[] {
 /** The largest magnitude, or 0 for no values. */
 export function largest(values: readonly number[]): number {
   let top = 0;
-  for (const value of values) if (Math.abs(value) > top) top = Math.abs(value);
+  for (let index = 0; index < values.length; index++) {
+    const size = Math.abs(values[index]!);
+    if (size > top) top = size;
+  }
   return top;
 }
 

@@ -8,6 +8,7 @@ const TRUTH = { Kenya: [41.2, 55.7, 48.1, 63.4, 52.9, 70.3], Peru: [12.6, 22.4, 
 const map = (change, series = TRUTH) =>
   Object.fromEntries(Object.entries(series).map(([name, values]) => [name, values.map(change)]));
 const ROUGH = map((value, row) => Math.round(value) + (row % 2 ? 0.5 : -0.5));
+const FINE = map((value) => Number((value + 0.01).toFixed(2)));
 const CHART = measured(YEARS, TRUTH);
 const RIGHT = csvOf(YEARS, TRUTH);
 const doubting = (slot, value) => (point, name) =>
@@ -208,5 +209,69 @@ test("whatever the samples say, a trusted cell's interval holds its measured val
       },
     ),
     { seed: 7, numRuns: 300 },
+  );
+});
+
+test.each([
+  ["one that reads finely", FINE, 48.11],
+  ["no other", ROUGH, 20],
+])("a sure cell that a model sees elsewhere goes to %s, and is not trusted", (_, series, value) => {
+  const slipped = measured(YEARS, { ...TRUTH, Kenya: TRUTH.Kenya.with(2, 20) });
+  expect(read([reply(YEARS, series)], slipped).cells[4]).toMatchObject({ value, trusted: false });
+});
+
+test("a thin series is taken from a precise model, and else from the pixels", () => {
+  const thin = (values) => ({ Chad: YEARS.map(() => values) });
+  const chart = measured(YEARS, { ...TRUTH, ...thin(0.5) }, {}, () => ({ error: 0.2 }));
+  expect(read([reply(YEARS, { ...FINE, ...thin(0.42) })], chart).cells[2]).toMatchObject({
+    value: 0.42,
+    trusted: true,
+  });
+  expect(read([reply(YEARS, { ...map((value) => value + 1), ...thin(0.42) })], chart).cells[2].value).toBe(0.5);
+  expect(read([], chart, { ask: "doubtful" }).draws).toHaveLength(1);
+});
+
+test("a precise model settles a doubted stack, and a rough one does not", () => {
+  const sizes = { ...TRUTH, Kenya: TRUTH.Kenya.map((value, row) => Number((value - TRUTH.Peru[row]).toFixed(1))) };
+  const chart = measured(YEARS, sizes, { stacked: true, mark: "area" }, () => ({ doubt: "unexplained ink" }));
+  expect(read([reply(YEARS, FINE)], chart).csv).toBe(csvOf(YEARS, FINE));
+  expect(read([reply(YEARS, ROUGH)], chart).csv).toBe(csvOf(YEARS, sizes));
+});
+
+test.each([
+  ["all alike", Array(6).fill("T")],
+  ["out of order", [2015, 6102, 2017, 8102, 2019, 202]],
+  ["not a number once", [2015, 2016, "2o!7", 2018, 2019, 2020]],
+])("row labels that are %s come from the samples", (_, rows) => {
+  expect(read([reply(YEARS, ROUGH)], measured(rows, TRUTH)).csv).toBe(RIGHT);
+});
+
+test("a garbled name is mended, unless the model invents another", () => {
+  const named = (printed, said) => {
+    const rename = (names, series) => ({ [names[0]]: series.Kenya, [names[1]]: series.Peru });
+    return read([reply(YEARS, rename(said, ROUGH))], measured(YEARS, rename(printed, TRUTH))).columns;
+  };
+  expect(named(["Saun Arahea", "Peru"], ["Saudi Arabia", "Peru"])).toEqual(["Saudi Arabia", "Peru"]);
+  expect(named(["South Africa", "Italy"], ["South Asia", "Chad"])).toEqual(["South Africa", "Italy"]);
+});
+
+test("a 0 where no mark was found is a gap", () => {
+  const gapped = { ...TRUTH, Peru: TRUTH.Peru.with(0, undefined) };
+  const filled = { ...ROUGH, Peru: ROUGH.Peru.with(0, 0) };
+  expect(read([reply(YEARS, filled)], measured(YEARS, gapped)).csv).toBe(csvOf(YEARS, gapped));
+});
+
+test("an interval holds its value at any magnitude", () => {
+  const size = fc.double({ min: 1e-200, max: 1e200, noNaN: true });
+  fc.assert(
+    fc.property(size, size, fc.constantFrom(1, -1), (value, error, sign) => {
+      const [cell] = read(
+        [],
+        measured([1], { A: [sign * value] }, {}, () => ({ error })),
+        { models: [] },
+      ).cells;
+      expect(cell.low <= cell.value && cell.value <= cell.high).toBe(true);
+    }),
+    { seed: 3 },
   );
 });

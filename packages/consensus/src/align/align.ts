@@ -1,6 +1,6 @@
 import { mean } from "@unchart/table";
-import { type Grid, largest, type Matching, matchedCount, transpose, UNMATCHED } from "../grid.ts";
-import { matchColumns, NOISE, seriesDistance } from "./columns.ts";
+import { decimal, type Grid, largest, type Matching, matchedCount, transpose, UNMATCHED } from "../grid.ts";
+import { columnMatcher, NOISE, seriesDistances } from "./columns.ts";
 import { matchEqual, matchLabels } from "./labels.ts";
 import { alignByPosition, hasFreeX, isNumeric } from "./positions.ts";
 import { matchLeftoverRows, otherRowMatchings } from "./rows.ts";
@@ -21,10 +21,12 @@ export interface Alignment {
   misfit: number;
 }
 
+type Fit = Pick<Alignment, "rows" | "columns" | "misfit">;
+
 /** The power of ten between two grids' largest values; 1 unless it is clearly one. */
 function factorBetween(reference: Grid, other: Grid): number {
   const power = Math.log10(largest(reference.values.map(largest)) / largest(other.values.map(largest)));
-  return Math.abs(power - Math.round(power)) < 0.25 ? Number(`1e${Math.round(power)}`) : 1;
+  return Math.abs(power - Math.round(power)) < 0.25 ? decimal(1, Math.round(power)) : 1;
 }
 
 function shouldTurn(reference: Grid, other: Grid): boolean {
@@ -37,25 +39,26 @@ function shouldTurn(reference: Grid, other: Grid): boolean {
   return height !== width && height === reference.columns.length && width === reference.rows.length;
 }
 
-function fitWithRows(
-  reference: Grid,
-  grid: Grid,
-  rows: Matching,
-  factor: number,
-): Pick<Alignment, "rows" | "columns" | "misfit"> {
-  const distance = (from: number, to: number): number =>
-    seriesDistance(reference.values[to]!, grid.values[from]!, rows, factor);
-  const columns = matchColumns(reference, grid, distance);
-  const gaps = columns.flatMap((to, from) => (to === UNMATCHED ? [] : [distance(from, to)]));
-  while (gaps.length < Math.min(grid.columns.length, reference.columns.length)) gaps.push(UNMATCHED_MISFIT);
-  const share = matchedCount(rows) / Math.min(rows.length, reference.rows.length);
-  return { rows, columns, misfit: share < 0.5 ? Math.max(UNMATCHED_MISFIT, mean(gaps)) : mean(gaps) };
+/** Gives the best columns for any matching of the rows. */
+function fitter(reference: Grid, grid: Grid, factor: number): (rows: Matching) => Fit {
+  const [matchColumns, distanceOn] = [columnMatcher(reference, grid), seriesDistances(reference, grid, factor)];
+  return (rows) => {
+    const distance = distanceOn(rows);
+    const columns = matchColumns(distance);
+    const gaps = columns
+      .map((to, from) => (to === UNMATCHED ? Number.NaN : distance(from, to)))
+      .filter(Number.isFinite);
+    while (gaps.length < Math.min(grid.columns.length, reference.columns.length)) gaps.push(UNMATCHED_MISFIT);
+    const share = matchedCount(rows) / Math.min(rows.length, reference.rows.length);
+    return { rows, columns, misfit: share < 0.5 ? Math.max(UNMATCHED_MISFIT, mean(gaps)) : mean(gaps) };
+  };
 }
 
-function alignByLabel(reference: Grid, grid: Grid, factor: number): Pick<Alignment, "rows" | "columns" | "misfit"> {
-  const byLabel = fitWithRows(reference, grid, matchLabels(reference.rows, grid.rows), factor);
+function alignByLabel(reference: Grid, grid: Grid, factor: number): Fit {
+  const fit = fitter(reference, grid, factor);
+  const byLabel = fit(matchLabels(reference.rows, grid.rows));
   const others = byLabel.misfit > NOISE * 1.5 ? otherRowMatchings(byLabel.rows, reference.rows.length) : [];
-  const [rival] = others.map((rows) => fitWithRows(reference, grid, rows, factor)).sort((a, b) => a.misfit - b.misfit);
+  const [rival] = others.map(fit).sort((a, b) => a.misfit - b.misfit);
   // Labels that leave rows over have already proved unreliable.
   const advantage =
     rival && matchedCount(rival.rows) > matchedCount(byLabel.rows) ? LABEL_ADVANTAGE / 2 : LABEL_ADVANTAGE;
@@ -65,14 +68,14 @@ function alignByLabel(reference: Grid, grid: Grid, factor: number): Pick<Alignme
 
 /**
  * Finds which rows and columns of `other` are which of `reference`. No two share one.
- * `freeX` is given when the reference is known to hold curves or scatter.
+ * `freeX` is given when the reference is known to hold curves or scatter, or known not to.
  */
-export function align(reference: Grid, other: Grid, freeX?: "curves" | "scatter"): Alignment {
+export function align(reference: Grid, other: Grid, freeX?: "curves" | "scatter" | false): Alignment {
   const turned = shouldTurn(reference, other);
   const grid = turned ? transpose(other) : other;
   const factor = factorBetween(reference, grid);
-  const byPosition = freeX ? isNumeric(reference.rows) && isNumeric(grid.rows) : hasFreeX(reference, grid);
+  const byPosition = freeX ? isNumeric(reference.rows) && isNumeric(grid.rows) : (freeX ?? hasFreeX(reference, grid));
   if (!byPosition) return { grid, turned, factor, ...alignByLabel(reference, grid, factor) };
-  const placed = alignByPosition(reference, grid, factor, freeX && freeX === "curves");
-  return { ...placed, turned, factor, misfit: fitWithRows(reference, placed.grid, placed.rows, factor).misfit };
+  const placed = alignByPosition(reference, grid, factor, freeX ? freeX === "curves" : undefined);
+  return { ...placed, turned, factor, misfit: fitter(reference, placed.grid, factor)(placed.rows).misfit };
 }

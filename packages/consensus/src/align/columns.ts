@@ -11,38 +11,51 @@ const MOST_COLUMNS_COMPARED = 64;
 /** From 0 to 1: how far a series of the other grid lies from one of the reference. */
 export type Distance = (from: number, to: number) => number;
 
-/** The mean gap between two series on their matched rows, as a share of their size. */
-export function seriesDistance(
-  reference: readonly number[],
-  values: readonly number[],
-  rows: Matching,
-  factor: number,
-): number {
-  const size = Math.max(largest(reference), largest(values) * Math.abs(factor)) || 1;
-  let total = 0;
-  let count = 0;
-  for (let row = 0; row < rows.length; row++) {
-    const gap = Math.abs(values[row]! * factor - (reference[rows[row]!] ?? Number.NaN));
-    if (Number.isNaN(gap)) continue;
-    total += Math.min(1, gap / size);
-    count++;
-  }
-  return count === 0 ? 1 : total / count;
+/** For any matching of their rows: the mean gap between two series, as a share of their size. */
+export function seriesDistances(reference: Grid, other: Grid, factor: number): (rows: Matching) => Distance {
+  const [ownSizes, sizes] = [other.values.map(largest), reference.values.map(largest)];
+  return (rows) => (from, to) => {
+    const own = other.values[from]!;
+    const known = reference.values[to]!;
+    const size = Math.max(sizes[to]!, ownSizes[from]! * Math.abs(factor)) || 1;
+    let total = 0;
+    let count = 0;
+    for (let row = 0; row < rows.length; row++) {
+      if (rows[row] === UNMATCHED) continue;
+      const gap = Math.abs(own[row]! * factor - known[rows[row]!]!);
+      if (Number.isNaN(gap)) continue;
+      total += Math.min(gap, size);
+      count++;
+    }
+    return count === 0 ? 1 : total / size / count;
+  };
 }
 
-/** Pairs series by name and by values together, so that a misread or swapped name does not split a series. */
-export function matchColumns(reference: Grid, other: Grid, distance: Distance): Matching {
+/**
+ * Pairs series by name and by values together, so that a misread or swapped name does not split a series.
+ * The names are compared once, for any number of ways to compare the values.
+ */
+export function columnMatcher(reference: Grid, other: Grid): (distance: Distance) => Matching {
   const isWide = reference.columns.length > MOST_COLUMNS_COMPARED;
-  const sameCount = reference.columns.length === other.columns.length;
-  const pairs = other.columns.flatMap((name, from) =>
-    reference.columns.flatMap((referenceName, to): Pairing[] => {
-      if (isWide && Math.abs(from - to) > 2 && name.key !== referenceName.key) return [];
+  const isLone = reference.columns.length === 1 && other.columns.length === 1;
+  const candidates: { from: number; to: number; advantage: number }[] = [];
+  other.columns.forEach((name, from) => {
+    reference.columns.forEach((referenceName, to) => {
+      if (isWide && Math.abs(from - to) > 2 && name.key !== referenceName.key) return;
       const alike = likeness(name, referenceName);
+      candidates.push({ from, to, advantage: alike === 0 ? 1 : NAME_ADVANTAGE ** (alike * alike) });
+    });
+  });
+  return (distance) => {
+    const pairs: Pairing[] = [];
+    for (const { from, to, advantage } of candidates) {
       const apart = distance(from, to);
-      if (alike === 0 && apart > NEAR && !(sameCount && other.columns.length === 1)) return [];
-      const cost = (apart + NOISE) / NAME_ADVANTAGE ** (alike ** 2);
-      return [{ from, to, cost: cost + Math.abs(from - to) * 1e-6 }];
-    }),
-  );
-  return matchCheapest(new Array(other.columns.length).fill(UNMATCHED), pairs);
+      if (advantage > 1 || apart <= NEAR || isLone)
+        pairs.push({ from, to, cost: (apart + NOISE) / advantage + Math.abs(from - to) * 1e-6 });
+    }
+    return matchCheapest(
+      other.columns.map(() => UNMATCHED),
+      pairs,
+    );
+  };
 }

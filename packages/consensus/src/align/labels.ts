@@ -9,14 +9,17 @@ const SEARCH_BAND = 40;
 export function likeness(a: Label, b: Label): number {
   if (a.value !== undefined && b.value !== undefined) return Number(a.value === b.value);
   if (a.key === b.key) return 1;
-  const [first, second] = [a.key.replace(/\D/g, ""), b.key.replace(/\D/g, "")];
-  if (first !== second && first.length === second.length) return 0;
   const similarity = labelSimilarity(a.key, b.key);
-  return similarity >= LEAST_SIMILARITY ? similarity : 0;
+  if (similarity < LEAST_SIMILARITY) return 0;
+  const [first, second] = [a.key.replace(/\D/g, ""), b.key.replace(/\D/g, "")];
+  return first !== second && first.length === second.length ? 0 : similarity;
 }
 
 /** Equal labels; the n-th of several equal ones meets the n-th. */
 export function matchEqual(reference: readonly Label[], labels: readonly Label[]): Matching {
+  const isInStep = ({ value, key }: Label, index: number): boolean =>
+    (value ?? key) === (reference[index]!.value ?? reference[index]!.key);
+  if (labels.length === reference.length && labels.every(isInStep)) return labels.map((_, index) => index);
   const places = new Map<number | string, number[]>();
   for (let index = reference.length - 1; index >= 0; index--) {
     const identity = reference[index]!.value ?? reference[index]!.key;

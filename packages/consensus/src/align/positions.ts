@@ -9,7 +9,7 @@ import {
   tidy,
   UNMATCHED,
 } from "../grid.ts";
-import { matchColumns } from "./columns.ts";
+import { columnMatcher } from "./columns.ts";
 import { matchEqual, spacingOf } from "./labels.ts";
 
 /** As a share of the data's extent: how far apart two readings of one scattered point may lie. */
@@ -121,7 +121,10 @@ export function alignByPosition(
   const [fixed, moving] = [spotsOf(reference, xUnit, yUnit), spotsOf(other, xUnit, yUnit / factor)];
   const areCurves = curves ?? fixed.every(isCurve);
   const readings = moving.map((spots) => fixed.map((anchors) => readAt(anchors, spots, areCurves)));
-  const columns = matchColumns(reference, other, (from, to) => {
+  const columns = columnMatcher(
+    reference,
+    other,
+  )((from, to) => {
     const gaps = readings[from]![to]!.heights.map((y, at) => Math.abs(y - fixed[to]![at]!.y));
     const found = gaps.filter((gap) => !Number.isNaN(gap));
     return found.length === 0 ? 1 : mean(found) + (0.1 * (gaps.length - found.length)) / gaps.length;

@@ -15,7 +15,8 @@ export function otherRowMatchings(byLabel: Matching, referenceLength: number): M
     byLabel.map((_, row) => within(length - 1 - row + offset)),
   ]);
   const shifts = labelsFail || length < 5 ? [] : [-1, 1];
-  return [...byOrder, ...shifts.map((shift) => byLabel.map((to) => (to === UNMATCHED ? to : within(to + shift))))];
+  const shifted = shifts.map((shift) => byLabel.map((to) => (to === UNMATCHED ? to : within(to + shift))));
+  return [...byOrder.filter((matching) => matching.some((to, row) => to !== byLabel[row])), ...shifted];
 }
 
 /** Rows that no label matched join a free row with the same values; less alike will do beside a matched neighbour. */

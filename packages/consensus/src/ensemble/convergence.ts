@@ -9,7 +9,11 @@ function isFilled(column: readonly number[] = []): boolean {
 }
 
 function filledRows(medians: Medians, length: number): boolean[] {
-  return Array.from({ length }, (_, row) => medians.some((column) => !Number.isNaN(column[row] ?? Number.NaN)));
+  const filled = new Array<boolean>(length).fill(false);
+  for (const column of medians) {
+    for (let row = 0; row < column.length; row++) filled[row] ||= !Number.isNaN(column[row]);
+  }
+  return filled;
 }
 
 /** Whether an update kept the rows and columns, and moved few enough cells. Moves are relative, so no unit is favoured. */

@@ -1,6 +1,6 @@
 import type { Table } from "@unchart/table";
 import { type Alignment, align } from "../align/align.ts";
-import { type Grid, gridOf, type Label, type Matching, UNMATCHED } from "../grid.ts";
+import { type Grid, gridOf, type Label, type Matching, tidy, UNMATCHED } from "../grid.ts";
 
 /** One row or column, as the samples spelled it. */
 export interface Cluster {
@@ -35,10 +35,12 @@ export function commonest<T>(items: readonly T[], keyOf: (item: T) => string): T
 
 /** The median of sorted votes. Between two camps far apart it takes one, since their mean is nobody's reading. */
 export function middleOf(votes: readonly number[]): number {
-  const [below = Number.NaN, above = Number.NaN] = [votes[(votes.length - 1) >> 1], votes[votes.length >> 1]];
+  if (votes.length === 0) return Number.NaN;
+  const below = votes[(votes.length - 1) >> 1]!;
+  const above = votes[votes.length >> 1]!;
   if (below === above) return below;
   if (below * above > 0 && Math.max(below / above, above / below) > 3) return above > 0 ? above : below;
-  return Number(((below + above) / 2).toPrecision(15));
+  return tidy((below + above) / 2, 15);
 }
 
 function join(clusters: Cluster[], labels: readonly Label[], matching: Matching): number[] {
@@ -67,7 +69,7 @@ export function referenceOf({ rows, columns, votes }: Ensemble): Grid {
   };
 }
 
-function insertSorted(votes: number[], value: number): void {
+export function insertSorted(votes: number[], value: number): void {
   let place = votes.length;
   for (; place > 0 && votes[place - 1]! > value; place--) votes[place] = votes[place - 1]!;
   votes[place] = value;
@@ -82,9 +84,10 @@ export function addAligned(ensemble: Ensemble, xName: string, { grid, turned, ..
     while (ensemble.votes[column].length < ensemble.rows.length) ensemble.votes[column].push([]);
   });
   grid.values.forEach((values, column) => {
-    values.forEach((value, row) => {
-      if (!Number.isNaN(value)) insertSorted(ensemble.votes[columns[column]!]![rows[row]!]!, value);
-    });
+    const votes = ensemble.votes[columns[column]!]!;
+    for (let row = 0; row < values.length; row++) {
+      if (!Number.isNaN(values[row])) insertSorted(votes[rows[row]!]!, values[row]!);
+    }
   });
   ensemble.members.push({ xName, turned, rows, columns });
 }

@@ -24,6 +24,9 @@ export function mergeOrders(orders: readonly (readonly number[])[], labelOf: (it
 
 /** Merges the orders, led by the one whose neighbours the others share most. */
 export function agreedOrder(orders: readonly (readonly number[])[], labelOf: (item: number) => Label): number[] {
+  const [first = []] = orders;
+  const isLikeFirst = (order: readonly number[]): boolean => order.every((item, index) => item === first[index]);
+  if (orders.every(isLikeFirst)) return mergeOrders([first], labelOf);
   const links = orders.map((order) => order.slice(1).map((item, index) => order[index]! * 2 ** 24 + item));
   const counts = new Map<number, number>();
   for (const link of links.flat()) counts.set(link, (counts.get(link) ?? 0) + 1);

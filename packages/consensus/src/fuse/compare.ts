@@ -1,4 +1,5 @@
-import { type MeasuredPoint, median } from "@unchart/table";
+import { type MeasuredPoint, median, quantile } from "@unchart/table";
+import { MAD_TO_SIGMA, Z_90 } from "../cells.ts";
 import { mediansOf } from "../ensemble/ensemble.ts";
 import { largest } from "../grid.ts";
 import type { Panel } from "./panel.ts";
@@ -6,6 +7,10 @@ import type { Panel } from "./panel.ts";
 // Shares of a cell's `size`: a model that is this near has seen the same mark.
 const CONFIRMS = 0.015;
 const RESEMBLES = 0.04;
+/** The share of cells in which two sides that see the same chart resemble each other. */
+export const AGREEING = 0.6;
+// Of gaps that are normal about 0, the median is this many times the lower tercile.
+const TERCILE_TO_MEDIAN = 1.57;
 // On a log axis of two or three decades, a share of the axis is about this many times that share of the value.
 const LOG_SPAN = 6;
 
@@ -19,18 +24,24 @@ export interface Comparison {
   size: number;
   /** From the point to the nearest vote, as a share of `size`. Infinite unless both sides have the cell. */
   gap: number;
+  /** The samples have the row and the series, and none gives a value. */
+  isLeftBlank: boolean;
 }
 
 export interface Overview {
   /** By column, then row, of the panel's ensemble. */
   cells: Comparison[][];
-  /** Of the cells that both sides have, the share in which they resemble each other. */
-  agreement: number;
+  /** The model and the measurement see the same chart. */
+  agreeing: boolean;
+  /** In how many cells they resemble each other. */
+  resembling: number;
   /** Of the samples' cells and of the measurement's, the share that the other side has too. */
   samplesCovered: number;
   measurementCovered: number;
-  /** The median gap: how precise the model is on this chart. */
+  /** From a measured value to the samples' median, as a share of `size`. */
   usualGap: number;
+  /** The part of that gap that is the model's, as a standard error. */
+  modelError: number;
 }
 
 export function confirms({ gap }: Comparison): boolean {
@@ -41,6 +52,16 @@ export function resembles({ gap }: Comparison): boolean {
   return gap <= RESEMBLES;
 }
 
+/** The measurement's own mistakes must not count against the model, so its precision is judged by the closer cells. */
+function precisionOf(cells: readonly Comparison[]): Pick<Overview, "usualGap" | "modelError"> {
+  const gaps = cells.map(({ point, said, size }) => Math.abs(said - point!.value) / size);
+  const isClean = cells.every((cell) => resembles(cell) && cell.point!.doubt === undefined);
+  const usualGap = isClean ? median(gaps) : Math.min(median(gaps), TERCILE_TO_MEDIAN * quantile(gaps, 1 / 3));
+  const both = MAD_TO_SIGMA * usualGap;
+  const pixels = median(cells.map(({ point, size }) => point!.error / Z_90 / size));
+  return { usualGap, modelError: Math.sqrt(Math.max(both ** 2 - pixels ** 2, (both / 2) ** 2)) };
+}
+
 export function compare({ measurement, grid, points, ensemble }: Panel, minSupport: number): Overview {
   const medians = mediansOf(ensemble, minSupport);
   const axisOf = (column: number): number => measurement.table.series[column]?.axis ?? 0;
@@ -48,11 +69,19 @@ export function compare({ measurement, grid, points, ensemble }: Panel, minSuppo
   const cells = ensemble.votes.map((series, column) => {
     const axisSize = largest(sizes.filter((_, other) => axisOf(other) === axisOf(column))) || 1;
     const isLog = measurement.frame?.valueScales[axisOf(column)]?.log;
+    const isListed = ensemble.columns[column]!.spellings.length > 0;
     return series.map((votes, row): Comparison => {
       const [point, said] = [points[column]?.[row], medians[column]![row]!];
       const size = isLog ? Math.min(axisSize, LOG_SPAN * Math.abs(point?.value ?? said)) || axisSize : axisSize;
       const nearest = point ? Math.min(...votes.map((vote) => Math.abs(vote - point.value))) : Infinity;
-      return { point, votes, said, size, gap: nearest / size };
+      return {
+        point,
+        votes,
+        said,
+        size,
+        gap: nearest / size,
+        isLeftBlank: isListed && votes.length === 0 && ensemble.rows[row]!.spellings.length > 0,
+      };
     });
   });
   const all = cells.flat();
@@ -62,11 +91,11 @@ export function compare({ measurement, grid, points, ensemble }: Panel, minSuppo
   const attested = cells.filter(
     (series, column) => measurement.table.series[column]?.named || series.some(({ votes }) => votes.length > 0),
   );
-  return {
-    cells,
-    agreement: shared.filter(resembles).length / (shared.length || 1),
-    samplesCovered: said.filter(({ point }) => point).length / (said.length || 1),
-    measurementCovered: shared.length / (attested.flat().filter(({ point }) => point).length || 1),
-    usualGap: median(shared.map(({ gap }) => gap)),
-  };
+  const compared = said.filter(({ point }) => point);
+  const resembling = shared.filter(resembles).length;
+  const samplesCovered = compared.length / (said.length || 1);
+  const measurementCovered = shared.length / (attested.flat().filter(({ point }) => point).length || 1);
+  const overlap = Math.max(measurementCovered, samplesCovered);
+  const agreeing = compared.length > 0 && Math.min(overlap, resembling / shared.length) >= AGREEING;
+  return { cells, agreeing, resembling, samplesCovered, measurementCovered, ...precisionOf(compared) };
 }

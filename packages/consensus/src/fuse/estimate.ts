@@ -1,27 +1,34 @@
-import { type Estimate, intervalOf, measuredEstimate, modelEstimate } from "../cells.ts";
-import { type Comparison, confirms, resembles } from "./compare.ts";
+import type { MeasuredPoint } from "@unchart/table";
+import { type Estimate, intervalOf, measuredEstimate, modelEstimate, Z_90 } from "../cells.ts";
+import { type Comparison, confirms, type Overview, resembles } from "./compare.ts";
+import { outweighs } from "./weigh.ts";
 
-// A model contradicts a cell when it is this many times further from it than from the chart's other cells.
-const OUTLYING = 6;
-// A model whose usual gap is under this share of the axis reads about as finely as the pixels do.
-export const SHARP = 0.003;
-// Past this relative error, a mark is too small for its pixels to say much.
-const COARSE = 0.02;
+/** Two readings that lie this many standard errors apart are not of one mark. */
+const OUTLYING = 4;
+/** A model that is this many times further from a cell than usual takes its trust away. */
+const CONTRADICTS = 6;
+/** A finer reading is worth taking only where it changes the value by this share. */
+const MATTERS = 0.005;
+/** A doubted point's error is taken to be this many times what it states. */
+const DOUBT_WIDENS = 1.5;
+/** Pixels err alike all along the axis. A model errs less on small values, down to this share of its usual error. */
+const ERROR_NEAR_ZERO = 0.25;
+/** Where the pixels fail, the model has a harder time too: its error is this many times its usual. */
+export const UNAIDED = 2;
 
-export interface Standing {
-  /** The model and the measurement see the same chart. */
-  agreeing: boolean;
+export interface Standing extends Pick<Overview, "agreeing" | "usualGap" | "modelError"> {
+  credit: number;
   /** The model copies the chart's printed values. */
   readsPrint: boolean;
-  /** The model lists most points by their labels, so that it may drop or replace a doubted one. */
+  /** The model lists most of what was measured, so that what it leaves out is likely not there. */
   isThorough: boolean;
-  usualGap: number;
   /** A disagreement about the whole table, which no sample has settled. */
   dispute: string | undefined;
 }
 
-function byModel({ point, said, votes, size }: Comparison): Estimate {
-  return { ...modelEstimate(said, votes, size), ...(point && { measured: point.measured ?? point.value }) };
+function byModel({ point, said, votes, size }: Comparison, { modelError }: Standing): Estimate {
+  const estimate = modelEstimate(said, votes, size, UNAIDED * modelError);
+  return { ...estimate, ...(point && { measured: point.measured ?? point.value }) };
 }
 
 /** The model's value on the measured mark, in an interval that holds both. */
@@ -33,47 +40,68 @@ function refined({ point, said, votes }: Comparison, doubt: string | undefined):
 }
 
 /** Where OCR and the model differ on a printed value, the pixels decide; failing them, a model that reads the rest. */
-function estimatePrinted(cell: Comparison, { readsPrint, agreeing }: Standing): Estimate | undefined {
-  const { point, said, votes } = cell;
-  const { value, measured, doubt } = point!;
-  if (votes.includes(value)) return measured === undefined ? undefined : measuredEstimate(point!, votes, doubt);
+function estimatePrinted(point: MeasuredPoint, cell: Comparison, standing: Standing): Estimate | undefined {
+  const { said, votes } = cell;
+  const { value, measured, doubt } = point;
+  if (votes.includes(value)) return measured === undefined ? undefined : measuredEstimate(point, votes, doubt);
   const differs = "the model and OCR read the printed value differently";
-  if (measured !== undefined && agreeing) {
-    return Math.abs(measured - said) < Math.abs(measured - value)
-      ? byModel(cell)
-      : measuredEstimate(point!, votes, differs);
+  if (measured !== undefined) {
+    const isNearer = Math.abs(measured - said) < Math.abs(measured - value);
+    return isNearer ? byModel(cell, standing) : measuredEstimate(point, votes, differs);
   }
-  if (!readsPrint) return undefined;
-  return resembles(cell) || doubt ? refined(cell, differs) : measuredEstimate(point!, votes, differs);
+  if (!standing.readsPrint) return undefined;
+  if (resembles(cell)) return refined(cell, differs);
+  return outweighs(standing.credit, point) ? byModel(cell, standing) : measuredEstimate(point, votes, differs);
 }
 
-/** Whether the model's value is the finer of two readings of one mark. */
-function isFiner(cell: Comparison, { readsPrint, usualGap }: Standing): boolean {
-  const { value, error, doubt, source } = cell.point!;
-  const apart = Math.abs(cell.said - value) / cell.size;
-  if (source !== "measured" || apart === 0 || !confirms({ ...cell, gap: apart })) return false;
-  if (readsPrint) return true;
-  const isCoarse = error > COARSE * Math.abs(value);
-  return usualGap <= SHARP && (isCoarse || (doubt !== undefined && apart > 2 * usualGap));
+/** As a share of the cell's size. */
+function standardErrorOf({ error, doubt }: MeasuredPoint, { size }: Comparison): number {
+  return (error / Z_90 / size) * (doubt === undefined ? 1 : DOUBT_WIDENS);
+}
+
+/** Both sides have the cell. Of one mark the finer reading is taken, and of two marks the side with more credit. */
+function estimateShared(point: MeasuredPoint, cell: Comparison, standing: Standing): Estimate {
+  const { said, votes, size } = cell;
+  const { credit, readsPrint, modelError, usualGap, dispute } = standing;
+  const [apart, pointError] = [Math.abs(said - point.value), standardErrorOf(point, cell)];
+  const isNear = confirms({ ...cell, gap: apart / size });
+  const isOneMark = apart / size <= OUTLYING * Math.hypot(pointError, modelError);
+  const isCopied = readsPrint && apart > 0 && isNear;
+  const saidError = modelError * Math.min(1, ERROR_NEAR_ZERO + Math.abs(said) / size);
+  const isFiner = saidError < pointError && apart > MATTERS * Math.abs(said) && credit > 0;
+  const isModels = isOneMark
+    ? point.source === "measured" && (isCopied || isFiner)
+    : outweighs(credit, point, apart / size);
+  if (isModels) return isNear ? refined(cell, dispute) : byModel(cell, standing);
+  if (point.doubt !== undefined) return measuredEstimate(point, votes, confirms(cell) ? dispute : point.doubt);
+  const isContradicted = !resembles(cell) && cell.gap > CONTRADICTS * usualGap;
+  return measuredEstimate(point, votes, dispute ?? (isContradicted ? "the model reads it otherwise" : undefined));
 }
 
 /** One cell's value and trust, or nothing if the cell is probably not there. */
 export function estimateCell(cell: Comparison, standing: Standing): Estimate | undefined {
-  const { point, votes, said, gap } = cell;
-  const { agreeing, usualGap, dispute } = standing;
+  const { point, votes, said, isLeftBlank } = cell;
+  const { agreeing, credit, readsPrint, isThorough, dispute } = standing;
   const isSaid = !Number.isNaN(said);
-  if (!point) return isSaid && agreeing ? byModel(cell) : undefined;
-  const printed = point.source === "printed" && isSaid ? estimatePrinted(cell, standing) : undefined;
-  if (printed) return printed;
-  if (agreeing && isSaid && isFiner(cell, standing)) return refined(cell, dispute);
-  if (point.doubt === undefined) {
-    const isContradicted = !agreeing || (isSaid && !resembles(cell) && gap > usualGap * OUTLYING);
-    return measuredEstimate(point, votes, dispute ?? (isContradicted ? "the model reads it otherwise" : undefined));
+  // A 0 where no mark was found is how models write a gap.
+  if (!point) return isSaid && agreeing && (said !== 0 || readsPrint) ? byModel(cell, standing) : undefined;
+  if (!agreeing) return measuredEstimate(point, votes, point.doubt ?? dispute ?? "the model reads it otherwise");
+  if (isSaid) {
+    const printed = point.source === "printed" ? estimatePrinted(point, cell, standing) : undefined;
+    return printed ?? estimateShared(point, cell, standing);
   }
-  if (!agreeing) return measuredEstimate(point, votes, point.doubt);
-  if (confirms(cell)) return measuredEstimate(point, votes, dispute);
-  if (votes.length === 0 && standing.isThorough) return undefined;
-  return isSaid && gap > usualGap * OUTLYING && standing.isThorough
-    ? byModel(cell)
-    : measuredEstimate(point, votes, point.doubt);
+  const isDoubted = point.doubt !== undefined;
+  const isFlat = point.source === "measured" && Math.abs(point.value) <= point.error;
+  const isDenied = isDoubted
+    ? votes.length === 0 && (isThorough || outweighs(credit, point))
+    : isLeftBlank && (isFlat || outweighs(credit, point));
+  return isDenied ? undefined : measuredEstimate(point, votes, isDoubted && !confirms(cell) ? point.doubt : dispute);
+}
+
+/** A free point stays where it was measured, since a model's is placed too roughly to be paired with it for certain. */
+export function confirmPoint(cell: Comparison, { agreeing, dispute }: Standing): Estimate | undefined {
+  const { point, votes } = cell;
+  if (!point) return undefined;
+  if (!agreeing) return measuredEstimate(point, votes, point.doubt ?? dispute ?? "the model reads it otherwise");
+  return measuredEstimate(point, votes, confirms(cell) ? dispute : (point.doubt ?? dispute));
 }

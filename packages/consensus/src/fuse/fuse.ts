@@ -1,25 +1,26 @@
 import type { Consensus } from "@unchart/table";
-import { isNumeric } from "../align/positions.ts";
-import { consensusOf, type Estimate } from "../cells.ts";
+import { consensusOf, dividedBy, type Estimate } from "../cells.ts";
 import { fromSamples, notesOn } from "../conclude.ts";
 import { commonest } from "../ensemble/ensemble.ts";
 import { mergeOrders } from "../ensemble/order.ts";
 import type { Tally } from "../ensemble/tally.ts";
 import type { Rule } from "../rule.ts";
-import { compare, confirms, type Overview, resembles } from "./compare.ts";
-import { estimateCell, SHARP, type Standing } from "./estimate.ts";
+import { AGREEING, compare, type Overview, resembles } from "./compare.ts";
+import { confirmPoint, estimateCell, type Standing, UNAIDED } from "./estimate.ts";
 import { namesOf } from "./names.ts";
-import type { Mend, Panel } from "./panel.ts";
+import { isVouched, type Mend, type Panel } from "./panel.ts";
 import { printCopiedBy } from "./print.ts";
-import { snapToInk } from "./snap.ts";
 import { interpolatedRows } from "./steps.ts";
+import { modelCredit, outweighsTable } from "./weigh.ts";
 
 // Shares of a table's cells.
-const AGREEING = 0.6;
-const VOUCHED = 0.5;
 const NEARLY_ALL = 0.8;
 
 const SEVERAL_SAMPLES = 3;
+const VERY_PRECISE = 2;
+
+/** By column, then row. */
+type Estimates = (Estimate | undefined)[][];
 
 export interface Fusion {
   consensus: Consensus;
@@ -35,48 +36,43 @@ const MENDS: [applies: (mend: Mend) => boolean, what: string][] = [
 ];
 
 function standingOf({ mends, measurement }: Panel, overview: Overview, tally: Tally | undefined): Standing {
-  const { agreement, measurementCovered, samplesCovered, usualGap } = overview;
+  const { agreeing, measurementCovered, usualGap, modelError } = overview;
   const dispute = MENDS.find(([applies]) => mends.every(applies));
+  const readsPrint = tally !== undefined && printCopiedBy(tally.grid, measurement) !== undefined;
   return {
-    agreeing: agreement >= AGREEING && Math.max(measurementCovered, samplesCovered) >= AGREEING,
-    readsPrint: tally !== undefined && printCopiedBy(tally.grid, measurement) !== undefined,
-    isThorough: measurement.rows !== "free" && measurementCovered >= AGREEING,
+    agreeing,
     usualGap,
+    modelError,
+    readsPrint,
+    credit: modelCredit(overview, readsPrint),
+    isThorough: measurementCovered >= AGREEING,
     dispute: dispute && `the model ${dispute[1]}`,
   };
 }
 
-/** Whether the measurement has misunderstood the chart, so that the samples' own table is the better one. */
-function isOverruled(
-  panel: Panel,
-  tally: Tally,
-  { cells, measurementCovered, usualGap }: Overview,
-  { agreeing, dispute, readsPrint }: Standing,
-): boolean {
-  // Samples that put numbers of their own for printed categories have not read the chart either.
-  const categories = panel.grid.rows.filter(({ text, value }) => value === undefined && text.length > 2);
-  if (isNumeric(tally.grid.rows) && categories.length >= panel.grid.rows.length * NEARLY_ALL) return false;
-  const isVouched = panel.vouched >= VOUCHED;
-  if (readsPrint && !isVouched) {
-    const measured = cells.flat().filter(({ point }) => point);
-    if (measured.filter(confirms).length < measured.length * NEARLY_ALL) return true;
-  }
-  // Models misplace most points of a curve or a cloud, so there only a wrong scale counts.
-  if (panel.measurement.rows === "free") return !isVouched && panel.mends.every(({ factor }) => factor !== 1);
-  const isPadded = measurementCovered < AGREEING && usualGap <= SHARP;
-  if (agreeing) return dispute === undefined ? !isVouched && isPadded : !isVouched || readsPrint;
-  const lacksSeries = tally.grid.columns.length > panel.grid.columns.length;
-  return !isVouched || readsPrint || lacksSeries || snapToInk(panel.measurement.frame, tally.grid).onInk > NEARLY_ALL;
+/** The factor that every sample needs to lie on the measurement; 1 if they differ. */
+function sharedFactor({ mends }: Panel): number {
+  const { factor } = mends[0]!;
+  return mends.every((mend) => mend.factor === factor) ? factor : 1;
 }
 
-function assemble(
-  panel: Panel,
-  estimates: (Estimate | undefined)[][],
-  notes: readonly string[],
-  readsPrint: boolean,
-): Consensus {
+function estimatesOf(panel: Panel, { cells }: Overview, standing: Standing, skipped: ReadonlySet<number>): Estimates {
+  const { measurement, grid, ensemble } = panel;
+  // A free series that lies near no measured one is misplaced, not missed, unless the samples count more of them.
+  const lacksSeries = ensemble.members.some(({ columns }) => columns.length > grid.columns.length);
+  return cells.map((series, column) => {
+    const isClosed = measurement.rows === "free" && (column < grid.columns.length || !lacksSeries);
+    const estimate = isClosed ? confirmPoint : estimateCell;
+    return series.map((cell, row) => (skipped.has(row) ? undefined : estimate(cell, standing)));
+  });
+}
+
+function assemble(panel: Panel, estimates: Estimates, notes: readonly string[], standing: Standing): Consensus {
   const { grid, ensemble, measurement, mends } = panel;
-  const names = namesOf(panel, readsPrint);
+  const { agreeing, readsPrint, credit } = standing;
+  // A model's precision says nothing of its sense of scale, so only print or the measurement's own doubt decides that.
+  const factor = agreeing && (readsPrint || !isVouched(panel)) ? sharedFactor(panel) : 1;
+  const names = namesOf(panel, readsPrint || (credit >= VERY_PRECISE && !isVouched(panel)));
   const orders = [[...grid.rows.keys()], ...ensemble.members.map(({ rows }) => rows)];
   const rows = mergeOrders(orders, (row) => grid.rows[row] ?? ensemble.rows[row]!.name).filter((row) =>
     estimates.some((series) => series[row]),
@@ -85,11 +81,17 @@ function assemble(
   const xNames = ensemble.members.filter(({ turned }) => !turned).map(({ xName }) => xName);
   const mended = MENDS.filter(([applies]) => mends.some(applies));
   const consensus = consensusOf({
+    credit,
     xName: grid.xName || (commonest(xNames, (name) => name) ?? ""),
     rows: rows.map((row) => names.rows[row]!),
     columns: columns.map((column) => names.columns[column]!),
-    notes: [...notes, ...mended.map(([, what]) => `A sample ${what}; the measurement was followed.`)],
-    estimates: columns.map((column) => rows.map((row) => estimates[column]![row])),
+    notes: [
+      ...notes,
+      ...mended.map(
+        ([, what]) => `A sample ${what}; ${factor === 1 ? "the measurement was followed" : "its scale was taken"}.`,
+      ),
+    ],
+    estimates: columns.map((column) => rows.map((row) => dividedBy(factor, estimates[column]![row]))),
   });
   return { title: measurement.title, unit: measurement.unit, ...consensus };
 }
@@ -98,24 +100,21 @@ function assemble(
 export function fuse(panel: Panel, tally: Tally | undefined, rule: Rule): Fusion {
   const overview = compare(panel, rule.minSupport);
   const standing = standingOf(panel, overview, tally);
-  if (tally && isOverruled(panel, tally, overview, standing)) {
-    return { consensus: fromSamples(tally, panel.measurement), agreed: false };
+  const isInConflict = !standing.agreeing || (standing.dispute !== undefined && sharedFactor(panel) === 1);
+  if (tally && isInConflict && outweighsTable(standing.credit, panel, tally, overview)) {
+    const bias = overview.agreeing ? UNAIDED * overview.modelError : undefined;
+    return { consensus: fromSamples(tally, panel.measurement, { bias, credit: standing.credit }), agreed: false };
   }
   const interpolated = interpolatedRows(panel, overview.cells);
-  const estimates = overview.cells.map((series, column) => {
-    // A free point that lies near no measured one of its series is misplaced, not missed.
-    const isClosed = panel.measurement.rows === "free" && column < panel.grid.columns.length;
-    return series.map((cell, row) =>
-      interpolated.has(row) || (isClosed && !cell.point) ? undefined : estimateCell(cell, standing),
-    );
-  });
+  const estimates = estimatesOf(panel, overview, standing, interpolated);
   const settled = estimates.flatMap((series, column) =>
     series.flatMap((estimate, row) => (estimate ? [estimate.trusted || resembles(overview.cells[column]![row]!)] : [])),
   );
-  // Cells that several samples left open are ones that the model cannot see.
-  const coverage = panel.mends.length >= SEVERAL_SAMPLES ? Math.min(rule.coverage, NEARLY_ALL) : rule.coverage;
+  // Cells that several samples, or one very precise one, left open will not be settled by another.
+  const isSpent = panel.mends.length >= SEVERAL_SAMPLES || standing.credit >= VERY_PRECISE;
+  const coverage = isSpent ? Math.min(rule.coverage, NEARLY_ALL) : rule.coverage;
   return {
-    consensus: assemble(panel, estimates, interpolated.size > 0 ? [] : notesOn(panel.measurement), standing.readsPrint),
+    consensus: assemble(panel, estimates, interpolated.size > 0 ? [] : notesOn(panel.measurement), standing),
     agreed: standing.agreeing && !standing.dispute && settled.filter(Boolean).length >= settled.length * coverage,
   };
 }

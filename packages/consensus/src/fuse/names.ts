@@ -1,62 +1,96 @@
-import { labelSimilarity, mean } from "@unchart/table";
+import { labelSimilarity, mean, normaliseLabel } from "@unchart/table";
 import type { Cluster } from "../ensemble/ensemble.ts";
-import type { Label } from "../grid.ts";
-import type { Panel } from "./panel.ts";
+import { type Label, letters } from "../grid.ts";
+import { isVouched, type Panel } from "./panel.ts";
+import { misreadRows } from "./row-labels.ts";
 
-const NEARLY_SAME = 0.8;
-// An invented label is about 0.2 alike. Several that average more are the printed ones, badly read by OCR.
-const RECOGNISABLE = 0.4;
+// An invented label is about 0.2 like the printed one, and a misread one seldom under 0.4.
+const INVENTED = 0.3;
+const RECOGNISABLE = 0.45;
+const NEARLY_SAME = 0.85;
 const SEVERAL = 4;
 const WORD = 4;
 
-/** What is left of a label when OCR's commonest slips, spaces and punctuation, are set aside. */
-function letters({ key }: Label): string {
-  return key.replace(/[^\p{L}\p{N}]/gu, "");
+/** One row or column as OCR read it, if it did, and as the samples spell it most like that. */
+interface Naming {
+  printed: Label | undefined;
+  said: Label;
+  /** NaN unless both sides have it. */
+  similarity: number;
 }
 
-function closestSpelling(measured: Label, { spellings }: Cluster): { label: Label; similarity: number } | undefined {
+function similarityOf(printed: Label, said: Label): number {
+  return said.key === printed.key ? 1 : labelSimilarity(letters(printed), letters(said));
+}
+
+function namingOf(printed: Label | undefined, { spellings, name }: Cluster): Naming {
+  if (!printed || spellings.length === 0) return { printed, said: name, similarity: Number.NaN };
   return spellings
-    .map((label) => ({ label, similarity: labelSimilarity(letters(measured), letters(label)) }))
-    .sort((a, b) => b.similarity - a.similarity)[0];
+    .map((said) => ({ printed, said, similarity: similarityOf(printed, said) }))
+    .reduce((best, next) => (next.similarity > best.similarity ? next : best));
 }
 
 /**
  * OCR slips on single letters and loses ends of labels. A model spells well, but invents a plausible label
  * where it cannot see one. So the model's label wins where it is recognisably the printed one.
  */
-function chooseLabel(measured: Label, cluster: Cluster, isLiterate: boolean): string {
-  const closest = closestSpelling(measured, cluster);
-  if (!closest) return measured.text;
-  const { label, similarity } = closest;
-  if (measured.value !== undefined && label.value !== undefined) return measured.text;
-  const [seen, said] = [letters(measured), letters(label)];
-  // Models turn "1d" or "0-11" into numbers of their own, while OCR turns digits into like letters.
-  if (label.value !== undefined && seen !== "") {
-    return seen.replace(/[oils]/g, (letter) => "0115"["oils".indexOf(letter)]!) === said ? label.text : measured.text;
+function chooseLabel({ printed, said, similarity }: Naming, needed: number): string {
+  if (!printed) return said.text;
+  if (Number.isNaN(similarity) || (printed.value !== undefined && said.value !== undefined)) return printed.text;
+  const [seen, spelt] = [letters(printed), letters(said)];
+  // Models turn "1d" or "<13" into numbers of their own, while OCR turns digits into like letters.
+  if (said.value !== undefined && seen !== "") {
+    const asDigits = printed.key.replace(/[oils]/g, (letter) => "0115"["oils".indexOf(letter)]!);
+    return asDigits.replace(/[ .,']/g, "") === spelt ? said.text : printed.text;
   }
   const digitsIn = (text: string): number => text.replace(/\D/g, "").length;
-  const dropsWord = (seen.length >= said.length + WORD && similarity >= 0.7) || digitsIn(seen) >= digitsIn(said) + 3;
-  const isPart = seen.length < 2 || said.includes(seen);
-  if (dropsWord || !(similarity >= NEARLY_SAME || isPart || isLiterate)) return measured.text;
+  const dropsNumber = digitsIn(seen) >= digitsIn(spelt) + 3 && /\p{L}/u.test(seen) === /\p{L}/u.test(spelt);
+  const dropsWord = dropsNumber || (seen.length >= spelt.length + WORD && similarity >= 0.7);
+  const isPart = seen.length < 2 || spelt.includes(seen);
+  if (dropsWord || (similarity < needed && !isPart)) return printed.text;
   // Labels are keys to join on, and a model likes to typeset a printed hyphen as a dash.
-  return measured.text.includes("-") ? label.text.replace(/[‐‑‒–—−]/g, "-") : label.text;
+  return printed.text.includes("-") ? said.text.replace(/[‐‑‒–—−]/g, "-") : said.text;
 }
 
-/** The name of every row and column of the panel's ensemble. A model that can read printed values can read labels. */
-export function namesOf(
-  { grid, ensemble, measurement }: Panel,
-  readsPrint: boolean,
-): { rows: string[]; columns: string[] } {
-  const rows = ensemble.rows.map((cluster, row) => ({ cluster, printed: grid.rows[row] }));
-  const columns = ensemble.columns.map((cluster, column) => ({
-    cluster,
-    printed: measurement.table.series[column]?.named ? grid.columns[column] : undefined,
-  }));
-  const similarities = [...rows, ...columns].flatMap(({ cluster, printed }) =>
-    printed?.text && printed.value === undefined ? (closestSpelling(printed, cluster)?.similarity ?? []) : [],
+/** How like the printed label the model's must be to replace it, going by how its other labels compare. */
+function likenessNeeded(namings: readonly Naming[], isLiterate: boolean): number {
+  const similarities = namings.flatMap(({ printed, similarity }) =>
+    printed?.text && printed.value === undefined && !Number.isNaN(similarity) ? [similarity] : [],
   );
-  const isLiterate = readsPrint || (similarities.length >= SEVERAL && mean(similarities) >= RECOGNISABLE);
-  const name = ({ cluster, printed }: (typeof rows)[number]): string =>
-    printed ? chooseLabel(printed, cluster, isLiterate) : cluster.name.text;
-  return { rows: rows.map(name), columns: columns.map((column) => name(column) || "value") };
+  if (isLiterate || (similarities.length >= SEVERAL && mean(similarities) >= RECOGNISABLE)) return 0;
+  return similarities.some((similarity) => similarity < INVENTED) ? NEARLY_SAME : RECOGNISABLE;
+}
+
+function nameSeries(panel: Panel, columns: readonly Naming[], needed: number): string[] {
+  // A name that the chart prints somewhere was not invented, however unlike the one taken from the legend.
+  const wording = new Set(columns.length > 1 ? panel.measurement.wording?.map(normaliseLabel) : []);
+  const isAnothers = ({ said, similarity }: Naming): boolean =>
+    columns.some(({ printed }) => printed && similarityOf(printed, said) > Math.max(RECOGNISABLE, similarity) + 0.1);
+  const isRenamed = !isVouched(panel) && panel.mends.every(({ swapped }) => swapped);
+  return columns.map((column) => {
+    if (isRenamed && column.said.text) return column.said.text;
+    if (isAnothers(column)) return column.printed!.text;
+    return chooseLabel(column, wording.has(column.said.key) ? 0 : needed) || "value";
+  });
+}
+
+/** The name of every row and column of the panel's ensemble. `isLiterate` takes the model's reading on trust. */
+export function namesOf(panel: Panel, isLiterate: boolean): { rows: string[]; columns: string[] } {
+  const { grid, ensemble, measurement } = panel;
+  const rows = ensemble.rows.map((cluster, row) => namingOf(grid.rows[row], cluster));
+  const columns = ensemble.columns.map((cluster, column) =>
+    namingOf(measurement.table.series[column]?.named ? grid.columns[column] : undefined, cluster),
+  );
+  const shared = rows.filter(({ similarity }) => !Number.isNaN(similarity));
+  const misread = misreadRows(
+    shared.map(({ printed }) => printed!),
+    shared.map(({ said }) => said),
+    isVouched(panel),
+  );
+  const renamed = new Set(shared.filter((_, row) => misread[row]));
+  const needed = likenessNeeded([...rows.filter((row) => !renamed.has(row)), ...columns], isLiterate);
+  return {
+    rows: rows.map((row) => (renamed.has(row) ? row.said.text : chooseLabel(row, needed))),
+    columns: nameSeries(panel, columns, needed),
+  };
 }

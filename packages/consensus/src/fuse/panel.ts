@@ -8,6 +8,8 @@ import { stack, unstack } from "./stacks.ts";
 
 // A sample is taken to mean a stack otherwise only when that fits this many times better.
 const PLAIN_ADVANTAGE = 3;
+// Short names such as "0 h" and "12 h" are half alike by chance.
+const SAME_NAME = 0.7;
 
 /** How one sample had to be changed to lie on the measurement. */
 export interface Mend {
@@ -30,6 +32,11 @@ export interface Panel {
   ensemble: Ensemble;
   /** One for each member of the ensemble. */
   mends: Mend[];
+}
+
+/** Whether the measurement is sure of enough points for its word on the whole table to count. */
+export function isVouched({ vouched }: Panel): boolean {
+  return vouched >= 0.5;
 }
 
 export function openPanel(measurement: Measurement): Panel {
@@ -68,10 +75,17 @@ function anchoredReference({ grid, ensemble }: Panel): Grid {
   };
 }
 
+/** Bars stand at labels, however those were misread. A line's points may be listed by the model at any x. */
+function freeXOf({ rows, table }: Measurement): "curves" | "scatter" | false | undefined {
+  const { mark } = table.series[0]!;
+  if (rows === "free") return mark === "scatter" ? "scatter" : "curves";
+  return mark === "bar" ? false : undefined;
+}
+
 function bestAlignment(panel: Panel, own: Grid): Alignment & Pick<Mend, "restacked"> {
-  const { rows, stacked, table } = panel.measurement;
+  const { stacked, table } = panel.measurement;
   const reference = anchoredReference(panel);
-  const freeX = rows !== "free" ? undefined : table.series[0]!.mark === "scatter" ? "scatter" : "curves";
+  const freeX = freeXOf(panel.measurement);
   const plain = align(reference, own, freeX);
   const mayBeStack = own.columns.length > 1 && (stacked || table.series[0]!.mark === "area");
   if (!mayBeStack || plain.misfit < NOISE * PLAIN_ADVANTAGE) return { ...plain, restacked: false };
@@ -96,7 +110,7 @@ function namesAnother({ grid, measurement }: Panel, name: Label, partner: number
   const alike = grid.columns.map((printed, column) =>
     measurement.table.series[column]!.named ? likeness(printed, name) : 0,
   );
-  return partner in alike && Math.max(...alike) > alike[partner]! + 0.1;
+  return Math.max(...alike) > Math.max(SAME_NAME, (alike[partner] ?? 0) + 0.1);
 }
 
 export function addToPanel(panel: Panel, table: Table): void {

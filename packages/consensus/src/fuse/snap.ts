@@ -21,7 +21,11 @@ export interface Snapping {
   snaps: (Snap | undefined)[][];
   /** Of the grid's values, the share that lie on ink. */
   onInk: number;
+  /** The share that do so without being moved. */
+  onTheMark: number;
 }
+
+const NO_SNAPS: Snapping = { snaps: [], onInk: 0, onTheMark: 0 };
 
 function nearest(candidates: readonly number[], pixel: number, reach: number): number | undefined {
   const [first, second] = candidates.toSorted((a, b) => Math.abs(a - pixel) - Math.abs(b - pixel));
@@ -52,12 +56,14 @@ function snapEnds(frame: Frame, scale: Scale, grid: Grid, ends: Grid, stationOf:
     }),
   );
   const count = grid.values.flat().filter((value) => !Number.isNaN(value)).length;
-  return { snaps, onInk: snaps.flat().filter(Boolean).length / (count || 1) };
+  const found = snaps.flat().filter((snap) => snap !== undefined);
+  const share = ({ length }: readonly Snap[]): number => length / (count || 1);
+  return { snaps, onInk: share(found), onTheMark: share(found.filter(({ moved }) => !moved)) };
 }
 
 /** Lets the samples say where to look, and finds the mark there. They are tried as they are, and as a stack. */
 export function snapToInk(frame: Frame | undefined, grid: Grid): Snapping {
-  if (!frame) return { snaps: [], onInk: 0 };
+  if (!frame) return NO_SNAPS;
   const stationOf = matchLabels(
     frame.stations.map(({ x }) => labelOf(x)),
     grid.rows,
@@ -66,5 +72,5 @@ export function snapToInk(frame: Frame | undefined, grid: Grid): Snapping {
   const tries = frame.valueScales.flatMap((scale) =>
     layouts.map((ends) => snapEnds(frame, scale, grid, ends, stationOf)),
   );
-  return tries.sort((a, b) => b.onInk - a.onInk)[0] ?? { snaps: [], onInk: 0 };
+  return tries.sort((a, b) => b.onInk - a.onInk)[0] ?? NO_SNAPS;
 }
