@@ -8,6 +8,8 @@ export interface Tick {
   /** Along the axis: the tick mark or grid line if there is one, else the label's anchor. */
   pixel: number;
   box: Box;
+  /** True when the label may well be misspelt. Never on an axis with a scale, which vouches for its labels. */
+  isUnsure?: boolean;
 }
 
 export interface Axis {
@@ -35,6 +37,8 @@ export interface Axis {
 
 export interface LegendEntry {
   name: string;
+  /** True when the name may well be misspelt. */
+  isUnsure?: boolean;
   /** The sample of ink beside the name. Mark readers take patterns, dashes and marker shapes from it. */
   swatch: Box;
   shape: "patch" | "line" | "marker";

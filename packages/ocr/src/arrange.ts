@@ -169,7 +169,13 @@ export function findLines(ink: Ink, pieces: readonly Glyph[]): Line[] {
   const isRow = ({ glyphs: members, angle, extent }: Line): boolean =>
     widthOf(extent) > 1.15 * heightOf(extent) &&
     members.some((glyph) => heightOf(extentOf(glyph, angle)) > 0.5 * heightOf(extent));
-
+  // One or two letters that stand upright, one over the other, are level text however close they are.
+  const isStack = ({ glyphs: members, angle }: Line): boolean =>
+    angle === 90 &&
+    members.length <= 2 &&
+    members.every(
+      ({ box }) => heightOf(box) < 1.3 * usualHeight && (members.length === 1 || heightOf(box) > 1.15 * widthOf(box)),
+    );
   const isWalled = (a: Glyph, b: Glyph): boolean => hasWallBetween(ink, shapes, a, b);
   const proposals = [0, 90].flatMap((angle) => linesAt(glyphs, angle, usualHeight, isWalled));
   if (slant) proposals.push(...linesAt(slant[1], slant[0], usualHeight));
@@ -178,7 +184,7 @@ export function findLines(ink: Ink, pieces: readonly Glyph[]): Line[] {
   const ranked = proposals.map((line) => ({ line, score: support(line) })).sort((a, b) => b.score - a.score);
   for (const { line, score } of ranked) {
     const free = line.glyphs.filter((glyph) => !taken.has(glyph));
-    if (score <= 0.2 || free.length < 0.7 * line.glyphs.length || !isRow(line)) continue;
+    if (score <= 0.2 || free.length < 0.7 * line.glyphs.length || !isRow(line) || isStack(line)) continue;
     lines.push(free.length === line.glyphs.length ? line : lineOf(free, line.angle));
     for (const glyph of free) taken.add(glyph);
   }

@@ -109,11 +109,11 @@ function patchAround({ width: stride, height: rows, rgb }: Raster, { box, extent
 /** Reads a region as it stands in the picture; upright text is tried both ways. */
 export async function readRegion(networks: Networks, raster: Raster, region: Region): Promise<Word> {
   const patch = patchAround(raster, region);
-  const read = async (angle: number, extent: Box): Promise<Word> => ({
-    ...spell(decode(await networks.recognise(cropOf(patch, extent, angle)))),
-    box: region.box,
-    angle,
-  });
+  const read = async (angle: number, extent: Box): Promise<Word> => {
+    const steps = await networks.recognise(cropOf(patch, extent, angle));
+    const { text, confidence } = spell(decode(steps), steps);
+    return { text, confidence, box: region.box, angle };
+  };
   const word = await read(region.angle, region.extent);
   if (region.angle !== 90 || word.confidence > 0.9) return word;
   const { left, top, right, bottom } = region.extent;

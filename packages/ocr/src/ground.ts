@@ -74,30 +74,43 @@ function flatAreas(blocks: Int16Array, columns: number): { members: number[]; co
   return areas;
 }
 
-/** Hands unowned pixels to their nearest owner: first those of the owner's own colour, then all the rest. */
-function spread({ width, rgb }: Raster, { owner, colours }: Ground): void {
-  const queue = new Int32Array(owner.length);
-  let end = 0;
-  for (let at = 0; at < owner.length; at++) {
-    if (owner[at]! < 0) continue;
-    const [above, below] = [Math.max(at - width, 0), Math.min(at + width, owner.length - 1)];
-    if (owner[above]! < 0 || owner[below]! < 0 || owner[at - 1] === UNOWNED || owner[at + 1] === UNOWNED)
-      queue[end++] = at;
-  }
-  for (const limit of [1.5 * FLAT, 255]) {
-    for (let head = 0; head < end; head++) {
-      const at = queue[head]!;
-      const x = at % width;
-      for (let way = 0; way < 4; way++) {
-        const next = way === 0 ? at - width : way === 1 ? at + width : way === 2 ? at - 1 : at + 1;
-        if (next < 0 || next >= owner.length || owner[next] !== UNOWNED) continue;
-        if ((way === 2 && x === 0) || (way === 3 && x === width - 1)) continue;
-        if (differs(rgb, 3 * next, colours[owner[at]!]!, limit)) continue;
-        owner[next] = owner[at]!;
-        queue[end++] = next;
-      }
+/** Hands unowned pixels to their nearest owner, if they are within `limit` of its colour. Returns the owned pixels that met others. */
+function spread({ width, rgb }: Raster, { owner, colours }: Ground, rim: readonly number[], limit: number): number[] {
+  const queue = [...rim];
+  const stopped: number[] = [];
+  const reach = (from: number, next: number): void => {
+    if (owner[next] !== UNOWNED) return;
+    if (differs(rgb, 3 * next, colours[owner[from]!]!, limit)) stopped.push(from);
+    else {
+      owner[next] = owner[from]!;
+      queue.push(next);
     }
+  };
+  for (let head = 0; head < queue.length; head++) {
+    const at = queue[head]!;
+    const x = at % width;
+    if (at >= width) reach(at, at - width);
+    if (at + width < owner.length) reach(at, at + width);
+    if (x > 0) reach(at, at - 1);
+    if (x < width - 1) reach(at, at + 1);
   }
+  return stopped;
+}
+
+/** The owned pixels beside unowned ones. */
+function rimOf(owner: Int32Array, width: number): number[] {
+  const rim: number[] = [];
+  const last = owner.length - 1;
+  for (let at = 0; at <= last; at++) {
+    if (owner[at] === UNOWNED) continue;
+    const around =
+      owner[at < width ? 0 : at - width]! |
+      owner[Math.min(at + width, last)]! |
+      owner[at < 1 ? 0 : at - 1]! |
+      owner[Math.min(at + 1, last)]!;
+    if (around < 0) rim.push(at);
+  }
+  return rim;
 }
 
 /** Every area of one colour that is too wide to be a stroke is ground, and reaches under the ink next to it. */
@@ -122,6 +135,6 @@ export function findGround(raster: Raster): Ground {
     }
   });
   const ground = { owner, colours: areas.map(({ colour }) => colour) };
-  spread(raster, ground);
+  spread(raster, ground, spread(raster, ground, rimOf(owner, width), 1.5 * FLAT), 255);
   return ground;
 }

@@ -102,10 +102,13 @@ function markSeams(strokes: Uint8Array, { owner, colours }: Ground, width: numbe
 export function findInk(raster: Raster): Ink {
   const { width, height, rgb } = raster;
   const ground = findGround(raster);
+  const { colours, owner } = ground;
   const contrast = new Uint8Array(width * height);
   const strokes = new Uint8Array(width * height);
   for (let at = 0; at < contrast.length; at++) {
-    const signed = contrastWith(rgb, at, ground.colours[ground.owner[at]!]!);
+    const colour = colours[owner[at]!]!;
+    if (rgb[3 * at] === colour[0] && rgb[3 * at + 1] === colour[1] && rgb[3 * at + 2] === colour[2]) continue;
+    const signed = contrastWith(rgb, at, colour);
     contrast[at] = Math.abs(signed);
     if (contrast[at]! >= FAINTEST) strokes[at] = signed < 0 ? DARK : LIGHT;
   }

@@ -66,7 +66,7 @@ async function readPlain(networks: Networks, ink: Ink, line: Line, options: Read
   if (!options.alphabet) for (const { mark, at } of accents) applyAccent(characters, mark, shareOf(at));
   restorePunctuation(characters, line, shareOf);
   const gaps = gapsOf(line).map(([from, to]) => ({ at: shareOf((from + to) / 2), size: (to - from) / letterHeight }));
-  return spell(characters, gaps, 1 / letterHeight);
+  return spell(characters, steps, gaps, 1 / letterHeight);
 }
 
 /** The recogniser drops a leading minus and is sure of itself, so the dash is found by its shape. */

@@ -1,10 +1,15 @@
 import { mean, median } from "@unchart/table";
 import type { Character } from "./decode.ts";
+import { oddsOfWord } from "./lexicon.ts";
+import type { Step } from "./networks.ts";
+import { partedIntoWords, proofread } from "./proofread.ts";
 
 export interface Text {
   text: string;
   /** From 0 to 1. */
   confidence: number;
+  /** True when some of it may well be misspelt. */
+  isUnsure?: boolean;
 }
 
 /** A blank stretch in a crop: its middle as a share of the crop's width, and its size in letter heights. */
@@ -13,6 +18,8 @@ export interface Gap {
   size: number;
 }
 
+/** A character read with less probability than this, outside any known word, is often wrong. */
+const UNSURE = 0.7;
 const NARROW = /[1iljI.,:;'()[\]|!]/;
 
 /** Whether a gap between two characters is a space, going by its size and by the recogniser's suspicion. */
@@ -51,21 +58,46 @@ function mended(text: string): string {
     .replace(/^l(?=e[-+]?\d)/, "1");
 }
 
+/** Where each word starts and ends. A sign of punctuation is a word of its own. */
+function wordsOf(characters: readonly Character[], isSpaced: readonly boolean[]): [from: number, to: number][] {
+  const isSign = (index: number): boolean => !/[\p{L}\d]/u.test(characters[index]!.text);
+  const starts = [...characters.keys()].filter((i) => i === 0 || isSpaced[i] || isSign(i) || isSign(i - 1));
+  return starts.map((from, i) => [from, starts[i + 1] ?? characters.length]);
+}
+
 /**
  * Writes characters out, with spaces where the ink has `gaps`, whose sizes are exact to `grain`.
  * Without gaps, the recogniser's own spaces stand.
  */
-export function spell(characters: readonly Character[], gaps?: readonly Gap[], grain: number = 0): Text {
+export function spell(
+  characters: readonly Character[],
+  steps: readonly Step[],
+  gaps?: readonly Gap[],
+  grain: number = 0,
+): Text {
   if (characters.length === 0) return { text: "", confidence: 0 };
   const sizes = characters.map((character, i) => {
     const between = gaps?.filter(({ at }) => at > (characters[i - 1]?.at ?? 1) && at <= character.at) ?? [];
     return Math.max(0, ...between.map(({ size }) => size));
   });
   const usual = sizes.length > 3 ? Math.min(median(sizes.slice(1)), 0.3) : 0.15;
-  const parts = characters.map((character, i) => {
+  const isSpaced = characters.map((character, i) => {
     const before = characters[i - 1];
-    const isSpaced = before && (gaps ? isSpace(before, character, sizes[i]!, usual, grain) : character.space > 0.3);
-    return isSpaced ? ` ${character.text}` : character.text;
+    return before !== undefined && (gaps ? isSpace(before, character, sizes[i]!, usual, grain) : character.space > 0.3);
   });
-  return { text: mended(parts.join("")), confidence: mean(characters.map(({ probability }) => probability)) };
+  const stepBefore = (index: number): number =>
+    Math.round((steps.length * ((characters[index - 1]?.at ?? -1) + (characters[index]?.at ?? 2))) / 2);
+  const words = wordsOf(characters, isSpaced).map(([from, to]) => {
+    const own = characters.slice(from, to);
+    const word = proofread(own, steps.slice(Math.max(0, stepBefore(from)), stepBefore(to)));
+    const mayCutAt = (index: number): boolean =>
+      word.length === own.length && (own[index]!.space > 0.01 || sizes[from + index]! > usual + 0.1);
+    const isUnsure = own.some(({ probability }) => probability < UNSURE) && oddsOfWord(word) === 1;
+    return { text: (isSpaced[from] ? " " : "") + partedIntoWords(word, mayCutAt), isUnsure };
+  });
+  return {
+    text: mended(words.map(({ text }) => text).join("")),
+    confidence: mean(characters.map(({ probability }) => probability)),
+    isUnsure: words.some(({ isUnsure }) => isUnsure),
+  };
 }

@@ -145,7 +145,12 @@ export function buildAxis(page: Page, rules: Rules, run: Run, side: Side, plot: 
   const placing = placeLabels(run, marks, plot);
   const axis: Axis = {
     side,
-    ticks: labels.map(({ text, box }, i) => ({ label: text, pixel: placing.pixels[i]!, box })),
+    ticks: labels.map(({ text, box, isUnsure }, i) => ({
+      label: text,
+      pixel: placing.pixels[i]!,
+      box,
+      ...(isUnsure && !numbers && { isUnsure }),
+    })),
     tickMarks: marks.outer.length >= 2 ? marks.outer : (placing.snapped?.marks ?? []),
     error: placing.snapped ? 0.5 : 0.2 * height,
     colour: colourOfText(linesOfRun(run)),

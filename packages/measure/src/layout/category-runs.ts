@@ -68,7 +68,11 @@ export async function rowUnder(
   [left, right]: Span,
 ): Promise<Run | undefined> {
   const height = page.letterHeight;
-  const below = lines.filter(({ box }) => box.top > floor && box.right > left - height && box.left < right + height);
+  const isTickMark = ({ glyphs, box }: Line): boolean =>
+    glyphs.length === 1 && glyphs[0]!.touchesRule && box.top < floor + 1.5 * height;
+  const below = lines
+    .filter(({ box }) => box.top > floor && box.right > left - height && box.left < right + height)
+    .filter((line) => !isTickMark(line));
   const rows = labelRows(page, below);
   let run: Run | undefined;
   for (const row of rows.slice(0, 6)) {

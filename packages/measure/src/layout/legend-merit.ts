@@ -11,6 +11,7 @@ import { isTwin } from "./swatch.ts";
 export interface Named extends Entry {
   name: string;
   confidence: number;
+  isUnsure?: boolean;
 }
 
 function shareOf(group: readonly Named[], test: (entry: Named) => boolean): number {

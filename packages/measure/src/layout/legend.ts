@@ -40,7 +40,7 @@ async function named(page: Page, entries: readonly Entry[]): Promise<Named[]> {
   const labels: Text[] = [];
   for (const { lines } of entries) labels.push(await readTickLabel(page, lines, true));
   const all = likeSiblings(labels).map(
-    ({ text, confidence }, i): Named => ({ ...entries[i]!, name: withoutLeader(text), confidence }),
+    ({ text, confidence, isUnsure }, i): Named => ({ ...entries[i]!, name: withoutLeader(text), confidence, isUnsure }),
   );
   const wordy = all.filter(isWordy);
   // Marks behind a legend read as single characters.
@@ -188,7 +188,7 @@ export async function findLegend(page: Page, free: readonly Line[], plot: Box | 
   const lines = entries.flatMap((entry) => entry.lines);
   const frames = groups.flatMap((group) => frameRound(page.raster, unionOf(group.map(boxOfEntry)), page.letterHeight));
   return {
-    entries: entries.map(({ name, swatch, shape, colour }) => ({ name, swatch, shape, colour })),
+    entries: entries.map(({ name, isUnsure, swatch, shape, colour }) => ({ name, isUnsure, swatch, shape, colour })),
     lines,
     boxes: [...entries.map(({ swatch }) => grow(swatch, 1)), ...frames],
   };

@@ -11,14 +11,16 @@ function countedUp(labels: readonly TickLabel[]): TickLabel[] | undefined {
   if (labels.length < 2 || labels.length > NUMERALS.length) return undefined;
   const [one, two, three = 2 * two - one] = labels.map(({ box }) => widthOf(box)) as [number, number, number?];
   const isCounting =
-    two >= 1.6 * one &&
-    one < 0.6 * heightOf(labels[0]!.box) &&
-    (labels.length > 2 || two < heightOf(labels[1]!.box)) &&
-    Math.abs(three - two - (two - one)) <= 1 + 0.2 * (two - one);
-  const areStrokes = labels.every(({ text, confidence }) => confidence < 0.7 || /^[IVXⅠ-Ⅻl1|! ]+$/iu.test(text));
+    one < 0.6 * heightOf(labels[0]!.box) && one < two && two < three && two < 1.2 * heightOf(labels[1]!.box);
+  const areStrokes = labels.every(({ text, confidence }) => confidence < 0.7 || /^[IVXⅠ-Ⅻl|! ]+$|^1+$/iu.test(text));
   const isOneEach = labels.slice(0, 3).every(({ lines }, i) => lines.length === 1 && lines[0]!.glyphs.length <= i + 1);
   if (!isCounting || !areStrokes || !isOneEach) return undefined;
-  return labels.map((label, i) => ({ ...label, text: NUMERALS[i]!, confidence: Math.max(label.confidence, 0.95) }));
+  return labels.map((label, i) => ({
+    ...label,
+    text: NUMERALS[i]!,
+    isUnsure: false,
+    confidence: Math.max(label.confidence, 0.95),
+  }));
 }
 
 /** An upright axis may count from the bottom. */

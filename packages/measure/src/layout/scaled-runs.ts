@@ -85,8 +85,10 @@ function lengthOf(cells: Cells, upright: boolean): number {
   return Math.max(...places) - Math.min(...places);
 }
 
-/** Markers of one kind that happen to line up are all the same shape; labels are not. */
+/** Markers of one kind that happen to line up, and the dashes of a grid line, are all the same shape; labels are not. */
 function isVaried(cells: Cells): boolean {
+  const isDash = ([line]: Line[]): boolean => widthOf(line!.extent) < Math.max(3, 0.3 * heightOf(line!.extent));
+  if (cells.filter(isDash).length > 0.5 * cells.length) return false;
   if (cells.some(([line]) => line!.glyphs.length > 1 || widthOf(line!.extent) > 1.4 * heightOf(line!.extent)))
     return true;
   const inks = cells.map(([line]) => line!.glyphs[0]!.xs.length);
@@ -107,6 +109,12 @@ async function scaledRuns(page: Page, candidates: Cells[], upright: boolean): Pr
   const runs: Run[] = [];
   for (const cells of worthTrying.sort((a, b) => merit(b) - merit(a)).slice(0, MOST_TRIES)) {
     if (cells.length < 3 && (runs.length > 0 || !isUsualPlace(page, cells[0]![0]!.box, upright))) continue;
+    // Once there is an axis, another must look like one before it is worth reading.
+    const places = cells.map((cell) => placeOf(cell, upright)).sort((a, b) => a - b);
+    const isRagged =
+      unevenness(places) > page.letterHeight &&
+      cells.filter(([line]) => line!.glyphs.length > 1).length < 0.7 * cells.length;
+    if (isRagged && runs.some(({ numbers }) => numbers!.inliers.length >= 4)) continue;
     const run = await scaledRun(page, cells, upright);
     if (run && reachOf(run)[1] - reachOf(run)[0] >= shortest && !areKeyed(page, cells)) runs.push(run);
   }

@@ -1,20 +1,21 @@
 const NUMBER = /\d+(?:[.,]\d+)?/g;
-const DIGITS: Record<string, string> = { o: "0", O: "0", l: "1", I: "1", S: "5" };
+const LOOKALIKES: Record<string, string> = { o: "0", O: "0", l: "1", I: "1", S: "5", $: "S", 5: "S" };
 
 /** The text with each number as "#". */
 function formOf(text: string): string {
   return text.replace(NUMBER, "#").replaceAll(" ", "");
 }
 
-/** The label with one letter as the digit that it looks like, if that gives it the form of another: "TO" beside "T1". */
-function withDigit(text: string, forms: readonly string[]): string {
-  if (forms.filter((form) => form === formOf(text)).length > (/\d/.test(text) ? 1 : 2)) return text;
-  const readings = [...text.matchAll(/[oOlIS]/g)].map(
-    ({ 0: letter, index }) => text.slice(0, index) + DIGITS[letter] + text.slice(index + 1),
+/** The label with one character as its lookalike, if that gives it the form of others: "TO" beside "T1". */
+function respelt(text: string, forms: readonly string[]): string {
+  const countOf = (label: string): number => forms.filter((form) => form === formOf(label)).length;
+  if (text === "o") return "0";
+  if (countOf(text) > (/\d/.test(text) ? 1 : 2)) return text;
+  const readings = [...text.matchAll(/[oOlIS$]|^5(?=\d)/g)].map(
+    ({ 0: character, index }) => text.slice(0, index) + LOOKALIKES[character] + text.slice(index + 1),
   );
-  const isUsual = (reading: string): boolean =>
-    forms.filter((form) => form === formOf(reading)).length >= (reading.length > 1 ? 1 : 2);
-  return readings.find((reading) => formOf(reading) !== formOf(text) && isUsual(reading)) ?? text;
+  const least = text.length === 1 || /^[$5]/.test(text) ? 2 : 1;
+  return readings.find((reading) => formOf(reading) !== formOf(text) && countOf(reading) >= least) ?? text;
 }
 
 /** The label spaced as most of its form are. Small print hides some spaces, and seldom makes one up. */
@@ -31,6 +32,6 @@ function respaced(text: string, texts: readonly string[]): string {
 /** The labels of one axis or legend, each mended by what the others show of their common form. */
 export function likeSiblings<T extends { text: string }>(labels: readonly T[]): T[] {
   const forms = labels.map(({ text }) => formOf(text));
-  const texts = labels.map(({ text }) => withDigit(text, forms));
+  const texts = labels.map(({ text }) => respelt(text, forms));
   return labels.map((label, i) => ({ ...label, text: respaced(texts[i]!, texts) }));
 }

@@ -82,6 +82,7 @@ export async function readTickLabel(
   return {
     text: joinWrapped(labels.map(({ text }) => text)),
     confidence: mean(labels.map(({ confidence }) => confidence)),
+    isUnsure: labels.some(({ isUnsure }) => isUnsure),
     lines: labels.map(({ line }) => line),
     box: unionOf(lines.map(({ box }) => box)),
     pixel: placeOf(lines, upright),

@@ -1,4 +1,4 @@
-import { type Line, letterHeightOf } from "@unchart/ocr";
+import { type Line, letterHeightOf, padded } from "@unchart/ocr";
 import {
   type Box,
   type Colour,
@@ -29,6 +29,8 @@ export interface Strip {
   middle: number;
   height: number;
   ground: Colour;
+  /** The colour, by row, of each grid line that runs behind the name. */
+  rules: Map<number, Colour>;
 }
 
 type Column = [x: number, inked: Span];
@@ -51,18 +53,36 @@ export function stripOf(raster: Raster, line: Line): Strip {
   const rim = [top, bottom - 1].flatMap((y) => coloursIn(raster, { left, right, top: y, bottom: y + 1 }));
   const [found, sampled] = [line.glyphs[0]!.ground, medianColour(rim)];
   const isOwn = rim.filter((colour) => distance(colour, sampled) < 15).length > 0.7 * rim.length;
-  return { raster, middle, height, ground: isOwn ? sampled : found };
+  const ground = isOwn ? sampled : found;
+  return { raster, middle, height, ground, rules: rulesBehind(raster, padded(line.box, 2, height), ground) };
+}
+
+function rulesBehind(raster: Raster, { left, top, right, bottom }: Box, ground: Colour): Map<number, Colour> {
+  const rules = new Map<number, Colour>();
+  const xs = Array.from({ length: right - left }, (_, i) => left + i);
+  for (let y = Math.floor(top); y < bottom; y++) {
+    const contrastAt = (x: number): number => distance(colourAt(raster, x, y), ground);
+    if (!xs.every((x) => contrastAt(x) >= 0.5 * FAINTEST)) continue;
+    rules.set(y, colourAt(raster, [...xs].sort((a, b) => contrastAt(a) - contrastAt(b))[xs.length >> 2]!, y));
+  }
+  return rules;
 }
 
 /** The rows between which a column has ink near the text's middle, or `undefined` if it has none. */
 function inkedSpan(
-  { raster, middle, height, ground }: Strip,
+  { raster, middle, height, ground, rules }: Strip,
   x: number,
   faintest: number,
   beside?: Span,
 ): Span | undefined {
   const isInk = (y: number): boolean =>
-    y >= 0 && y < raster.height && distanceAt(raster, y * raster.width + x, ground) >= faintest;
+    y >= 0 &&
+    y < raster.height &&
+    distanceAt(raster, y * raster.width + x, ground) >= faintest &&
+    !(rules.has(y) && distanceAt(raster, y * raster.width + x, rules.get(y)!) < faintest && isLone(y));
+  // Where a grid line crosses a swatch of its own colour, the swatch goes on above or below it.
+  const isLone = (y: number): boolean =>
+    [-2, 2].every((dy) => rules.has(y + dy) || distance(colourAt(raster, x, y + dy), ground) < faintest);
   let [top, bottom] = [Infinity, -Infinity];
   // Following the column before it, so that the outline of a tall hollow swatch is not lost.
   const [from, to] = beside && beside[1] - beside[0] < 2.8 * height ? beside : [middle, middle];

@@ -102,7 +102,7 @@ export function shareExplained(glyphs: readonly Glyph[], lines: readonly Line[])
 
 /** The glyphs as turned labels. Short labels hardly show their angle, so a few are read at each until they read well. */
 export async function likeliestCells(page: Page, glyphs: readonly Glyph[]): Promise<Cells> {
-  let best = { cells: [] as Cells, merit: 0 };
+  let best = { cells: [] as Cells, merit: 0.55 };
   for (const angle of new Set([anglesOf(glyphs, page.letterHeight)[0]!, ...USUAL_ANGLES.slice(0, 5)])) {
     const cells = turnedCells(page, glyphs, angle, page.letterHeight);
     if (cells.length < 2) continue;

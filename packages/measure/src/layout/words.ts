@@ -1,4 +1,4 @@
-import { type Glyph, gapsOf, gapY, type Line, letterHeightOf, splitLine } from "@unchart/ocr";
+import { extentOf, type Glyph, gapsOf, gapY, type Line, letterHeightOf, splitLine } from "@unchart/ocr";
 import { areaOf, type Box, heightOf, parseNumber, type Word, widthOf } from "@unchart/table";
 import { type Label, type Page, withoutLeader } from "./page.ts";
 
@@ -15,6 +15,14 @@ function isRepeated(page: Page, { glyphs }: Line): boolean {
     (glyph) =>
       widthOf(glyph.box) > 0.85 * heightOf(glyph.box) && lone.filter((other) => isTwin(glyph, other)).length >= 4,
   );
+}
+
+/** Pieces of a broken line or a grid: most are flat or slight, where most of a word's are letters. */
+function isDashes({ glyphs, angle }: Line, textHeight: number): boolean {
+  const letters = glyphs
+    .map((glyph) => extentOf(glyph, angle))
+    .filter((extent) => heightOf(extent) >= 0.5 * textHeight);
+  return letters.length < 0.45 * glyphs.length || letters.every((extent) => widthOf(extent) < 0.15 * textHeight);
 }
 
 /** Markers, dashes and error bars read as a few characters of simple shape. */
@@ -56,7 +64,9 @@ export async function leftoverWords(
       widthOf(line.extent) < 1.3 * heightOf(line.extent) &&
       (widthOf(line.extent) > 0.85 * heightOf(line.extent) || heightOf(line.extent) > 1.3 * textHeight));
   const labels: Label[] = [];
-  const worthReading = lines.filter((line) => !isNote(line) && !isSpeck(line) && !isRepeated(page, line));
+  const worthReading = lines.filter(
+    (line) => !isNote(line) && !isSpeck(line) && !isRepeated(page, line) && !isDashes(line, textHeight),
+  );
   for (const line of worthReading.slice(0, MOST_WORDS)) labels.push(...(await partValues(page, await page.read(line))));
   return {
     words: labels
