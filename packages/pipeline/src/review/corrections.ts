@@ -46,7 +46,9 @@ export async function standingAt(storage: Storage, subject: Subject): Promise<Re
 
 /** The reading with all that people have done to it. Every export goes through this or `standingAt`. */
 export async function corrected(storage: Storage, reading: Placed): Promise<Placed> {
-  return (await standingAt(storage, subjectOf(reading)))!.result;
+  const subject = subjectOf(reading);
+  const log = await readLog<Entry>(storage, logOf(subject));
+  return log.length === 0 ? reading : standingIn(log, subject)!.result;
 }
 
 /** The document's figures that people have worked on and that are not among those found. */

@@ -1,5 +1,14 @@
 import type { BatchChart } from "@unchart/client";
-import { chartIdOf, type Exported, exportIdOf, type Failure, keys, type Subject, standingAt } from "@unchart/pipeline";
+import {
+  chartIdOf,
+  corrected,
+  type Exported,
+  exportIdOf,
+  type Failure,
+  keys,
+  type Subject,
+  standingAt,
+} from "@unchart/pipeline";
 import { gistOf, stageOf } from "@unchart/review";
 import { getJson } from "@unchart/storage";
 import type { Origin, Result } from "@unchart/table";
@@ -59,7 +68,7 @@ export async function loadChart(services: Services, item: Item): Promise<BatchCh
   const located = await locateChart(services, item);
   if (!located) return undefined;
   const { input, found, latest } = located;
-  const result = found && !latest ? undefined : (await standingAt(storage, located))?.result;
+  const result = found ? latest && (await corrected(storage, latest)) : (await standingAt(storage, located))?.result;
   const origin = result?.origin ?? found?.origin;
   if (!origin) return undefined;
   const about = {
