@@ -1,4 +1,5 @@
 // soak [CHARTS]: takes different charts through one system, half alone and half in batches, and watches its memory.
+import { setMaxListeners } from "node:events";
 import { text } from "node:stream/consumers";
 import pMap from "p-map";
 import { orderBatch, orderChart, untilEnded } from "../faults/traffic.ts";
@@ -24,6 +25,7 @@ async function memoryOf(system: System): Promise<Record<string, number>> {
 await withSystem({ flags: ["--processes=1", "--patience=0", "--lookahead=0"], answer }, async (system) => {
   const client = await system.start();
   const { signal } = new AbortController();
+  setMaxListeners(0, signal);
   const step = charts / REPORTS;
   let done = 0;
   async function read(token: number): Promise<void> {
