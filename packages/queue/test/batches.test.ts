@@ -47,10 +47,17 @@ test("every step may run twice, and a changed chart comes after the cursor with 
   const { storage, batches } = services;
   await create("b", 1);
   const [input] = await batches.admit("input", 9);
-  const figures = ["one", "two"].map((hash, index) => ({ figure: { hash }, place: { page: 1, figure: index + 1 } }));
+  const figures = ["one", "two"].map((hash, index) => ({
+    figure: { hash },
+    place: { hash: "ab", page: 1, figure: index + 1 },
+  }));
   const outcome = { ...emptyOutcome({ id: "mine", file: "a.pdf", metadata: {} }, "charts"), pages: 1, figures };
   const store = (index, uncertainty, cells) =>
-    putJson(storage, keys.result(taskOf(figures[index].figure, plan).id), { uncertainty, cells });
+    putJson(storage, keys.result(taskOf(figures[index].figure, plan).id), {
+      uncertainty,
+      cells,
+      stop: cells[0] ? "measured" : "unread",
+    });
   await Promise.all([
     putJson(storage, batchKeys.outcome(input), outcome),
     store(0, 1, []),
