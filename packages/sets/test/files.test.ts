@@ -82,13 +82,18 @@ test("rows survive any delimiter, quoting and line ending", () => {
 });
 
 test("a set is found flat or in png/ and tables/, with its manifest", async () => {
-  const table = "Characteristic,Share\n2020*,45.5%\n2019,-\n";
+  const table = "Characteristic,Share\n2020*,45.5%\n2019,4-\n";
   const manifest = "name\ttype\ttags\na\tline\tlog-y\n";
   const flat = { "a.jpg": "", "a.csv": table, "b.png": "", "._a.png": "", "manifest.tsv": manifest };
   const split = { "png/a.png": "", "tables/a.csv": table, "png/b.png": "", "manifest.tsv": manifest };
   for (const files of [flat, split]) {
     const { charts, passedOver } = await loadSet(folderWith(files));
-    const truth = { rows: ["2020*", "2019"], columns: ["Share"], entries: [[{ value: 45.5 }], [undefined]] };
+    const truth = {
+      rows: ["2020*", "2019"],
+      columns: ["Share"],
+      entries: [[{ value: 45.5 }], [undefined]],
+      strays: ["4-"],
+    };
     expect(charts).toMatchObject([{ name: "a", kind: "line", logs: { x: false, y: true }, truth }]);
     expect(passedOver).toHaveLength(1);
   }

@@ -115,3 +115,8 @@ export function decimalMarkOf(texts: readonly string[]): DecimalMark | undefined
   }
   return lead === 0 ? undefined : lead > 0 ? "." : ",";
 }
+
+/** Whether a cell says that it has no value. */
+export function isBlank(cell: string): boolean {
+  return /^(?:|nan|n\/?a|null|none|missing|no data|unknown|[-–—?.…]+)$/i.test(cell);
+}

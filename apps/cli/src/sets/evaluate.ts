@@ -2,6 +2,7 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Drawn, Options } from "@unchart/pipeline";
 import {
+  type ChartSet,
   evaluate,
   loadSet,
   type PointKind,
@@ -37,6 +38,14 @@ function countPayment({ paid }: Report, drawn: Drawn): void {
   if (dollars !== undefined) paid.dollars = (paid.dollars ?? 0) + dollars;
 }
 
+function warnAbout({ charts, passedOver }: ChartSet): void {
+  if (passedOver.length > 0)
+    complain(`passed over ${counted(passedOver.length, "picture")} with no true numbers, such as ${passedOver[0]}`);
+  const strays = charts.flatMap(({ name, truth }) => (truth.strays ?? []).map((text) => `"${text}" in ${name}`));
+  if (strays.length > 0)
+    complain(`took ${counted(strays.length, "true cell")} with no number as empty, such as ${strays[0]}`);
+}
+
 async function publish(report: Report, out: string, json: boolean): Promise<void> {
   const [page, data] = [join(out, "report.html"), reportJson(report)];
   await writeWhole(join(out, "report.json"), data);
@@ -55,9 +64,9 @@ export async function evaluateSet(
 ): Promise<number> {
   const configuration = configurationOf(options);
   const ways = waysUnder(configuration.settings, chosen);
-  const { charts, passedOver } = await loadSet(folder);
-  if (passedOver.length > 0)
-    complain(`passed over ${counted(passedOver.length, "picture")} with no true numbers, such as ${passedOver[0]}`);
+  const set = await loadSet(folder);
+  const { charts } = set;
+  warnAbout(set);
   await mkdir(out, { recursive: true });
   const models = results === undefined ? configuration.settings.models : [];
   const report: Report = { set: folder, models, paid: { calls: 0, dollars: undefined }, ways: [] };

@@ -20,7 +20,6 @@ export interface KnownChart extends Traits {
 }
 
 export interface ChartSet {
-  folder: string;
   charts: KnownChart[];
   /** Pictures with no true table, or with no number in it. */
   passedOver: string[];
@@ -57,7 +56,7 @@ export async function loadSet(folder: string): Promise<ChartSet> {
   const traits = existsSync(manifest) ? await readCsv(manifest, traitsIn) : undefined;
   const csvFiles = (await filesIn(tables)).filter((file) => /\.csv$/i.test(file));
   const tableFiles = new Map(csvFiles.map((file) => [withoutExtension(file), file]));
-  const set: ChartSet = { folder, charts: [], passedOver: [] };
+  const set: ChartSet = { charts: [], passedOver: [] };
   for (const file of (await filesIn(pictures)).filter((name) => PICTURE.test(name)).sort()) {
     const [name, picture] = [withoutExtension(file), join(pictures, file)];
     const truth = tableFiles.has(name) ? await readSheet(join(tables, tableFiles.get(name)!)) : undefined;

@@ -1,4 +1,4 @@
-import { parseNumber } from "@unchart/table";
+import { isBlank, parseNumber } from "@unchart/table";
 import { type Csv, decimalMarkIn } from "../csv-file.ts";
 import type { Indicator } from "./chart.ts";
 
@@ -44,14 +44,15 @@ function observationsIn(header: readonly string[], rows: readonly string[][]): O
     return headings.flatMap(({ series, year = series ? yearOf(row[yearAt]) : undefined }, column) => {
       const text = row[column] ?? "";
       const indicator = series ?? row[indicatorAt] ?? "Value";
-      return year !== undefined && country !== "" && /\d/.test(text) ? [{ indicator, country, year, text }] : [];
+      const isData = year !== undefined && country !== "" && indicator !== "" && !isBlank(text);
+      return isData ? [{ indicator, country, year, text }] : [];
     });
   });
 }
 
 function drawable(name: string, longest: number): string {
   if (name.length > longest) throw new Error(`the name "${name.slice(0, 40)}…" is over ${longest} characters`);
-  return name.replace(/[\s\p{Cc}]+/gu, " ");
+  return name;
 }
 
 function mapUnder<K, V>(map: Map<string, Map<K, V>>, key: string): Map<K, V> {
@@ -60,9 +61,17 @@ function mapUnder<K, V>(map: Map<string, Map<K, V>>, key: string): Map<K, V> {
 
 /** The indicators in a download from the World Bank's data portal or DataBank. */
 export function worldBankIndicators(csv: Csv): Indicator[] {
-  const top = csv.rows.findIndex((row) => row.length > 2 && countryColumn(row) >= 0);
+  const rows = csv.rows.map((row) =>
+    row.map((cell) =>
+      cell
+        .normalize()
+        .replace(/[\s\p{Cc}]+/gu, " ")
+        .trim(),
+    ),
+  );
+  const top = rows.findIndex((row) => row.length > 2 && countryColumn(row) >= 0);
   if (top < 0) throw new Error('no column is named "Country Name"; give the data file, not the metadata');
-  const observations = observationsIn(csv.rows[top]!, csv.rows.slice(top + 1));
+  const observations = observationsIn(rows[top]!, rows.slice(top + 1));
   if (observations.length === 0) throw new Error('no number stands under a year, such as 2019 or "2019 [YR2019]"');
   const mark = decimalMarkIn(
     observations.map(({ text }) => text),

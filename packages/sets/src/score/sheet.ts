@@ -1,4 +1,4 @@
-import { type Consensus, parseNumber } from "@unchart/table";
+import { type Consensus, isBlank, parseNumber } from "@unchart/table";
 import { type Csv, decimalMarkIn, readCsv } from "../csv-file.ts";
 
 export interface Entry {
@@ -13,6 +13,8 @@ export interface Sheet {
   columns: string[];
   /** By row, then column. */
   entries: (Entry | undefined)[][];
+  /** What a file had in cells that were neither numbers nor blank. */
+  strays?: string[];
 }
 
 // Pairing cells takes memory by the square of their number.
@@ -36,11 +38,13 @@ export function sheetOfCsv(csv: Csv): Sheet {
   const columns = header.slice(1, width);
   const texts = body.map((row) => columns.map((_, column) => row[column + 1] ?? ""));
   const mark = decimalMarkIn(texts.flat(), csv);
+  const strays: string[] = [];
   const entryOf = (text: string): Entry | undefined => {
     const value = parseNumber(text, mark);
+    if (value === undefined && !isBlank(text)) strays.push(text);
     return value === undefined ? undefined : { value };
   };
-  return { rows: body.map(([label]) => label!), columns, entries: texts.map((row) => row.map(entryOf)) };
+  return { rows: body.map(([label]) => label!), columns, entries: texts.map((row) => row.map(entryOf)), strays };
 }
 
 export function readSheet(path: string): Promise<Sheet> {

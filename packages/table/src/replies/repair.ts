@@ -1,12 +1,8 @@
-import { parseNumber } from "../numbers.ts";
+import { isBlank, parseNumber } from "../numbers.ts";
 import type { Block } from "./blocks.ts";
 
 export function isNumber(cell: string): boolean {
   return parseNumber(cell) !== undefined;
-}
-
-export function isBlank(cell: string): boolean {
-  return /^(?:|nan|n\/?a|null|none|missing|no data|unknown|[-–—?.…]+)$/i.test(cell);
 }
 
 function withoutTrailingEmpties(row: readonly string[]): string[] {

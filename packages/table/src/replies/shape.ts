@@ -1,7 +1,7 @@
 import { labelValue } from "../labels.ts";
-import { decimalMarkOf, parseNumber } from "../numbers.ts";
+import { decimalMarkOf, isBlank, parseNumber } from "../numbers.ts";
 import type { Point, Series, Table } from "../table.ts";
-import { isBlank, isNumber } from "./repair.ts";
+import { isNumber } from "./repair.ts";
 
 type Rows = readonly (readonly string[])[];
 
