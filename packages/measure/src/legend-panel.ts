@@ -36,8 +36,13 @@ export function panelAround(raster: Raster, text: Box, reach: number): Box | und
   return found > 0 ? panel : undefined;
 }
 
+export interface Pair {
+  outside: Colour;
+  inside: Colour;
+}
+
 /** The colours just outside a panel's border, each with the one just inside. */
-export function pairsAcross(raster: Raster, panel: Box, border: number): { outside: Colour; inside: Colour }[] {
+export function pairsAcross(raster: Raster, panel: Box, border: number): Pair[] {
   return SIDES.flatMap((side) => {
     const inner = coloursAlong(raster, panel, side, -2);
     return coloursAlong(raster, panel, side, border + 1).map((outside, n) => ({ outside, inside: inner[n]! }));

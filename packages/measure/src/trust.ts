@@ -1,12 +1,8 @@
-import { type Colour, grow, heightOf, holds, labelValue, median, normaliseLabel, sum, widthOf } from "@unchart/table";
+import { labelValue, normaliseLabel, sum } from "@unchart/table";
 import { xAxisOf } from "./axes.ts";
+import { inkDoubt } from "./cell-doubts.ts";
 import type { Cell } from "./cells.ts";
 import type { Choice } from "./judge.ts";
-import { legendBoxOf } from "./legend-box.ts";
-import { orientBox } from "./marks/canvas.ts";
-import { coloursIn, distance, distanceFromBlend } from "./pixels/colour.ts";
-import { ruleWidth } from "./pixels/ink.ts";
-import { countIn } from "./pixels/mask.ts";
 import type { Reading } from "./reading.ts";
 import type { Scene } from "./scene.ts";
 import { gapsOf } from "./stations.ts";
@@ -25,7 +21,18 @@ export function withDoubts(scene: Scene, choice: Choice, cells: readonly Cell[])
   const isRiddled = doubted.filter(({ doubt }) => doubt).length > MOST_DOUBTFUL * cells.length;
   const general =
     chartDoubt(scene, choice, cells) ?? (isRiddled ? "too many of the chart's other cells are in doubt" : undefined);
-  return doubted.map((cell) => ({ ...cell, doubt: cell.doubt ?? general }));
+  return doubted.map((cell) => ({
+    ...cell,
+    doubt: cell.doubt ?? general ?? spellingDoubt(scene, choice.reading, cell),
+  }));
+}
+
+function spellingDoubt(scene: Scene, { stations, horizontal }: Reading, { mark, track }: Cell): string | undefined {
+  const row = stations[mark.station ?? -1]?.label;
+  if (xAxisOf(scene, horizontal)?.ticks.some(({ label, isUnsure }) => isUnsure && label === row))
+    return "the row's label may be misspelt";
+  const isMisspelt = scene.legend.some(({ name, isUnsure }) => isUnsure && (name === track.name || name === row));
+  return isMisspelt ? "a name in the legend may be misspelt" : undefined;
 }
 
 function chartDoubt(scene: Scene, { reading, fit }: Choice, cells: readonly Cell[]): string | undefined {
@@ -63,41 +70,4 @@ function rowDoubts(scene: Scene, { stations, horizontal }: Reading): (string | u
     const isAmiss = [steps[index - 1], steps[index]].includes(-direction);
     return isOrdered && isAmiss ? "the row's label is out of order" : undefined;
   });
-}
-
-function inkDoubt(scene: Scene, { reading, stray }: Choice, { mark, track, isPrinted }: Cell): string | undefined {
-  if (isPrinted || mark.exact || track.kind === "slice") return undefined;
-  const { raster, textHeight, background } = scene;
-  const [x, y] = mark.at;
-  const spot = { left: x, right: x, top: y, bottom: y };
-  const isFilled = track.kind === "bar" || track.kind === "area";
-  const legend = isFilled ? (scene.unveiled ?? legendBoxOf(scene)) : undefined;
-  const border = scene.unveiled ? ruleWidth(scene) + 2 : textHeight;
-  if (legend && [y, mark.from ?? y].some((end) => holds(grow(legend, border), reading.horizontal ? mark.at : [x, end])))
-    return "the legend lies over the mark";
-  // Painting out text moves an area's edge to the rim of the text's box, and with it the foot of the area above.
-  const [reach, ends]: [number, number[]] = track.kind === "area" ? [2, [y, mark.from ?? y]] : [-1, [y]];
-  if (scene.covered.some((box) => ends.some((end) => holds(grow(box, reach), [x, end]))))
-    return "text lies over the mark";
-  if (!isFilled) {
-    const isOwn = (colour: Colour): boolean =>
-      distance(colour, background) > distance(track.colour, background) / 3 &&
-      distanceFromBlend(colour, background, track.colour) < 60;
-    if (!coloursIn(raster, grow(spot, 2 + textHeight / 2)).some(isOwn)) return "the point is off its series' ink";
-  }
-  if (!stray || track.kind === "scatter") return undefined;
-  const pitch = median(gapsOf(reading.stations.map(({ pixel }) => pixel))) || textHeight;
-  const lane = mark.body ? widthOf(orientBox(mark.body, reading.horizontal)) : Math.min(pitch, 2 * textHeight);
-  const [across, along] = reading.horizontal ? [y, x] : [x, y];
-  const around = {
-    left: across - lane / 2,
-    right: across + lane / 2,
-    top: along - 2 * textHeight,
-    bottom: along + 2 * textHeight,
-  };
-  // A bar that seems to have no height may be a blank one whose outline was missed.
-  const isStub = mark.body !== undefined && heightOf(orientBox(mark.body, reading.horizontal)) < textHeight / 2;
-  const allowed = isStub ? 1.5 * textHeight : lane * (isFilled ? textHeight / 2 : 1.5);
-  const isBeset = countIn(stray, raster, orientBox(grow(around, Number(isStub)), reading.horizontal)) > allowed;
-  return isBeset ? "ink beside the mark is not explained by any cell" : undefined;
 }

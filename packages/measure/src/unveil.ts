@@ -1,6 +1,6 @@
 import { areaOf, type Box, type Colour, encloses, grow, holds, intersectionOf, type Raster, sum } from "@unchart/table";
 import { legendBoxOf } from "./legend-box.ts";
-import { pairsAcross, panelAround } from "./legend-panel.ts";
+import { type Pair, pairsAcross, panelAround } from "./legend-panel.ts";
 import { blend, colourAt, distance, medianColour } from "./pixels/colour.ts";
 import { copyOf, eraseMasked, paint } from "./pixels/erase.ts";
 import { ruleWidth } from "./pixels/ink.ts";
@@ -36,19 +36,18 @@ export function unveil(scene: Scene): Scene {
   return { ...scene, raster: lifted, covered, unveiled: panel };
 }
 
-/** The veil of one of these colours that best explains how marks change as they pass under the panel's border. */
-function fitVeil(pairs: readonly { outside: Colour; inside: Colour }[], colours: readonly Colour[]): Veil | undefined {
-  const veils = colours.flatMap((colour) => CLEARNESSES.map((clearness) => ({ colour, clearness })));
-  const scores = veils.map(({ colour, clearness }) =>
-    sum(
-      pairs.map(({ inside, outside }) =>
-        Math.max(0, 1 - (distance(blend(colour, outside, clearness), inside) / EXACT) ** 2),
-      ),
-    ),
+/** The veil of one of these colours, the likeliest first, that best explains how marks change as they pass under the panel's border. */
+function fitVeil(pairs: readonly Pair[], colours: readonly Colour[]): Veil | undefined {
+  const matchOf = ({ colour, clearness }: Veil, { inside, outside }: Pair): number =>
+    Math.max(0, 1 - (distance(blend(colour, outside, clearness), inside) / EXACT) ** 2);
+  const fits = colours.flatMap((colour, rank) =>
+    CLEARNESSES.map((clearness) => {
+      const matches = sum(pairs.map((pair) => matchOf({ colour, clearness }, pair)));
+      // A mark that merely ends at the border looks as if the panel were opaque, and so does a panel over a single fill.
+      return { colour, clearness, matches, merit: (matches * (clearness > 0 ? 1 : 0.3)) / (1 + rank / 4) };
+    }),
   );
-  const best = Math.max(...scores);
-  // The earlier colours are the likelier, and the last one fits a panel over a single fill all too well.
-  return best > Math.max(3, pairs.length / 5) ? veils[scores.findIndex((score) => score > 0.7 * best)] : undefined;
+  return fits.filter(({ matches }) => matches > Math.max(3, pairs.length / 5)).sort((a, b) => b.merit - a.merit)[0];
 }
 
 /** Undoes the veil, then paints out the panel's border and whatever was written on it. */

@@ -108,6 +108,33 @@ describe("bars", () => {
     expect(worstMiss(measureScene(await barScene(values, style)), values)).toBeLessThan(0.4);
   });
 
+  test("bars keep their seats round a series that is too small to show", async () => {
+    const values = { Oats: many(9), Rye: many(9).map(() => null), Maize: many(9).reverse() };
+    expect(worstMiss(measureScene(await barScene(values, { share: 0.8 })), values)).toBeLessThan(0.35);
+  });
+
+  test("a bar is read though the plot's box cuts through it", async () => {
+    const scene = await barScene(THREE);
+    scene.plot = { ...scene.plot, right: geometryOf(4).rowAt(3) + 25 };
+    expect(worstMiss(measureScene(scene), THREE)).toBeLessThan(0.35);
+  });
+
+  test("a bar that runs on past the plot's box is in doubt", async () => {
+    const scene = await barScene(ONE);
+    scene.plot = { ...scene.plot, top: geometryOf(6).pixelOf(80) };
+    expect(pointsOf(measureScene(scene)).filter(({ value, doubt }) => !doubt && value > 61)).toEqual([]);
+  });
+
+  test("a label or a name that may be misspelt puts just its cells in doubt", async () => {
+    const scene = await barScene(THREE);
+    scene.axes.bottom!.ticks[1]!.isUnsure = true;
+    scene.legend[2]!.isUnsure = true;
+    const trusted = measureScene(scene).table.series.map(({ points }) =>
+      points.flatMap(({ x, doubt }) => (doubt ? [] : x)),
+    );
+    expect(trusted).toEqual([["r0", "r2", "r3"], ["r0", "r2", "r3"], []]);
+  });
+
   test("stacks may stand in groups", async () => {
     const values = { Oats: [21, 30, 13], Rye: [18, 33, 42], Cod: [33, 9, 29], Eel: [12, 40, 25] };
     const { rowAt, pixelOf } = geometryOf(3);

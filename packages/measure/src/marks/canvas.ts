@@ -1,8 +1,9 @@
 import { type Box, type Colour, gapBetween, grow, type Position, type Raster, unionOf } from "@unchart/table";
-
+import { distance } from "../pixels/colour.ts";
 import { copyOf, erase } from "../pixels/erase.ts";
 import { ruleWidth } from "../pixels/ink.ts";
 import { wholePixels } from "../pixels/mask.ts";
+import { coloursAlong, outwards } from "../pixels/sides.ts";
 import type { Scene } from "../scene.ts";
 
 /** The scene's fills with the text painted out, mirrored if need be so that values always run along y. */
@@ -52,13 +53,28 @@ export function orient([x, y]: Position, horizontal: boolean): Position {
   return horizontal ? [y, x] : [x, y];
 }
 
+/** Moves a side of the plot's box that cuts through a bar out to the background beyond it. */
+function widened(scene: Scene, raster: Raster, plot: Box): Box {
+  const wide = { ...plot };
+  for (const side of ["left", "right"] as const) {
+    const isInked = (depth: number): boolean => {
+      const line = coloursAlong(raster, plot, side, depth);
+      return line.filter((colour) => distance(colour, scene.background) > 40).length > line.length / 10;
+    };
+    let depth = -2;
+    while (depth < 3 * scene.textHeight && isInked(depth)) depth++;
+    if (depth > ruleWidth(scene) + 1 && depth < 3 * scene.textHeight) wide[side] += outwards(side) * (depth + 2);
+  }
+  return wholePixels(raster, wide);
+}
+
 export function canvasOf(scene: Scene, horizontal: boolean): Canvas {
   const fills = fillsOf(scene);
-
+  const raster = horizontal ? mirrored(fills) : fills;
   return {
-    raster: horizontal ? mirrored(fills) : fills,
+    raster,
     horizontal,
-    plot: orientBox(wholePixels(fills, scene.plot), horizontal),
+    plot: widened(scene, raster, orientBox(wholePixels(fills, scene.plot), horizontal)),
     background: scene.background,
     rule: ruleWidth(scene),
     legend:

@@ -12,6 +12,8 @@ export interface Grouping {
   /** From one seat to the next. */
   pitch: number;
   groups: { middle: number; seats: (Bar | undefined)[] }[];
+  /** How badly the bars fit their seats. */
+  cost: number;
 }
 
 const MOST_SEATS = 16;
@@ -19,7 +21,19 @@ const MOST_SEATS = 16;
 /** Seats the bars in groups, or gives nothing if each stands alone. `ticks` are the labelled places on the x axis. */
 export function groupBars(bars: readonly Bar[], ticks: readonly number[], keys: readonly Key[]): Grouping | undefined {
   if (bars.length < 2) return undefined;
-  const pitch = seatPitch(bars);
+  const [spacing, width] = [seatPitch(bars), median(bars.map(widthOfLane))];
+  // Where a series is too small to show, the nearest bars stand two seats apart, or in the next group.
+  const pitches = keys.length > 2 && width < 0.8 * spacing ? [spacing, width] : [spacing];
+  const [first, ...others] = pitches.map((pitch) => groupingAt(pitch, bars, ticks, keys));
+  return others.find((other) => other && first && other.cost < 0.7 * first.cost) ?? first;
+}
+
+function groupingAt(
+  pitch: number,
+  bars: readonly Bar[],
+  ticks: readonly number[],
+  keys: readonly Key[],
+): Grouping | undefined {
   const huddles = huddlesOf(bars, pitch);
   const size = seatCount(huddles, ticks, keys);
   if (size < 2 || size > MOST_SEATS) return undefined;
@@ -29,8 +43,7 @@ export function groupBars(bars: readonly Bar[], ticks: readonly number[], keys: 
     full.length > 0
       ? Array.from({ length: size }, (_, seat) => usualLook(seatLooks(seat)))
       : keys.map(({ look }) => look);
-  if (looks.length !== size) return undefined;
-  return { looks, pitch, groups: seat(bars, looks, pitch, ticks) };
+  return looks.length === size ? { looks, pitch, ...seat(bars, looks, pitch, ticks) } : undefined;
 }
 
 function seatPitch(bars: readonly Bar[]): number {
@@ -53,7 +66,7 @@ function huddlesOf(bars: readonly Bar[], pitch: number): Bar[][] {
 
 function seatCount(huddles: readonly Bar[][], ticks: readonly number[], keys: readonly Key[]): number {
   const pairs = huddles.flatMap((huddle) => huddle.slice(1).map((bar, index) => [huddle[index]!, bar] as const));
-  if (pairs.length === 0) return 1;
+  if (pairs.length === 0) return keys.length > 2 && huddles.length > 1.7 * ticks.length ? keys.length : 1;
   const tickOf = (bar: Bar): number => nearestIndex(ticks, middleOfLane(bar));
   const shareOf = (test: (a: Bar, b: Bar) => boolean): number =>
     pairs.filter(([a, b]) => test(a, b)).length / pairs.length;
@@ -80,7 +93,7 @@ function seat(
   looks: readonly Look[],
   pitch: number,
   ticks: readonly number[],
-): Grouping["groups"] {
+): Pick<Grouping, "groups" | "cost"> {
   const middleOf = (bar: Bar, seat: number): number => middleOfLane(bar) - (seat - (looks.length - 1) / 2) * pitch;
   const shift = (index: number, from: number, to: number): number =>
     (middleOf(bars[index]!, to) - middleOf(bars[index - 1]!, from)) / pitch;
@@ -99,14 +112,13 @@ function seat(
       return { cost: least + own, seats: [...paths[costs.indexOf(least)]!.seats, to] };
     });
   });
-  const { seats } = paths.reduce((best, path) => (path.cost < best.cost ? path : best));
+  const { seats, cost } = paths.reduce((best, path) => (path.cost < best.cost ? path : best));
   const groups: (Bar | undefined)[][] = [];
   bars.forEach((bar, index) => {
     if (index === 0 || !isSameGroup(index, seats[index - 1]!, seats[index]!)) groups.push(looks.map(() => undefined));
     groups.at(-1)![seats[index]!] = bar;
   });
-  return groups.map((group) => ({
-    middle: mean(group.flatMap((bar, seat) => (bar ? [middleOf(bar, seat)] : []))),
-    seats: group,
-  }));
+  const middleOfGroup = (group: (Bar | undefined)[]): number =>
+    mean(group.flatMap((bar, seat) => (bar ? [middleOf(bar, seat)] : [])));
+  return { cost, groups: groups.map((group) => ({ middle: middleOfGroup(group), seats: group })) };
 }

@@ -1,4 +1,4 @@
-import { median } from "@unchart/table";
+import { grow, median } from "@unchart/table";
 import { valueAxesOf, xAxisOf } from "../../axes.ts";
 import { inkOf } from "../../pixels/ink.ts";
 import { emptyMask, wholePixels } from "../../pixels/mask.ts";
@@ -127,10 +127,10 @@ function drawBars(scene: Scene, segments: readonly Segment[], whiskers: Whiskers
   for (const segment of segments) {
     const { bar, from, to } = segment;
     const box = orientBox(boxOf(bar, from, whiskers.get(segment)?.[1] ?? to), bar.ground.canvas.horizontal);
-    const { left, top, right, bottom } = wholePixels(raster, box);
-    for (let y = top; y < bottom; y++) {
-      for (let at = y * raster.width + left; at < y * raster.width + right; at++) drawn[at] = ink[at]!;
-    }
+    // A thick outline reaches past the lane.
+    const { left, top, right, bottom } = wholePixels(raster, grow(box, bar.ground.canvas.rule / 2 - 1));
+    for (let row = top * raster.width; row < bottom * raster.width; row += raster.width)
+      drawn.set(ink.subarray(row + left, row + right), row + left);
   }
   return drawn;
 }

@@ -87,23 +87,30 @@ function segmentsOf(seats: readonly Seat[], fill: Look, stubAt: (middle: number)
 export function groupedSeries({ groups, looks, pitch }: Grouping, keys: readonly Key[]): BarSeries[] {
   const matched = matchKeys(looks, keys, true);
   const stubAt = stubFinder(groups.flatMap(({ seats }) => seats.filter((bar) => bar !== undefined)));
-  const isOneLookEach = looks.every((look, seat) =>
-    looks.slice(0, seat).every((other) => lookDistance(look, other) > SAME_SERIES / 2),
-  );
   return looks.map((look, seat) => {
     const offset = (seat - (looks.length - 1) / 2) * pitch;
     const seats = groups.map(({ middle, seats }) => ({ station: middle, middle: middle + offset, bar: seats[seat] }));
+    const key = matched[seat];
+    const isMisnamed =
+      key &&
+      look.grain === 0 &&
+      key.look.grain === 0 &&
+      isMoreLike(
+        look,
+        key.look,
+        keys.map((each) => each.look),
+      );
     const segments = segmentsOf(seats, look, stubAt).map((segment) => {
-      const isOdd =
-        isOneLookEach &&
-        segment.bar.bodies.length > 0 &&
-        looks.some(
-          (other) => lookDistance(other, segment.bar.look) + SAME_SERIES < lookDistance(look, segment.bar.look),
-        );
+      const isOdd = segment.bar.bodies.length > 0 && (isMisnamed || isMoreLike(segment.bar.look, look, looks));
       return isOdd ? { ...segment, doubt: "the bar looks like another series" } : segment;
     });
-    return { name: matched[seat]?.name, colour: look.colour, segments };
+    return { name: key?.name, colour: look.colour, segments };
   });
+}
+
+/** Whether a look is clearly nearer to one of the others than to its own. */
+function isMoreLike(look: Look, own: Look, others: readonly Look[]): boolean {
+  return others.some((other) => lookDistance(other, look) + SAME_SERIES < lookDistance(own, look));
 }
 
 /** One bar a station, whatever their colours. `vacant` are stations where no bar stood out. */

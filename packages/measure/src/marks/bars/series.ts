@@ -19,13 +19,20 @@ export function seriesOf(bars: readonly Bar[], ticks: readonly number[], legend:
   const isPiled = piled > 1 / 3;
   const isSurelyPiled = piled > 0.6 || (isPiled && bars.length < 1.4 * ticks.length);
   const grouping = isSurelyPiled ? undefined : groupBars(bars, ticks, keys);
-  if (grouping) return groupedSeries(grouping, keys);
+  if (grouping) {
+    const middles = grouping.groups.map(({ middle }) => middle);
+    const vacant = vacantTicks(middles, grouping.pitch * grouping.looks.length, ticks);
+    const groups = [...grouping.groups, ...vacant.map((middle) => ({ middle, seats: [] }))];
+    return groupedSeries({ ...grouping, groups }, keys);
+  }
   const isPatterned = keys.length > 1 && keys.some(({ look }) => look.grain > 0);
   const patterned = isPatterned ? patternedSeries(bars, keys) : undefined;
   if (patterned) return inGroups(patterned, ticks);
   const stack = isPiled || keys.length > 1 ? stackedSeries(bars, keys) : [];
   const isStack = keys.length > 1 || stack.filter(isSubstantial).length > 1;
-  return isStack ? inGroups(stack, ticks) : [loneSeries(bars, vacantTicks(bars, ticks), keys)];
+  return isStack
+    ? inGroups(stack, ticks)
+    : [loneSeries(bars, vacantTicks(bars.map(middleOfLane), median(bars.map(widthOfLane)), ticks), keys)];
 }
 
 /** Stacks that stand side by side at one label share its row, if each has series of its own. */
@@ -85,8 +92,8 @@ function keysFor(bars: readonly Bar[], keys: Key[]): Key[] {
   return keys.some((key) => looks.some((look) => lookDistance(look, key.look) < OTHER_SERIES)) ? keys : [];
 }
 
-/** Labelled places that have room for a bar but show none. */
-function vacantTicks(bars: readonly Bar[], ticks: readonly number[]): number[] {
-  const room = Math.max(median(bars.map(widthOfLane)), 0.6 * median(gapsOf(ticks)) || 0);
-  return ticks.filter((tick) => bars.every((bar) => Math.abs(middleOfLane(bar) - tick) > room));
+/** Labelled places that have room for a bar or a group of this width, but show none. */
+function vacantTicks(middles: readonly number[], width: number, ticks: readonly number[]): number[] {
+  const room = Math.max(width, 0.6 * median(gapsOf(ticks)) || 0);
+  return ticks.filter((tick) => middles.every((middle) => Math.abs(middle - tick) > room));
 }

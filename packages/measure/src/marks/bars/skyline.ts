@@ -90,11 +90,18 @@ function ruledLevels({ canvas: { plot, rule } }: Ground, ink: Uint8Array[]): num
     for (let x = from; x <= to; x++) if (isLine(level, x)) contrasts.push(ink[level]![x]!);
     return contrasts;
   };
-  // Bars keep clear of the sides, and tick marks are shorter than this.
+  // Tick marks are shorter than this. A line in the margin is a bar's end only if a wall comes up to it.
   const margin = 4 * rule;
+  const hasCorner = (level: number, from: number): boolean => {
+    for (let x = from - rule; x <= from + margin; x++)
+      if (ink[level - rule - 1]?.[x] && ink[level - 2 * rule - 1]?.[x] && !ink[level + rule + 1]?.[x]) return true;
+    return false;
+  };
   return ink.map((row, level) => {
     const ends = [left, right - margin].map((from) => linedIn(level, from, from + margin));
-    const isInMargin = ends.some(({ length }) => length > 0.4 * margin);
+    const isInMargin = ends.some(
+      ({ length }, side) => length > 0.4 * margin && !hasCorner(level, side ? right - margin : left),
+    );
     if (!isInMargin && !row[left] && !row[right]) return 0;
     let inked = 0;
     for (let x = left; x <= right; x++) if (row[x]) inked++;
