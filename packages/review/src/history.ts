@@ -40,6 +40,7 @@ function describe(sheet: Sheet, edit: Edit): string {
     case "add":
       return `Added a ${LINES[edit.of]}${edit.name && ` “${edit.name}”`}`;
     case "rename":
+      if (!nameOf(edit.of, edit.id)) return `Named a ${LINES[edit.of]} “${edit.name}”`;
       return `Renamed ${LINES[edit.of]} “${nameOf(edit.of, edit.id)}” to “${edit.name}”`;
     case "remove":
       return `Removed ${LINES[edit.of]} “${nameOf(edit.of, edit.id)}”`;

@@ -1,4 +1,5 @@
 export * from "./audit.ts";
+export * from "./by-ticks.ts";
 export * from "./colours.ts";
 export * from "./guides.ts";
 export * from "./history.ts";

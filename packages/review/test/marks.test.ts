@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { guidesOf, labelAt, markFor, placeMark, seriesColours } from "../src/index.ts";
+import { afterAxisReset, guidesOf, labelAt, markFor, placeMark, seriesColours } from "../src/index.ts";
 import { reading, SCALE } from "./support.ts";
 
 const PLAIN = reading("r", ["A", "B"], { one: [100, 200], two: [60, 80] });
@@ -56,4 +56,17 @@ test("a series takes the colour of its bars, unless two have the same", () => {
   const [red, blue] = [Uint8Array.of(200, 0, 0), Uint8Array.of(0, 0, 200)];
   expect(painted([red, blue])).toEqual(["rgb(200,0,0)", "rgb(0,0,200)"]);
   expect(painted([red, red])).toEqual(seriesColours(PLAIN));
+});
+
+test("two ticks give a scale even where nothing can be measured, and the old values lose their trust", () => {
+  const ticks = [
+    { at: [0, 300], value: 1 },
+    { at: [9, 100], value: 100 },
+  ];
+  const unread = { ...PLAIN, id: "again", stop: "unread", cells: [], axes: undefined };
+  const chart = afterAxisReset(PLAIN, unread, { y: { kind: "log", ticks } });
+  expect(chart.cells.map(({ value, trusted }) => [value, trusted])).toEqual(
+    PLAIN.cells.map(({ value }) => [value, false]),
+  );
+  expect(values(placeMark(chart, spot(0, 0), [100, 200]))).toEqual([[0, 10]]);
 });

@@ -14,6 +14,7 @@ import {
   threadIn,
 } from "@unchart/pipeline";
 import {
+  afterAxisReset,
   applyEdit,
   atBox,
   type Entry,
@@ -30,8 +31,6 @@ import { Problem } from "../problem.ts";
 import type { Desk } from "./backend.ts";
 import { type Opened, openChart } from "./charts.ts";
 import { explained, openSource, pictureOfChart, withDocument } from "./pictures.ts";
-
-const AXES_ALONE = "The marks could not be measured against the axes that were set, so the values are as before.";
 
 function refuse(message: string): never {
   throw new Problem(422, "bad-correction", message);
@@ -50,12 +49,15 @@ function entryOf(log: readonly Entry[], subject: Subject, made: Pick<Entry, "id"
   return { version: 1, at: new Date().toISOString(), thread, latest: subject.latest?.id, ...made };
 }
 
-/** Where the marks cannot be measured, the axes alone still let a person place them. */
 async function measureAgain(desk: Desk, { held, standing }: Opened, given: GivenAxes): Promise<Rebase> {
   const { pool, configuration } = desk.backend;
   const before = standing.sheet.reading;
   const axes = { ...standing.sheet.axes, ...given };
-  const fault = before.fields ? "fields have no axes" : faultOfGivenAxes(axes);
+  const fault = before.fields
+    ? "fields have no axes"
+    : Object.keys(given).length > 0
+      ? faultOfGivenAxes(axes)
+      : "give an axis";
   if (fault) refuse(fault);
   const source = await desk.shelf.document(held.document);
   const exact = source && withDocument(desk, source, (file) => measureInDocument(pool, file, before, axes));
@@ -67,10 +69,7 @@ async function measureAgain(desk: Desk, { held, standing }: Opened, given: Given
     { figure: before.figure!, origin: before.origin!, axes },
     configuration.settings,
   );
-  const isUnread = fresh.stop === "unread" && before.cells.length > 0;
-  const cells = before.cells.map((cell) => ({ ...cell, trusted: false, doubt: "it was read before the axis was set" }));
-  const kept = { ...before, id: fresh.id, axes: fresh.axes ?? before.axes, cells, notes: [AXES_ALONE] };
-  return { type: "rebase", why: "axes", axes, reading: isUnread ? kept : fresh };
+  return { type: "rebase", why: "axes", axes, reading: afterAxisReset(before, fresh, axes) };
 }
 
 async function operationsFor(desk: Desk, opened: Opened, action: Action): Promise<Operation[]> {

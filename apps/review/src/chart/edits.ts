@@ -86,15 +86,13 @@ export function placing(work: Work, spot: Spot, at: Position, isFree = false): E
   const { result } = work;
   const isAlone = result.cells.every((cell) => cell.rowIndex !== spot.rowIndex || isSame(cell, spot));
   const name = isFree && isAlone ? labelAt(result, at) : undefined;
-  const sets = placeMark(result, spot, name === undefined ? inRow(result, spot, at) : at).map(
-    (placed): Edit => ({
-      type: "set",
-      ...addressAt(work, placed),
-      value: placed.value,
-      at: placed.at,
-      error: placed.error,
-    }),
-  );
+  const sets = placeMark(result, spot, name === undefined ? inRow(result, spot, at) : at).flatMap((placed): Edit[] => {
+    const address = addressAt(work, placed);
+    const set: Edit = { type: "set", ...address, value: placed.value, at: placed.at, error: placed.error };
+    // Nobody has looked at the far end of a segment that merely follows.
+    const why = isSame(placed, spot) ? undefined : cellAt(result, placed)?.doubt;
+    return why === undefined ? [set] : [set, { type: "doubt", ...address, why }];
+  });
   return name === undefined ? sets : [...sets, renaming(work, { ...spot, columnIndex: NAMES }, name)];
 }
 
