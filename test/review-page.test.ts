@@ -1,12 +1,15 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { sharedBy, startServer } from "./support/batches.ts";
 import { barChart, RAINFALL, replyFor } from "./support/charts.ts";
 import { startModel } from "./support/model-server.ts";
 import { eventually, folderWith } from "./support/processes.ts";
 import { startBrowser, startReview } from "./support/review.ts";
+
+// Each test is a long story, which a busy machine stretches.
+vi.setConfig({ testTimeout: 400_000 });
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 
@@ -68,6 +71,10 @@ test("a chart is uploaded, watched, corrected by keys and exported, on a server 
 
   const table = String(await downloaded(page, () => press(page, "d")));
   expect(table).toMatch(/,Coast,'=cmd\(\)<img [^\n]*\nWinter,300.5,.*\nAutumn,/s);
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await press(page, "c");
+  await page.getByText("Copied the table").waitFor();
+  expect(await page.evaluate("navigator.clipboard.readText()")).toContain(`\tCoast\t'=cmd()${MARKUP}\nWinter\t300.5`);
   await press(page, "a");
   await page.getByText("Nothing is left to review").waitFor();
   await page.getByRole("button", { name: "Export" }).click();

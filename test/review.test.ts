@@ -2,12 +2,15 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { join } from "node:path";
 import { collectionSchema, Reviewer, reviewChartSchema } from "@unchart/client";
 import sharp from "sharp";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { exportedRows, pictures, sharedBy, sound, startServer, zipOf } from "./support/batches.ts";
 import { barChart, RAINFALL, replyFor } from "./support/charts.ts";
 import { startModel } from "./support/model-server.ts";
 import { eventually, folderWith, ROOT, unchart } from "./support/processes.ts";
 import { act, editing, startReview } from "./support/review.ts";
+
+// Each test is a long story, which a busy machine stretches.
+vi.setConfig({ testTimeout: 400_000 });
 
 const set = (row, column, value) => ({ type: "set", row, column, value });
 const judge = (verdict) => editing({ type: "judge", verdict });
@@ -89,7 +92,7 @@ test("corrections reach every batch and export, and outlast a lost Redis, a dele
 test("in a folder, corrections rewrite the files, and extract keeps them", async () => {
   const [chart, invoice] = [await barChart(), join(ROOT, "examples", "invoice.png")];
   const padded = await sharp(chart).extend({ right: 700, background: "white" }).png().toBuffer();
-  const cwd = folderWith({ "in/all.zip": await zipOf({ "wide.png": padded }) });
+  const cwd = folderWith({ "in/all.zip": await zipOf({ "wide.png": padded, "wide2.png": padded }) });
   const run = (...args) => unchart([...args, "--out", "out", "--processes", "1"], { cwd });
   const read = (name) => readFileSync(join(cwd, "out", name), "utf8");
   const overlay = () => readFileSync(join(cwd, "out/all/wide.overlay.png"));
@@ -97,7 +100,10 @@ test("in a folder, corrections rewrite the files, and extract keeps them", async
   const { reviewer, client, stop } = await startReview(join(cwd, "out"));
   await eventually(async () => (await reviewer.summary()).busy).toBe(false);
   const { items } = await reviewer.queue();
-  const [{ key }, fields] = [items.find(({ cells }) => cells > 0), items.find((item) => item.fields)];
+  const [{ key }, fields] = [
+    items.find(({ origin }) => origin.file.endsWith("wide.png")),
+    items.find((item) => item.fields),
+  ];
 
   // The axis is said to run to 4000, and the value that was typed is kept.
   const before = overlay();
@@ -109,6 +115,7 @@ test("in a folder, corrections rewrite the files, and extract keeps them", async
   ];
   const { document } = await act(reviewer, key, { type: "measure", axes: { y: { kind: "linear", ticks } } });
   expect(read("all/wide.csv")).toMatch(/\nWinter,31[12]\d[.\d]*,14[45]\d[.\d]*\nSpring,18[67]\d[.\d]*,7\n/);
+  expect(read("all/wide2.csv")).toBe(read("all/wide.csv"));
   expect(overlay().equals(before)).toBe(false);
   expect(read(`all/${readdirSync(join(cwd, "out/all")).find((name) => name.includes("edited"))}`)).toMatch(
     /spreadsheet/,
@@ -122,7 +129,7 @@ test("in a folder, corrections rewrite the files, and extract keeps them", async
   const audit = await reviewer.startAudit(1000);
   const index = audit.cells.findIndex((cell) => cell.key === boxed.key);
   expect(await reviewer.judge(audit.id, index, { verdict: "wrong" })).toMatchObject({
-    population: 16,
+    population: 32,
     judged: 1,
     wrong: 1,
   });

@@ -6,6 +6,7 @@ import "./styles/base.css";
 import "./styles/shell.css";
 import "./styles/collection.css";
 import "./styles/chart.css";
+import "./styles/grid.css";
 import "./styles/picture.css";
 
 createRoot(document.getElementById("page")!).render(

@@ -213,8 +213,10 @@ export class FolderShelf implements Shelf {
     await storeImage(image, folderStorage(join(this.#root, DATA_FOLDER)));
   }
 
-  async correcting(document: string, { page }: Origin, write: () => Promise<void>): Promise<void> {
+  /** Copies of a document share its corrections. */
+  async correcting(_: string, { hash, page }: Origin, write: () => Promise<void>): Promise<void> {
     await write();
-    await this.#inTurn(() => this.#rewrite(document, page));
+    const copies = [...this.#catalogue.documents].filter(([, document]) => document.hash === hash);
+    for (const [key] of copies) await this.#inTurn(() => this.#rewrite(key, page));
   }
 }

@@ -4,11 +4,12 @@ import { applyEdit, type Edit, resultOf, type Sheet } from "@unchart/review";
 import type { Result } from "@unchart/table";
 import { type ReactNode, useEffect, useMemo } from "react";
 import { go, redirect } from "../address.ts";
-import { Awaited, Button, Empty, Menu, Working } from "../controls.tsx";
+import { Awaited, Button, Empty, Working } from "../controls.tsx";
 import { counted, dollars, fileName, placeName, sentence } from "../format.ts";
 import { useKeys } from "../keys.ts";
-import { chartQuery, urlOf } from "../server.ts";
+import { chartQuery } from "../server.ts";
 import { useStore } from "../store.ts";
+import { Downloads } from "./downloads.tsx";
 import { FieldsDesk } from "./fields.tsx";
 import { isOf, save, saves } from "./saving.ts";
 import { TableDesk } from "./table-desk.tsx";
@@ -36,10 +37,6 @@ const STOPS: Record<NonNullable<Result["stop"]>, string> = {
   unread: "Unread",
   entered: "Entered by hand",
 };
-
-function download(href: string): void {
-  Object.assign(document.createElement("a"), { href, download: "" }).click();
-}
 
 function Heading({
   chart,
@@ -72,8 +69,6 @@ function Heading({
 
 function Actions({ work, isSaving, onJudged }: { work: Work; isSaving: boolean; onJudged(): void }): ReactNode {
   const { id, chart, sheet, result, isLocked, act, edit } = work;
-  const { key } = chart;
-  const hasTable = result.cells.length > 0 && sheet.verdict !== "rejected";
   const canAccept = result.cells.length > 0 || result.fields !== undefined;
   function judge(verdict: "accepted" | "rejected"): void {
     if (isLocked || (verdict === "accepted" && !canAccept)) return;
@@ -86,7 +81,6 @@ function Actions({ work, isSaving, onJudged }: { work: Work; isSaving: boolean; 
   const canUndo = !isLocked && (chart.canUndo || isSaving);
   const undo = (): unknown => undoVerdict() || (canUndo && act({ type: "undo" }));
   const redo = (): unknown => !isLocked && chart.canRedo && act({ type: "redo" });
-  const [table, overlay] = ["table.csv", "overlay.png"].map((name) => urlOf(id, "charts", key, name));
   const openPage = (): void => go(id, "documents", chart.document, chart.origin.page);
   useKeys({
     a: () => judge("accepted"),
@@ -95,8 +89,6 @@ function Actions({ work, isSaving, onJudged }: { work: Work; isSaving: boolean; 
     "Mod+z": undo,
     "Shift+z": redo,
     "Mod+Shift+z": redo,
-    d: hasTable && !isSaving && (() => download(table!)),
-    "Shift+d": !result.fields && !isSaving && (() => download(overlay!)),
     b: !result.fields && openPage,
   });
   return (
@@ -110,18 +102,7 @@ function Actions({ work, isSaving, onJudged }: { work: Work; isSaving: boolean; 
       <Button title="Redo (Shift+Z)" disabled={isLocked || !chart.canRedo} onClick={redo}>
         Redo
       </Button>
-      {!result.fields && (
-        <Menu label="Download">
-          {hasTable && (
-            <a href={table} download>
-              Table as CSV <kbd>D</kbd>
-            </a>
-          )}
-          <a href={overlay} download>
-            Figure with its marks <kbd>Shift+D</kbd>
-          </a>
-        </Menu>
-      )}
+      {!result.fields && <Downloads work={work} isSaving={isSaving} />}
       <Button kind="danger" hint="R" disabled={isLocked} onClick={() => judge("rejected")}>
         Reject
       </Button>

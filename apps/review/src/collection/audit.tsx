@@ -132,10 +132,22 @@ function Sitting({ id, audit, children }: { id: string; audit: Audit; children: 
       </aside>
       {cell ? (
         <Exhibit id={id} cell={cell}>
-          <Button kind="danger" hint="W" pressed={cell.verdict === "wrong"} onClick={judge("wrong")}>
+          <Button
+            kind="danger"
+            hint="W"
+            disabled={judging.isPending}
+            pressed={cell.verdict === "wrong"}
+            onClick={judge("wrong")}
+          >
             Wrong
           </Button>
-          <Button kind="primary" hint="Y" pressed={cell.verdict === "right"} onClick={judge("right")}>
+          <Button
+            kind="primary"
+            hint="Y"
+            disabled={judging.isPending}
+            pressed={cell.verdict === "right"}
+            onClick={judge("right")}
+          >
             Right
           </Button>
         </Exhibit>

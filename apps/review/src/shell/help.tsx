@@ -9,6 +9,7 @@ const KEYS: Record<string, [keys: string, meaning: string][]> = {
     ["R", "Reject, and go on"],
     ["Z Shift+Z", "Undo, redo"],
     ["D Shift+D", "Download the CSV, the overlay"],
+    ["C", "Copy the table"],
     ["B", "Box a figure on this page"],
     ["U", "Add files"],
   ],
