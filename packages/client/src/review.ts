@@ -1,9 +1,9 @@
 // The schemas of /v1/review. A collection is a batch, the folder under `unchart review`, or the charts sent singly.
 import { editSchema, givenAxesSchema, STAGES, sheetSchema } from "@unchart/review";
-import { boxSchema, originSchema, reviewSchema, stopSchema } from "@unchart/table";
+import { boxSchema, originSchema } from "@unchart/table";
 import { z } from "zod";
 import { pageQuerySchema } from "./requests.ts";
-import { batchSchema, failureSchema } from "./responses.ts";
+import { batchSchema, chartSummarySchema, failureSchema } from "./responses.ts";
 
 const LEAST_BOX = 16;
 
@@ -46,19 +46,9 @@ export const collectionsSchema = z.object({
 });
 export type Collections = z.infer<typeof collectionsSchema>;
 
-export const queueItemSchema = z.object({
-  key: z.string(),
-  status: z.enum(["open", "done", "failed"]),
-  origin: place,
-  title: z.string().optional(),
-  stop: stopSchema.nullable().optional(),
-  review: reviewSchema.optional(),
-  doubt: z.number().optional(),
-  cells: count,
-  trusted: count,
-  fields: count.optional(),
-  error: failureSchema.optional(),
-});
+export const queueItemSchema = chartSummarySchema
+  .omit({ inputId: true, metadata: true, chartId: true, usage: true })
+  .extend({ origin: place, fields: count.optional() });
 export type QueueItem = z.infer<typeof queueItemSchema>;
 
 export const reviewChartSchema = z.object({
