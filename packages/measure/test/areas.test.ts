@@ -61,6 +61,15 @@ describe("areas", () => {
     expect(worstMiss(measureScene(await areaScene(halves, { stacked: true })), halves)).toBeLessThan(0.6);
   });
 
+  test("opaque areas with straight edges are in doubt if the legend's order lets them overlap", async () => {
+    const slope = (start: number, step: number) => wave(0, 0, 0).map((_, row) => start + step * row);
+    const values = { Back: slope(60, 2), Front: slope(30, -1) };
+    const [overlapping, stacked] = [{}, { stacked: true, range: [0, 150] as [number, number] }];
+    const back = measureScene(await areaScene(values, overlapping)).table.series.find(({ name }) => name === "Back")!;
+    expect(back.points.filter(({ doubt }) => !doubt)).toEqual([]);
+    expect(pointsOf(measureScene(await areaScene(values, stacked))).filter(({ doubt }) => doubt)).toEqual([]);
+  });
+
   test("an edge under text is right or in doubt", async () => {
     const scene = await areaScene(PILED, { stacked: true });
     const { rowAt, pixelOf } = geometryOf(16);

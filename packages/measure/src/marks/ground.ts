@@ -1,4 +1,4 @@
-import { type Colour, median, pixelOf } from "@unchart/table";
+import { type Colour, heightOf, median, pixelOf } from "@unchart/table";
 import { valueAxesOf } from "../axes.ts";
 import { colourAt, distance } from "../pixels/colour.ts";
 import { middleOf, piecesOf, seamBetween, walk } from "../pixels/profile.ts";
@@ -26,6 +26,8 @@ export interface Baseline {
 }
 
 const FEET_SAMPLED = 48;
+/** A shallower side is only the slack in the plot's box. */
+const LEAST_ROOM = 0.03;
 
 /** The value 0 if it lies in the plot, else either end of the plot. */
 export function baselinesOf(scene: Scene, canvas: Canvas): Baseline[] {
@@ -65,7 +67,7 @@ export function groundsOf(canvas: Canvas, baseline: Baseline): Ground[] {
     { canvas, origin, direction: -1, levels: origin - plot.top },
     { canvas, origin, direction: 1, levels: plot.bottom - origin },
   ];
-  return grounds.filter(({ levels }) => levels > 2 * rule);
+  return grounds.filter(({ levels }) => levels > Math.max(2 * rule, LEAST_ROOM * heightOf(plot)));
 }
 
 export function yAt({ origin, direction }: Ground, height: number): number {

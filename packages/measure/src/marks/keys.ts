@@ -1,4 +1,6 @@
+import { heightOf } from "@unchart/table";
 import { assign } from "../assign.ts";
+import { distance } from "../pixels/colour.ts";
 import { type Look, lookDistance, swatchLook, usualLook } from "../pixels/look.ts";
 import type { Scene } from "../scene.ts";
 
@@ -12,9 +14,18 @@ export interface Key {
 export const OTHER_SERIES = 110;
 export const SAME_SERIES = 24;
 
-export function keysOf({ legend, raster }: Scene): Key[] {
-  const fills = legend.some(({ shape }) => shape !== "line") ? legend.filter(({ shape }) => shape !== "line") : [];
-  return fills.map(({ name, swatch }) => ({ name, look: swatchLook(raster, swatch) }));
+export function keysOf({ legend, raster, background }: Scene): Key[] {
+  const keys = legend.map(({ name, swatch, shape }) => ({ name, shape, swatch, look: swatchLook(raster, swatch) }));
+  const patch = keys.find(({ shape }) => shape !== "line");
+  // A swatch as tall as the patches, and filled throughout, is one of them.
+  return keys.filter(
+    ({ shape, swatch, look }) =>
+      shape !== "line" ||
+      (patch?.shape === "patch" &&
+        Math.abs(heightOf(swatch) - heightOf(patch.swatch)) < 2 &&
+        look.grain === 0 &&
+        distance(look.colour, background) > OTHER_SERIES),
+  );
 }
 
 /** The key of each look. Where looks are alike, the legend's order or its reverse decides. */

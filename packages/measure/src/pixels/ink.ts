@@ -8,6 +8,9 @@ import { coloursAlong, outwards, SIDES } from "./sides.ts";
 const STROKE_CONTRAST = 60;
 const FILL_CONTRAST = 20;
 
+const NEAR_RULE = 1;
+const ON_RULE = 2;
+
 const inkByScene = new WeakMap<Scene, Uint8Array>();
 
 /** A mask of what marks must explain: the plot's ink less text, legends, axes and grid lines. Do not change it. */
@@ -77,25 +80,31 @@ function findInk(scene: Scene): Uint8Array {
     for (let x = left, at = y * width + left; x < right; x++, at++) {
       const own = contrast[at]!;
       if (own < FILL_CONTRAST) continue;
-      const isStroke = own >= STROKE_CONTRAST && !ruledRows[y] && !ruledColumns[x];
-      if (isStroke || (isBroad(contrast, at, falling) && isBroad(contrast, at, rising))) ink[at] = 1;
+      const nearness = Math.max(ruledRows[y]!, ruledColumns[x]!);
+      const isStroke = own >= STROKE_CONTRAST && nearness < ON_RULE;
+      // Blur and compression broaden a rule, so a fill must be broader still there.
+      const times = nearness > 0 ? 3 : 1;
+      if (isStroke || (isBroad(contrast, at, times * falling) && isBroad(contrast, at, times * rising))) ink[at] = 1;
     }
   }
   for (const box of scene.covered) fillBox(ink, raster, grow(box, 1), 0);
   return ink;
 }
 
-/** Flags the rows or columns where an axis or a grid line may run. */
+/** Flags the rows or columns where an axis or a grid line may run, and those near them. */
 function ruled(scene: Scene, sides: Side[], edges: number[], length: number): Uint8Array {
   const ticks = sides.flatMap((side) => {
     const axis = scene.axes[side];
     return axis ? [...axis.tickMarks, ...axis.ticks.map(({ pixel }) => pixel)] : [];
   });
   const flags = new Uint8Array(length);
-  const flag = (pixel: number, reach: number): void => {
-    flags.fill(1, Math.max(0, Math.round(pixel - reach)), Math.max(0, Math.round(pixel + reach)));
+  const rule = ruleWidth(scene);
+  const flag = (pixels: number[], reach: number, nearness: number): void => {
+    for (const pixel of pixels)
+      flags.fill(nearness, Math.max(0, Math.round(pixel - reach)), Math.max(0, Math.round(pixel + reach)));
   };
-  for (const pixel of ticks) flag(pixel, ruleWidth(scene) / 2 + 0.5);
-  for (const pixel of edges) flag(pixel, ruleWidth(scene));
+  flag([...ticks, ...edges], 2 * rule, NEAR_RULE);
+  flag(ticks, rule / 2 + 0.5, ON_RULE);
+  flag(edges, rule, ON_RULE);
   return flags;
 }

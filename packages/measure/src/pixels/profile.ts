@@ -52,6 +52,8 @@ export interface Seam {
   slivers: number[];
   /** How much there is of any other colour, such as an outline. */
   stroke: number;
+  /** That colour, if there is any. */
+  ink?: Colour;
 }
 
 /**
@@ -77,7 +79,7 @@ export function seamBetween(profile: Profile, before: Piece, after: Piece, slive
   const shares = pixels.map((pixel) => unmix(pixel, palette).shares);
   const amount = (index: number): number => sum(shares.map((share) => share[index] ?? 0));
   const stroke = amount(fills.length);
-  const seam = { slivers: slivers.map((_, index) => amount(index + 1)), stroke };
+  const seam = { slivers: slivers.map((_, index) => amount(index + 1)), stroke, ink: isOutline ? oddest : undefined };
   if (distance(before.colour, after.colour) >= 2 * STEP || stroke === 0) return { ...seam, start: from + amount(0) };
   // Like fills cannot be told apart, so only the stroke between them says where the seam is.
   const middle = sum(shares.map((share, step) => share[fills.length]! * (step + 0.5))) / stroke;

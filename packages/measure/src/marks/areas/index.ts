@@ -55,7 +55,13 @@ export function readAreas(scene: Scene): Reading[] {
   const piling = pilingOf(first.sides[0]!.vertices);
   const stack = piling === "stacked" ? shadings.slice(1).find(({ stacked }) => stacked) : undefined;
   const outline = (stack && outlineOf(grounds, stack, steps)) ?? first;
-  const tracks = tracksOf(outline, outline.shading.stacked && piling === "overlapping");
+  // Opaque areas that overlap are painted in the legend's order, so the last is in front and shows lowest.
+  const isLastLowest = scene.legend.length > 1 && outline.shading.series[0]?.name === scene.legend.at(-1)!.name;
+  const mayOverlap = piling !== "stacked" && isLastLowest;
+  const tracks = tracksOf(outline).map((track) => ({
+    ...track,
+    marks: track.marks.map((mark) => withPiling(mark, piling === "overlapping", mayOverlap)),
+  }));
   return [
     {
       horizontal: false,
@@ -95,18 +101,20 @@ function outlineOf(grounds: readonly Ground[], shading: Shading, steps: Reading[
   return { shading, stations, sides };
 }
 
-/** `isUnstacked` reads each edge of what is coloured like a stack from the baseline. */
-function tracksOf({ shading, stations, sides }: Outline, isUnstacked: boolean): Track[] {
-  const mismatch = shading.misfit > MOST_MISFIT ? "the areas' colours do not match the legend" : undefined;
-  const doubt = isUnstacked ? "the areas seem to overlap, but may be stacked" : mismatch;
+function tracksOf({ shading, stations, sides }: Outline): Track[] {
   return shading.series.map(({ name, colour }, index) => ({
     name,
     colour,
     kind: "area",
-    marks: stations
-      .flatMap(({ pixel }, station) => markOf(sides, shading.stacked, index, station, pixel) ?? [])
-      .map((mark) => ({ ...mark, from: isUnstacked ? undefined : mark.from, doubt: doubt ?? mark.doubt })),
+    marks: stations.flatMap(({ pixel }, station) => markOf(sides, shading, index, station, pixel) ?? []),
   }));
+}
+
+/** Reads a mark that is coloured like a part of a stack from the baseline, or doubts it, if the areas may overlap. */
+function withPiling(mark: Mark, overlaps: boolean, mayOverlap: boolean): Mark {
+  if (mark.from === undefined) return mark;
+  if (overlaps) return { ...mark, from: undefined, doubt: "the areas seem to overlap, but may be stacked" };
+  return mayOverlap ? { ...mark, doubt: "the areas seem to be stacked, but may overlap" } : mark;
 }
 
 /** The fills that rise from the baseline in evenly spaced columns. */
@@ -134,14 +142,14 @@ function traceEdges(ground: Ground, shading: Shading, stride: number): Float32Ar
 
 function markOf(
   sides: readonly Side[],
-  stacked: boolean,
+  shading: Shading,
   series: number,
   station: number,
   x: number,
 ): Mark | undefined {
   const bands = sides.map(({ ground, vertices }) => {
     const top = vertices[series]![station];
-    const base = stacked ? vertices[series - 1]?.[station] : undefined;
+    const base = shading.stacked ? vertices[series - 1]?.[station] : undefined;
     return { ground, top, base, size: (top?.height ?? 0) - Math.max(0, base?.height ?? 0) };
   });
   const { ground, top, base, size } = bands.reduce((best, band) => (band.size > best.size ? band : best));
@@ -153,7 +161,12 @@ function markOf(
     from,
     station,
     error: Math.hypot(from === undefined ? EDGE_ERROR : EDGE_ERROR * Math.SQRT2, spread),
-    doubt: spread > MOST_SPREAD ? "the area's edge is unclear" : undefined,
+    doubt:
+      shading.misfit > MOST_MISFIT
+        ? "the areas' colours do not match the legend"
+        : spread > MOST_SPREAD
+          ? "the area's edge is unclear"
+          : undefined,
   };
 }
 

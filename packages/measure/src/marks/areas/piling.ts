@@ -18,8 +18,8 @@ const heightsOf = (edge: Edge): number[] => edge.flatMap((vertex) => vertex?.hei
 export function pilingOf(unsorted: readonly Edge[]): "stacked" | "overlapping" | undefined {
   const edges = unsorted.toSorted((a, b) => sum(heightsOf(a)) - sum(heightsOf(b)));
   const tops = heightsOf(edges.at(-1)!);
-  // Shares of a whole must make up for each other.
-  if (Math.max(...tops) - Math.min(...tops) < 2) return undefined;
+  // A level top is the whole of which the areas are shares.
+  if (Math.max(...tops) - Math.min(...tops) < 2) return "stacked";
   const bends = edges.slice(1).flatMap((upper, below) =>
     upper.flatMap((_, station) => {
       const [low, high] = [edges[below]!, upper].map((edge) =>
@@ -35,5 +35,5 @@ export function pilingOf(unsorted: readonly Edge[]): "stacked" | "overlapping" |
   const scatter = sum(bends.map(({ low, high }) => low ** 2 * ((high - repeated * low) ** 2 + NOISE ** 2)));
   const margin = (STANDARD_ERRORS * Math.sqrt(scatter)) / energy;
   if (Math.abs(repeated) < 0.4 && 1 - repeated > margin) return "overlapping";
-  return Math.abs(repeated - 1) < 0.2 && repeated > 2 * margin ? "stacked" : undefined;
+  return repeated > Math.max(0.7, margin) ? "stacked" : undefined;
 }

@@ -1,6 +1,6 @@
 import { quantile, sum } from "@unchart/table";
-import { lookDistance, lookOf, usualLook } from "../../pixels/look.ts";
-import type { Key } from "../keys.ts";
+import { type Look, lookDistance, lookOf, usualLook } from "../../pixels/look.ts";
+import { type Key, matchKeys } from "../keys.ts";
 import { type Bar, boxOf, coreOf, rimOf } from "./bar.ts";
 import { middleOfLane } from "./lanes.ts";
 import type { BarSeries } from "./segment.ts";
@@ -54,9 +54,7 @@ export function patternedSeries(bars: readonly Bar[], keys: readonly Key[]): Bar
   const textures = samples.map((own) => usualTexture(own.map(({ texture }) => texture)));
   const looks = samples.map((own) => usualLook(own.map(({ look }) => look)));
   const cuts = stacks.map((stack) => cut(stack, keys.length, (weaves, layer) => misfitOf(weaves, textures[layer]!)));
-  const unlikeness = (order: readonly Key[]): number =>
-    sum(order.map(({ look }, layer) => lookDistance(look, looks[layer]!)));
-  const order = unlikeness(keys.toReversed()) < 0.8 * unlikeness(keys) ? keys.toReversed() : keys;
+  const order = inStackOrder(keys, looks);
   return order.map(({ name }, layer) => ({
     name,
     colour: looks[layer]!.colour,
@@ -67,6 +65,19 @@ export function patternedSeries(bars: readonly Bar[], keys: readonly Key[]): Bar
       return to > from ? [{ bar, from, to, station: middleOfLane(bar), doubt }] : [];
     }),
   }));
+}
+
+/** A small swatch shows a pattern poorly, so the legend's own order or its reverse is kept unless another is far better. */
+function inStackOrder(keys: readonly Key[], looks: readonly Look[]): readonly Key[] {
+  const orders: [readonly Key[], number][] = [
+    [keys, 1],
+    [keys.toReversed(), 1.25],
+    [matchKeys(looks, keys, true) as Key[], 2.5],
+  ];
+  const costs = orders.map(
+    ([order, weight]) => weight * sum(order.map(({ look }, layer) => lookDistance(look, looks[layer]!))),
+  );
+  return orders[costs.indexOf(Math.min(...costs))]![0];
 }
 
 function stackOf(bar: Bar): Stack {

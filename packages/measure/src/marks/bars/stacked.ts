@@ -1,5 +1,5 @@
-import { type Colour, sum } from "@unchart/table";
-import { distance } from "../../pixels/colour.ts";
+import { type Colour, mean, sum } from "@unchart/table";
+import { distance, medianColour } from "../../pixels/colour.ts";
 import { isMostly, type Piece, type Seam, seamBetween } from "../../pixels/profile.ts";
 import { colourOn } from "../ground.ts";
 import type { Key } from "../keys.ts";
@@ -9,6 +9,7 @@ import { middleOfLane, widthOfLane } from "./lanes.ts";
 import { type BarSeries, type Segment, usualStroke } from "./segment.ts";
 
 const TOLERANCE = 70;
+const DARK = 90;
 const LEAST_SLIVER = 0.15;
 
 /** A seam, with the layer that ends at it and the thin layers that lie in it. */
@@ -41,6 +42,16 @@ function jointsOf(bar: Bar, layers: readonly Layer[], bodies: readonly (Piece | 
   const last = bodies[below ?? -1];
   const seam = endOf({ ...bar, bodies: last ? [last] : [] }, floor.colour, colours());
   return [...joints, { seam: last ? seam : { ...seam, start: 0 }, below, slivers, isEnd: true }];
+}
+
+/** A dark outline that shows in other seams lies unseen in a fill as dark. Gives the joint with it restored. */
+function withOutline(joint: Joint, layers: readonly Layer[], stroke: number, ink: Colour): Joint {
+  const { seam, below, slivers, isEnd } = joint;
+  if (below === undefined || seam.stroke > stroke / 2 || !(mean(ink) < DARK)) return joint;
+  const lower = mean(layers[below]!.look.colour);
+  const upper = isEnd ? Infinity : mean(layers[below + slivers.length + 1]!.look.colour);
+  if (Math.min(lower, upper) > DARK) return joint;
+  return { ...joint, seam: { ...seam, stroke, start: seam.start - (lower < upper ? stroke - seam.stroke : 0) } };
 }
 
 /** Where each layer ends, for those that this bar has. */
@@ -112,11 +123,13 @@ export function stackedSeries(bars: readonly Bar[], keys: readonly Key[]): BarSe
       .map(({ seam }) => seam);
   // An outline in the background's colour shows only between segments.
   const stroke = Math.max(usualStroke(seams(true)), Math.min(usualStroke(seams(false)), bars[0]!.ground.canvas.rule));
+  const ink = medianColour(joints.flat().flatMap(({ seam }) => (seam.ink ? [seam.ink] : [])));
   const series = layers.map(({ name, look }): BarSeries => ({ name, colour: look.colour, segments: [] }));
   bars.forEach((bar, index) => {
     let from = 0;
+    const outlined = joints[index]!.map((joint) => withOutline(joint, layers, stroke, ink));
     const doubt = stackDoubt(bar, bodies[index]!);
-    for (const [layer, to] of endsOf(bar, layers, joints[index]!, stroke)) {
+    for (const [layer, to] of endsOf(bar, layers, outlined, stroke)) {
       series[layer]!.segments.push({ bar, from, to, station: middleOfLane(bar), doubt });
       from = to;
     }
