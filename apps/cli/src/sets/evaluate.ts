@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Drawn, Options } from "@unchart/pipeline";
 import {
   type ChartSet,
+  type Evaluation,
   evaluate,
   loadSet,
   type PointKind,
@@ -46,6 +47,13 @@ function warnAbout({ charts, passedOver }: ChartSet): void {
     complain(`took ${counted(strays.length, "true cell")} with no number as empty, such as ${strays[0]}`);
 }
 
+/** Names every failure, and one of the charts that went unread. */
+function warnOfBlanks({ way, each }: Evaluation): void {
+  for (const { chart, failed, reason } of each) if (failed) complain(`${chart.name}, ${way}: ${reason}`);
+  const unread = each.filter(({ stop }) => stop === "unread");
+  if (unread[0]) complain(`${way}: ${unread.length} unread, such as ${unread[0].chart.name}: ${unread[0].reason}`);
+}
+
 async function publish(report: Report, out: string, json: boolean): Promise<void> {
   const [page, data] = [join(out, "report.html"), reportJson(report)];
   await writeWhole(join(out, "report.json"), data);
@@ -74,7 +82,7 @@ export async function evaluateSet(
     const evaluation = evaluate(way, charts, readings, points);
     report.ways.push(evaluation);
     showStatus("");
-    for (const { chart, failed, reason } of evaluation.each) if (failed) complain(`${chart.name}, ${way}: ${reason}`);
+    warnOfBlanks(evaluation);
   };
   return interruptible(configuration.resources, async (pool, signal) => {
     try {
