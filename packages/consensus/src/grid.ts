@@ -81,6 +81,15 @@ export function largest(values: readonly number[]): number {
   return top;
 }
 
+/** The coarsest round step, such as 5 or 0.1, that all the values are multiples of; 0 past four digits. */
+export function grainOf(values: readonly number[]): number {
+  const top = Math.floor(Math.log10(largest(values)));
+  const steps = Number.isFinite(top)
+    ? [0, 1, 2, 3].flatMap((down) => [decimal(5, top - down), decimal(1, top - down)])
+    : [];
+  return steps.find((step) => values.every((value) => Math.abs(value / step - Math.round(value / step)) < 1e-6)) ?? 0;
+}
+
 export function matchedCount(matching: Matching): number {
   return matching.filter((index) => index !== UNMATCHED).length;
 }

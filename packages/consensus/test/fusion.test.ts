@@ -231,6 +231,12 @@ test("a thin series is taken from a precise model, and else from the pixels", ()
   expect(read([], chart, { ask: "doubtful" }).draws).toHaveLength(1);
 });
 
+test("a value that the model rounds does not replace a finer measured one", () => {
+  const counts = { A: [82, 65, 52, 53, 34, 1] };
+  const chart = measured(YEARS, { A: [82.05, 65.1, 51.95, 53.1, 34.05, 1.4] }, {}, () => ({ error: 0.3 }));
+  expect(read([reply(YEARS, counts)], chart).cells[5].value).toBe(1.4);
+});
+
 test("a precise model settles a doubted stack, and a rough one does not", () => {
   const sizes = { ...TRUTH, Kenya: TRUTH.Kenya.map((value, row) => Number((value - TRUTH.Peru[row]).toFixed(1))) };
   const chart = measured(YEARS, sizes, { stacked: true, mark: "area" }, () => ({ doubt: "unexplained ink" }));
@@ -242,8 +248,12 @@ test.each([
   ["all alike", Array(6).fill("T")],
   ["out of order", [2015, 6102, 2017, 8102, 2019, 202]],
   ["not a number once", [2015, 2016, "2o!7", 2018, 2019, 2020]],
-])("row labels that are %s come from the samples", (_, rows) => {
-  expect(read([reply(YEARS, ROUGH)], measured(rows, TRUTH)).csv).toBe(RIGHT);
+])("row labels that are %s come from the samples, untrusted", (_, rows) => {
+  const { csv, cells } = read([reply(YEARS, ROUGH)], measured(rows, TRUTH));
+  expect(csv).toBe(RIGHT);
+  expect(cells.map(({ trusted }) => trusted)).toEqual(
+    rows.flatMap((label, row) => Array(2).fill(label === YEARS[row])),
+  );
 });
 
 test("a garbled name is mended, unless the model invents another", () => {

@@ -1,7 +1,7 @@
 import { type MeasuredPoint, median, quantile } from "@unchart/table";
 import { MAD_TO_SIGMA, Z_90 } from "../cells.ts";
 import { mediansOf } from "../ensemble/ensemble.ts";
-import { largest } from "../grid.ts";
+import { grainOf, largest } from "../grid.ts";
 import type { Panel } from "./panel.ts";
 
 // Shares of a cell's `size`: a model that is this near has seen the same mark.
@@ -20,6 +20,8 @@ export interface Comparison {
   votes: number[];
   /** The samples' median; NaN with too little support. */
   said: number;
+  /** The step to which the samples round their values in this series. */
+  grain: number;
   /** What the length of the cell's axis is worth. */
   size: number;
   /** From the point to the nearest vote, as a share of `size`. Infinite unless both sides have the cell. */
@@ -69,6 +71,7 @@ export function compare({ measurement, grid, points, ensemble }: Panel, minSuppo
   const cells = ensemble.votes.map((series, column) => {
     const axisSize = largest(sizes.filter((_, other) => axisOf(other) === axisOf(column))) || 1;
     const isLog = measurement.frame?.valueScales[axisOf(column)]?.log;
+    const grain = grainOf(series.flat());
     const isListed = ensemble.columns[column]!.spellings.length > 0;
     return series.map((votes, row): Comparison => {
       const [point, said] = [points[column]?.[row], medians[column]![row]!];
@@ -78,6 +81,7 @@ export function compare({ measurement, grid, points, ensemble }: Panel, minSuppo
         point,
         votes,
         said,
+        grain,
         size,
         gap: nearest / size,
         isLeftBlank: isListed && votes.length === 0 && ensemble.rows[row]!.spellings.length > 0,

@@ -59,16 +59,22 @@ function standardErrorOf({ error, doubt }: MeasuredPoint, { size }: Comparison):
   return (error / Z_90 / size) * (doubt === undefined ? 1 : DOUBT_WIDENS);
 }
 
+/** The same for the samples' median, which is no finer than their rounding. */
+function saidErrorOf({ said, grain, size }: Comparison, { modelError }: Standing): number {
+  const usual = modelError * Math.min(1, ERROR_NEAR_ZERO + Math.abs(said) / size);
+  return Math.max(usual, grain / Math.sqrt(12) / size);
+}
+
 /** Both sides have the cell. Of one mark the finer reading is taken, and of two marks the side with more credit. */
 function estimateShared(point: MeasuredPoint, cell: Comparison, standing: Standing): Estimate {
   const { said, votes, size } = cell;
   const { credit, readsPrint, modelError, usualGap, dispute } = standing;
   const [apart, pointError] = [Math.abs(said - point.value), standardErrorOf(point, cell)];
   const isNear = confirms({ ...cell, gap: apart / size });
-  const isOneMark = apart / size <= OUTLYING * Math.hypot(pointError, modelError);
-  const isCopied = readsPrint && apart > 0 && isNear;
-  const saidError = modelError * Math.min(1, ERROR_NEAR_ZERO + Math.abs(said) / size);
-  const isFiner = saidError < pointError && apart > MATTERS * Math.abs(said) && credit > 0;
+  const isOneMark =
+    apart / size <= OUTLYING * Math.hypot(pointError, Math.max(modelError, saidErrorOf(cell, standing)));
+  const isCopied = readsPrint && apart > 0 && (isNear || point.doubt !== undefined);
+  const isFiner = saidErrorOf(cell, standing) < pointError && apart > MATTERS * Math.abs(said) && credit > 0;
   const isModels = isOneMark
     ? point.source === "measured" && (isCopied || isFiner)
     : outweighs(credit, point, apart / size);

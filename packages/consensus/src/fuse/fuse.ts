@@ -13,10 +13,10 @@ import { printCopiedBy } from "./print.ts";
 import { interpolatedRows } from "./steps.ts";
 import { modelCredit, outweighsTable } from "./weigh.ts";
 
-// Shares of a table's cells.
+/** Of a table's cells. */
 const NEARLY_ALL = 0.8;
-
 const SEVERAL_SAMPLES = 3;
+/** In credit. */
 const VERY_PRECISE = 2;
 
 /** By column, then row. */
@@ -80,18 +80,19 @@ function assemble(panel: Panel, estimates: Estimates, notes: readonly string[], 
   const columns = [...estimates.keys()].filter((column) => estimates[column]!.some(Boolean));
   const xNames = ensemble.members.filter(({ turned }) => !turned).map(({ xName }) => xName);
   const mended = MENDS.filter(([applies]) => mends.some(applies));
+  const outcome = factor === 1 ? "the measured values were kept" : "its scale was taken";
+  const estimateAt = (column: number, row: number): Estimate | undefined => {
+    const estimate = dividedBy(factor, estimates[column]![row]);
+    const isUnplaced = estimate?.trusted && names.areRenamed[row];
+    return isUnplaced ? { ...estimate, trusted: false, doubt: "only the model read the row's label" } : estimate;
+  };
   const consensus = consensusOf({
     credit,
     xName: grid.xName || (commonest(xNames, (name) => name) ?? ""),
     rows: rows.map((row) => names.rows[row]!),
     columns: columns.map((column) => names.columns[column]!),
-    notes: [
-      ...notes,
-      ...mended.map(
-        ([, what]) => `A sample ${what}; ${factor === 1 ? "the measurement was followed" : "its scale was taken"}.`,
-      ),
-    ],
-    estimates: columns.map((column) => rows.map((row) => dividedBy(factor, estimates[column]![row]))),
+    notes: [...notes, ...mended.map(([, what]) => `A sample ${what}; ${outcome}.`)],
+    estimates: columns.map((column) => rows.map((row) => estimateAt(column, row))),
   });
   return { title: measurement.title, unit: measurement.unit, ...consensus };
 }

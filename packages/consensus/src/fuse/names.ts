@@ -8,7 +8,9 @@ import { misreadRows } from "./row-labels.ts";
 const INVENTED = 0.3;
 const RECOGNISABLE = 0.45;
 const NEARLY_SAME = 0.85;
+/** So many labels are not alike on average by chance. */
 const SEVERAL = 4;
+/** In letters. */
 const WORD = 4;
 
 /** One row or column as OCR read it, if it did, and as the samples spell it most like that. */
@@ -74,8 +76,15 @@ function nameSeries(panel: Panel, columns: readonly Naming[], needed: number): s
   });
 }
 
+export interface Names {
+  rows: string[];
+  columns: string[];
+  /** By row: whether its label rests on the samples alone. */
+  areRenamed: boolean[];
+}
+
 /** The name of every row and column of the panel's ensemble. `isLiterate` takes the model's reading on trust. */
-export function namesOf(panel: Panel, isLiterate: boolean): { rows: string[]; columns: string[] } {
+export function namesOf(panel: Panel, isLiterate: boolean): Names {
   const { grid, ensemble, measurement } = panel;
   const rows = ensemble.rows.map((cluster, row) => namingOf(grid.rows[row], cluster));
   const columns = ensemble.columns.map((cluster, column) =>
@@ -92,5 +101,6 @@ export function namesOf(panel: Panel, isLiterate: boolean): { rows: string[]; co
   return {
     rows: rows.map((row) => (renamed.has(row) ? row.said.text : chooseLabel(row, needed))),
     columns: nameSeries(panel, columns, needed),
+    areRenamed: rows.map((row) => renamed.has(row) && row.said.key !== row.printed!.key),
   };
 }
