@@ -100,3 +100,49 @@ test("markers and dashes are neither words nor covered", async () => {
   expect([words, legend]).toEqual([[], []]);
   expect(covered.filter(({ left, top }) => left > 110 && top < 360)).toEqual([]);
 });
+
+const namesIn = async (parts) => (await sceneOf(parts)).legend.map(({ name }) => name);
+const column = (names, x, y, step) =>
+  names.map((name, i) => entry(x, y + step * i, name, SWATCHES.patch(x, y + step * i, COLOURS[i])));
+
+test("monospace names keep their words, over grid lines and with no frame", async () => {
+  const names = ["Korea, Rep.", "High income", "St. Kitts and Nevis"];
+  const grid = [100, 124, 148].map((y) => `<path d="M110 ${y}H560" stroke="#999"/>`);
+  expect(await namesIn([...grid, `<g font-family="monospace">${column(names, 340, 100, 24).join("")}</g>`])).toEqual(
+    names,
+  );
+});
+
+test("names that wrap round the middle of their swatches", async () => {
+  const rows = [
+    [100, "Primary"],
+    [116, "school"],
+    [146, "Leisure time"],
+    [162, "physical"],
+    [178, "activity"],
+  ].map(([y, row]) => text(617, y, row, { anchor: "start" }));
+  const swatches = [108, 162].map((y, i) => SWATCHES.patch(610, y, COLOURS[i]));
+  expect(await namesIn([...rows, ...swatches])).toEqual(["Primary school", "Leisure time physical activity"]);
+});
+
+test("patterned swatches set close in a row", async () => {
+  const fills = ["", "M3 0v11M6 0v11M9 0v11", "M0 4h11M0 8h11"];
+  const entries = fills.map(
+    (fill, i) =>
+      `<g transform="translate(${200.5 + 72 * i} 424.5)" stroke="#000"><rect width="11" height="11" fill="${i ? "#fff" : "#000"}"/><path d="${fill}"/></g>${text(215 + 72 * i, 430, `Day ${i + 2}`, { anchor: "start" })}`,
+  );
+  expect(await namesIn(entries)).toEqual(["Day 2", "Day 3", "Day 4"]);
+});
+
+test("single letters, one over the other", async () => {
+  expect(await namesIn(column(["A", "B", "C"], 610, 100, 17))).toEqual(["A", "B", "C"]);
+});
+
+test("a row of years with swatches is no axis", async () => {
+  const years = ["2003", "2005", "2007"];
+  const entries = years.map((year, i) =>
+    entry(200 + 110 * i, 430, year, SWATCHES.patch(200 + 110 * i, 430, COLOURS[i])),
+  );
+  const { legend, axes } = await readScene(await draw([AXES[0], levelAxis(["", "", ""]), ...entries]), ocr);
+  expect([legend.map(({ name }) => name), axes.bottom?.scale]).toEqual([years, undefined]);
+});

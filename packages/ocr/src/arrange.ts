@@ -16,7 +16,7 @@ import {
 import { gapX, gapY } from "./boxes.ts";
 import { extentOf, type Glyph } from "./glyphs.ts";
 import { type Ink, RULE } from "./ink.ts";
-import { type Line, lineOf, linesAt } from "./lines.ts";
+import { gapsOf, type Line, lineOf, linesAt } from "./lines.ts";
 import { isShape, longSide, mainAxis, stippleOf, usualHeightOf } from "./shapes.ts";
 
 /** Which way a glyph's own word seems to run, and how many letters' worth that opinion is. */
@@ -145,6 +145,15 @@ function isInWord(shape: Glyph, letters: readonly Glyph[], usualHeight: number):
   );
 }
 
+/** Short level labels, one over the other, pass for upright text. Their letters stand upright, or are spaced as rows are. */
+function isStack(line: Line, usualHeight: number): boolean {
+  const { glyphs, angle } = line;
+  if (angle !== 90 || glyphs.some(({ box }) => heightOf(box) >= 1.3 * usualHeight)) return false;
+  const rowGaps = gapsOf(line).filter(([from, to]) => to - from > 0.4 * usualHeight);
+  const areUpright = glyphs.every(({ box }) => heightOf(box) > 1.15 * widthOf(box));
+  return rowGaps.length === glyphs.length - 1 || (glyphs.length === 2 && areUpright);
+}
+
 /** Groups glyphs into lines of level, upright or slanted text. Each glyph goes to the line that its neighbours vote for. */
 export function findLines(ink: Ink, pieces: readonly Glyph[]): Line[] {
   const usualHeight = usualHeightOf(pieces);
@@ -169,13 +178,6 @@ export function findLines(ink: Ink, pieces: readonly Glyph[]): Line[] {
   const isRow = ({ glyphs: members, angle, extent }: Line): boolean =>
     widthOf(extent) > 1.15 * heightOf(extent) &&
     members.some((glyph) => heightOf(extentOf(glyph, angle)) > 0.5 * heightOf(extent));
-  // One or two letters that stand upright, one over the other, are level text however close they are.
-  const isStack = ({ glyphs: members, angle }: Line): boolean =>
-    angle === 90 &&
-    members.length <= 2 &&
-    members.every(
-      ({ box }) => heightOf(box) < 1.3 * usualHeight && (members.length === 1 || heightOf(box) > 1.15 * widthOf(box)),
-    );
   const isWalled = (a: Glyph, b: Glyph): boolean => hasWallBetween(ink, shapes, a, b);
   const proposals = [0, 90].flatMap((angle) => linesAt(glyphs, angle, usualHeight, isWalled));
   if (slant) proposals.push(...linesAt(slant[1], slant[0], usualHeight));
@@ -184,7 +186,7 @@ export function findLines(ink: Ink, pieces: readonly Glyph[]): Line[] {
   const ranked = proposals.map((line) => ({ line, score: support(line) })).sort((a, b) => b.score - a.score);
   for (const { line, score } of ranked) {
     const free = line.glyphs.filter((glyph) => !taken.has(glyph));
-    if (score <= 0.2 || free.length < 0.7 * line.glyphs.length || !isRow(line) || isStack(line)) continue;
+    if (score <= 0.2 || free.length < 0.7 * line.glyphs.length || !isRow(line) || isStack(line, usualHeight)) continue;
     lines.push(free.length === line.glyphs.length ? line : lineOf(free, line.angle));
     for (const glyph of free) taken.add(glyph);
   }

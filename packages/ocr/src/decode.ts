@@ -21,7 +21,7 @@ const TWINS = ["0oO", "1lI", "cC", "sS", "vV", "wW", "xX", "zZ"];
 function candidatesOf(step: Step, alphabet: string | undefined): Map<string, number> {
   const candidates = new Map<string, number>();
   for (const [raw, probability] of step) {
-    let text = /[\uff01-\uff5e]/.test(raw) ? raw.normalize("NFKC") : raw;
+    let text = /[\uff01-\uff5e]/.test(raw) ? raw.normalize("NFKC") : raw.replace("△", "Δ");
     if (alphabet && !alphabet.includes(text)) text = LOOKALIKES[text] ?? text;
     if (text === " ") text = "";
     if (!alphabet || alphabet.includes(text)) candidates.set(text, (candidates.get(text) ?? 0) + probability);

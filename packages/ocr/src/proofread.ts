@@ -4,7 +4,7 @@ import type { Step } from "./networks.ts";
 
 const BEAM = 40;
 const SHORTEST = 3;
-/** Above this in every letter, a word stands as it was read. */
+/** Above this at every step, a word stands as it was read. */
 const SURE = 0.995;
 
 /** The probability of a spelling so far: by paths that end in a blank, and in its last letter. */
@@ -39,7 +39,8 @@ function spellingsOf(steps: readonly Step[]): Map<string, number> {
 export function proofread(word: readonly Character[], steps: readonly Step[]): string {
   const read = word.map(({ text }) => text).join("");
   const isWordLike = word.length >= SHORTEST && /\p{Ll}{2}/u.test(read) && !/\d$/.test(read);
-  if (!isWordLike || word.every(({ probability }) => probability > SURE) || oddsOfWord(read) > 1) return read;
+  if (!isWordLike || steps.every((step) => step.some(([, probability]) => probability > SURE)) || oddsOfWord(read) > 1)
+    return read;
   const weighed = [...spellingsOf(steps)].map(([text, probability]) => {
     // Short strings are often words by chance, and often abbreviations.
     const odds = oddsOfWord(text) ** Math.min(1, (text.length - 2) / 4);

@@ -55,6 +55,8 @@ function mended(text: string): string {
     .replace(/(?<=\p{Ll}{2})[COSUVWXZ](?!\p{L}|\d)/gu, (letter) => letter.toLowerCase())
     .replace(/(?<=^[<>≤≥]=? ?)[lI](?!\p{L})/u, "1")
     .replace(/(?<=[\p{Lu}\d])\|$/u, "")
+    .replace(/(?<=\d)(?: ([-–])|([-–]) )(?=\d)/g, "$1$2")
+    .replace(/(?<=[\p{L}\d])(?: ([=×])|([=×]) )(?=\d)/gu, " $1$2 ")
     .replace(/^l(?=e[-+]?\d)/, "1");
 }
 

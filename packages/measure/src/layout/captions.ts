@@ -8,15 +8,29 @@ import {
   heightOf,
   holds,
   type Position,
+  parseNumber,
   widthOf,
 } from "@unchart/table";
 import type { Axis, Side } from "../scene.ts";
+import { isYear } from "./dates.ts";
 import { middleOf } from "./lattice.ts";
 import { trueToShape } from "./number-shapes.ts";
 import { isLegible, joinPhrases, type Page } from "./page.ts";
 import { isUpright, readTickLabel, spanOf, type TickLabel } from "./sides.ts";
 
 const MULTIPLIER = /^(?:1[eE]|10\^)([-+]?\d{1,3})$/;
+
+const OFFSET = /^[-+]\d(?:\.\d+)?e-?\d{1,2}$/;
+
+/** The axis with a sum added to all its labels, as "+2e3" asks. */
+function withOffset({ scale, ticks }: Axis, offset: number): Pick<Axis, "scale" | "ticks" | "dateUnit"> {
+  const shifted = ticks.map((tick) => {
+    const value = parseNumber(tick.label);
+    return value === undefined ? tick : { ...tick, label: String(Number((value + offset).toPrecision(12))) };
+  });
+  const dateUnit = shifted.every(({ label }) => isYear(label)) ? "year" : undefined;
+  return { scale: { ...scale!, offset: scale!.offset + offset }, ticks: shifted, dateUnit };
+}
 
 function powerOf(text: string, line: Line): string | undefined {
   const factor = text
@@ -26,7 +40,7 @@ function powerOf(text: string, line: Line): string | undefined {
   return MULTIPLIER.exec(trueToShape(factor, line))?.[1];
 }
 
-/** Finds a factor such as "1e9" or "×10^-3" at the far end of an axis, and applies it to the scale. */
+/** Finds a factor such as "1e9" or "×10^-3", or a sum such as "+2e3", at the far end of an axis, and applies it to the scale. */
 export async function applyMultiplier(page: Page, axis: Axis, plot: Box, lines: readonly Line[]): Promise<Line[]> {
   if (!axis.scale || axis.scale.log) return [];
   const height = page.letterHeight;
@@ -40,6 +54,10 @@ export async function applyMultiplier(page: Page, axis: Axis, plot: Box, lines: 
   )) {
     if (widthOf(line.box) > 8 * height || holds(grow(plot, -2 * height), centreOf(line.box))) continue;
     const { text } = await page.read(line);
+    if (OFFSET.test(text.replaceAll(" ", ""))) {
+      Object.assign(axis, withOffset(axis, Number(text.replaceAll(" ", ""))));
+      return [line];
+    }
     const strict =
       /\d/.test(text) && text.length <= 6 ? await page.read(line, { alphabet: "0123456789e-+x×" }) : undefined;
     const power = powerOf(text, line) ?? (strict && strict.confidence > 0.5 ? powerOf(strict.text, line) : undefined);

@@ -1,5 +1,6 @@
 import { type Glyph, gapX, gapY, type Line, letterHeightOf } from "@unchart/ocr";
 import { type Box, centreOf, heightOf, mean, median, quantile, sum, unionOf, widthOf } from "@unchart/table";
+import { withGroupNames } from "./grouped-labels.ts";
 import { evenlySpaced, mergeSpans, middleOf, type Span, unevenness } from "./lattice.ts";
 import { areKeyed } from "./legend-entries.ts";
 import { baselineOf, isLegible, looksLikeText, type Page, rowsOfText, sharesRow, without } from "./page.ts";
@@ -80,7 +81,8 @@ export async function rowUnder(
     const isSettled =
       run && (run.numbers || confidenceOf(run) > 0.85 || topOf(row.cells) > boxOfRun(run).bottom + 3 * height);
     if (isSettled || row.cells.length < 2 || to - from < 0.3 * (right - left)) continue;
-    const next = await readRow(page, row);
+    const first = !run && row.cells.length >= 4 ? await readRun(page, row.cells, false) : undefined;
+    const next = (first && (await withGroupNames(page, first, below))) ?? (await readRow(page, row));
     if (!run || (next?.numbers && next.labels.length > 2)) run = next;
   }
   const others = without(page.lines, lines).filter((line) => looksLikeText(page, line));

@@ -5,7 +5,7 @@ import { middleOf, overlapOf, type Span } from "./lattice.ts";
 import { type Entry, groupsOf } from "./legend-entries.ts";
 import { glyphsAlong, nameWithin, wrappedNames } from "./legend-names.ts";
 import { colourOfText, looksLikeText, type Page, peakOf, sharesRow } from "./page.ts";
-import { isTwin, type Strip, type Swatch, stripMiddleOf, stripOf, swatchWithin } from "./swatch.ts";
+import { isOfSize, isTwin, type Strip, type Swatch, stripMiddleOf, stripOf, swatchWithin } from "./swatch.ts";
 
 /** How one legend sets its entries, which lets one entry that was found show the rest. */
 interface Pattern {
@@ -85,17 +85,19 @@ function patternOf(page: Page, glyphs: readonly Glyph[], group: readonly Entry[]
 /** Whether what lies before a place in a row is a swatch of this legend, and no part of the name before. */
 function isSwatchOf({ model, height, ink, window }: Pattern, slot: Slot, blank: number): boolean {
   const { swatch, shape, colour, isDrawn, start } = slot;
-  const [width, usual] = [widthOf(swatch), window[1] - window[0]];
-  if (!isDrawn || start - swatch.right < Math.max(1, -window[1] - 0.15 * height - 1)) return false;
+  const [width, usual, gap] = [widthOf(swatch), window[1] - window[0], start - swatch.right];
+  if (gap < Math.max(1, -window[1] - 0.15 * height - 1)) return false;
   if (shape === "line")
-    return blank >= 0.2 * height && width >= 0.55 * usual && model.shape !== "marker" && usual >= 1.4 * height;
+    return (
+      isDrawn && model.shape !== "marker" && blank >= 0.2 * height && width >= 0.55 * usual && usual >= 1.4 * height
+    );
   if (Math.abs(centreOf(swatch)[0] - start - middleOf(window)) > 0.3 * height + 0.5) return false;
-  if (shape === "patch" && (isTwin(slot, model) || (model.shape === "line" && width > 1.5 * height)))
-    return blank >= (distance(colour, ink) > 70 && chroma(colour) > 25 ? 0.3 : 0.55) * height;
-  if (distance(colour, ink) > 70 && chroma(colour) > 25)
-    return (model.shape !== "patch" || isTwin(slot, model)) && blank >= 0.4 * height;
-  const isTall = isTwin(slot, model) && heightOf(swatch) >= 0.95 * height && start - swatch.right >= 0.25 * height;
-  return isTall ? blank >= 0.55 * height : model.shape !== "patch" && blank >= 1.1 * height;
+  const isColoured = distance(colour, ink) > 70 && chroma(colour) > 25;
+  const isAlike = isOfSize(slot, model) || (model.shape === "line" && shape === "patch" && width > 1.5 * height);
+  if (isAlike && isDrawn && (isColoured || shape === "patch")) return blank >= (isColoured ? 0.3 : 0.55) * height;
+  // Blur rounds a small swatch off, but leaves its size, and more room before it than a space has.
+  if (isAlike) return blank >= 0.65 * height && blank > 1.5 * gap && gap >= Math.max(2, 0.2 * height);
+  return isDrawn && model.shape !== "patch" && blank >= (isColoured ? 0.4 : 1.1) * height;
 }
 
 /** The swatches in a slot's row, itself among them. */
@@ -114,6 +116,8 @@ function rowThrough(pattern: Pattern, slot: Slot): Slot[] {
     );
     const blank = found.swatch.left - Math.max(...before.map((other) => other.box.right));
     const isLevel = Math.abs(centreOf(found.swatch)[1] - centreOf(slot.swatch)[1]) <= 0.25 * strip.height + 0.5;
+    if (process.env.D === "2" && blank > 2)
+      console.log("     try", start, found.shape, found.isDrawn, Object.values(found.swatch).join(), blank, isLevel); // DBG
     if (isLevel && isSwatchOf(pattern, { ...found, strip, start }, blank)) slots.push({ ...found, strip, start });
   }
   return slots;

@@ -41,8 +41,15 @@ function isOneLook(group: readonly Named[]): boolean {
   return group.every(({ colour, shape }) => distance(colour, group[0]!.colour) < 30 && shape === group[0]!.shape);
 }
 
-function isInTextColour({ colour, lines }: Named): boolean {
+function isInTextColour({ colour, lines }: Entry): boolean {
   return distance(colour, colourOfText(lines)) < 70;
+}
+
+/** Dashes and initials in running text pass for small swatches. */
+export function isPunctuation(entry: Entry, height: number): boolean {
+  const { shape, swatch, isDrawn } = entry;
+  const isSmall = widthOf(swatch) < (isDrawn ? 1.3 : 1.9) * height;
+  return shape !== "patch" && isSmall && (isInTextColour(entry) || heightOf(swatch) < 0.35 * height);
 }
 
 export function isWordy({ name, confidence }: Named): boolean {
@@ -95,13 +102,12 @@ export function meritOf(group: readonly Named[], plot: Box | undefined, height: 
   const areJoined = shareOf(group, ({ isJoined }) => isJoined) > 0.3;
   if (!hasText || (areJoined && (areNumbers || areTerse || isOneLook(group)))) return 0;
   if (isInside && (areNumbers ? areValues(group, plot, height) : areTerse && !isBlock(group, height))) return 0;
-  // Dashes and initials in running text pass for small swatches.
-  const isPunctuation = (entry: Named): boolean =>
-    entry.shape !== "patch" &&
-    widthOf(entry.swatch) < 1.3 * height &&
-    (isInTextColour(entry) || heightOf(entry.swatch) < 0.35 * height);
   const areSame = isOneLook(group) && group[0]!.shape === "patch" && !isBlock(group, height / 2);
-  if (shareOf(group, isPunctuation) > 0.7 || areSame || (isInside && (areNumbers || areTerse)))
+  if (
+    shareOf(group, (entry) => isPunctuation(entry, height)) > 0.7 ||
+    areSame ||
+    (isInside && (areNumbers || areTerse))
+  )
     return 1 + group.length / 100;
   // Bullets and initials in a note make entries too, but seldom have swatches of one size in several colours.
   const isKey = group.every((entry) => isTwin(entry, group[0]!)) && !isOneLook(group);

@@ -6,8 +6,8 @@ import { type Strip, stripMiddleOf } from "./swatch.ts";
 
 /** In letter heights. A monospace comma and the space after it leave this much blank. */
 const WIDEST_BLANK = 1.75;
-/** In letter heights: from letter to letter, across a dash or an equals sign. */
-const WIDEST_STEP = 2.6;
+/** In letter heights: from letter to letter, across a sign, or a letter that a mark has spoilt. */
+const WIDEST_STEP = 3;
 
 /** The glyphs that could be text in this strip, from left to right. */
 export function glyphsAlong({ middle, height }: Strip, glyphs: readonly Glyph[]): Glyph[] {
@@ -25,13 +25,18 @@ export function nameWithin(strip: Strip, glyphs: readonly Glyph[], [from, to]: S
     distance(colour, ground) > 0.4 * distance(ink, ground);
   const own: Glyph[] = [];
   let [inked, lettered] = [from, from];
-  for (const glyph of glyphsAlong(strip, glyphs)) {
+  const row = glyphsAlong(strip, glyphs).filter(
+    (glyph) => glyph.box.left >= from - 1 && glyph.box.right <= to && isInk(glyph),
+  );
+  const isLetter = (glyph?: Glyph): boolean => glyph !== undefined && heightOf(glyph.box) > 0.45 * height;
+  for (const [index, glyph] of row.entries()) {
     const { left, right } = glyph.box;
-    if (left < from - 1 || right > to || !isInk(glyph)) continue;
-    if (left - inked > WIDEST_BLANK * height || left - lettered > WIDEST_STEP * height) break;
+    const next = row[index + 1];
+    const startsWord = isLetter(glyph) && isLetter(next) && next!.box.left - right < 0.4 * height;
+    if (left - lettered > WIDEST_STEP * height || (left - inked > WIDEST_BLANK * height && !startsWord)) break;
     own.push(glyph);
     inked = Math.max(inked, right);
-    if (heightOf(glyph.box) > 0.45 * height) lettered = inked;
+    if (isLetter(glyph)) lettered = inked;
   }
   return lettered > from ? trimmed(lineOf(own, 0)) : undefined;
 }

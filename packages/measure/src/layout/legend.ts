@@ -19,7 +19,7 @@ import type { Span } from "./lattice.ts";
 import { partedAtSwatches } from "./legend-cuts.ts";
 import { boxOfEntry, type Entry, entryOf, groupsOf } from "./legend-entries.ts";
 import { grownLegend, modelsOf } from "./legend-grid.ts";
-import { isBlock, isWordy, meritOf, type Named } from "./legend-merit.ts";
+import { isBlock, isPunctuation, isWordy, meritOf, type Named } from "./legend-merit.ts";
 import { isLegible, joinPhrases, looksLikeText, type Page, peakOf, without, withoutLeader } from "./page.ts";
 import { likeSiblings } from "./siblings.ts";
 import { readTickLabel, spanOf } from "./sides.ts";
@@ -88,51 +88,44 @@ function frameRound(raster: Raster, block: Box, height: number): Box[] {
   ].map((side) => grow(side, 1.5));
 }
 
-async function legendGroups(
+/** The entries that single lines of text would make, with their swatches on the side that `direction` says. */
+function proposedEntries(page: Page, free: readonly Line[], taken: readonly Line[], direction: number): Entry[] {
+  const height = page.letterHeight;
+  const isParted = (a: Line, b: Line): boolean => {
+    if (a.glyphs.length <= 2 && !entryOf(page, a, -1)) return true;
+    const swatch = entryOf(page, b, -1)?.swatch;
+    return (
+      swatch !== undefined &&
+      swatch.left >= a.box.right &&
+      widthOf(swatch) > 0.5 * height &&
+      heightOf(swatch) + widthOf(swatch) > height
+    );
+  };
+  // Dashes of a grid and marks behind a veil are far fainter than the axes' text.
+  const faintest = 0.35 * median(taken.filter(({ glyphs }) => glyphs.length > 1).map(peakOf));
+  const level = free.filter((line) => line.angle === 0 && !(peakOf(line) < faintest && line.glyphs.length < 3));
+  return joinPhrases(level.flatMap(partedAtSwatches), 1.7, isParted).flatMap(
+    (line) => entryOf(page, line, direction) ?? [],
+  );
+}
+
+interface Judged {
+  group: Named[];
+  merit: number;
+}
+
+/** Each group of proposed entries, grown into the legend that it may be part of, if that has any merit. */
+async function judgedGroups(
   page: Page,
   free: readonly Line[],
   plot: Box | undefined,
   direction: number,
-): Promise<Named[][]> {
+): Promise<Judged[]> {
   const height = page.letterHeight;
-  const isParted = (a: Line, b: Line): boolean => {
-    if (a.glyphs.length <= 2 && !entryOf(page, a, -1)) return true;
-    const entry = entryOf(page, b, -1);
-    return (
-      entry !== undefined &&
-      entry.swatch.left >= a.box.right &&
-      widthOf(entry.swatch) > 0.5 * height &&
-      heightOf(entry.swatch) + widthOf(entry.swatch) > height
-    );
-  };
-  // Dashes of a grid and marks behind a veil are far fainter than the chart's text.
-  const faintest =
-    0.35 *
-    median(
-      without(page.lines, free)
-        .filter((line) => line.glyphs.length > 1 && looksLikeText(page, line))
-        .map(peakOf),
-    );
-  const entries: Entry[] = [];
-  for (const line of joinPhrases(
-    free
-      .filter((line) => line.angle === 0 && !(peakOf(line) < faintest && line.glyphs.length < 3))
-      .flatMap(partedAtSwatches),
-    1.7,
-    isParted,
-  )) {
-    const entry = entryOf(page, line, direction);
-    if (entry) entries.push(entry);
-  }
-  const taken = new Set(
-    without(page.lines, free)
-      .filter((line) => looksLikeText(page, line))
-      .flatMap(({ glyphs }) => glyphs),
-  );
-  const glyphs = page.glyphs.filter((glyph) => !taken.has(glyph));
-  const lengthOf = (group: Entry[]): number =>
-    sum(group.map(({ lines }) => Math.min(lines[0]!.glyphs.length, 6) ** 2 / 6));
-  const found: { group: Named[]; merit: number }[] = [];
+  const taken = without(page.lines, free).filter((line) => looksLikeText(page, line));
+  const takenGlyphs = new Set(taken.flatMap((line) => line.glyphs));
+  const glyphs = page.glyphs.filter((glyph) => !takenGlyphs.has(glyph));
+  const entries = proposedEntries(page, free, taken, direction);
   const isInside = ({ swatch }: Entry): boolean => plot !== undefined && holds(grow(plot, height), centreOf(swatch));
   const roughs = [true, false].flatMap((inside) =>
     groupsOf(
@@ -140,34 +133,55 @@ async function legendGroups(
       height,
     ),
   );
-  for (const rough of roughs.sort((a, b) => lengthOf(b) - lengthOf(a)).slice(0, MOST_GROUPS)) {
+  const wordinessOf = (group: Entry[]): number =>
+    sum(group.map(({ lines }) => Math.min(lines[0]!.glyphs.length, 6) ** 2 / 6));
+  const found: Judged[] = [];
+  for (const rough of roughs.sort((a, b) => wordinessOf(b) - wordinessOf(a)).slice(0, MOST_GROUPS)) {
     const isKnown = found.some(({ group }) =>
       group.some((entry) => rough.some(({ swatch }) => gapBetween(boxOfEntry(entry), swatch) < 0)),
     );
-    if (isKnown || (found.some(({ merit }) => merit >= 2) && lengthOf(rough) < 4)) continue;
+    if (isKnown || (found.some(({ merit }) => merit >= 2) && wordinessOf(rough) < 4)) continue;
     for (const model of modelsOf(page, rough).slice(0, direction < 0 ? MOST_MODELS : 1)) {
-      const group = withoutRivals(await named(page, direction < 0 ? grownLegend(page, rough, model, glyphs) : rough));
+      const isTelling = direction < 0 && (model.isDrawn || !isPunctuation(model, height));
+      const group = withoutRivals(await named(page, isTelling ? grownLegend(page, rough, model, glyphs) : rough));
       const merit = meritOf(group, plot, height);
       if (merit > 0) found.push({ group, merit });
       if (merit >= 2) break;
     }
   }
-  const [best, ...others] = found.sort((a, b) => b.merit - a.merit);
+  return found.sort((a, b) => b.merit - a.merit);
+}
+
+/** Whether a group is more of the best one's legend: sure or close by, and with swatches like its. */
+function belongsWith(best: Named[], { group, merit }: Judged, height: number): boolean {
+  const [width, usual] = [group, best].map((some) => median(some.map(({ swatch }) => widthOf(swatch)))) as [
+    number,
+    number,
+  ];
+  const isNear = gapBetween(unionOf(group.map(boxOfEntry)), unionOf(best.map(boxOfEntry))) < 3 * height;
+  const isAkin =
+    best.some(({ shape }) => shape !== "patch") ||
+    group.some((entry) => entry.isDrawn && entry.shape !== "marker" && !isPunctuation(entry, height));
+  return (merit >= Math.max(2, group.length) || isNear) && Math.abs(width - usual) <= 0.25 * usual + 1 && isAkin;
+}
+
+/** The parts of the legend, the surest first. */
+async function legendGroups(
+  page: Page,
+  free: readonly Line[],
+  plot: Box | undefined,
+  direction: number,
+): Promise<Named[][]> {
+  const [best, ...others] = await judgedGroups(page, free, plot, direction);
   if (!best) return [];
-  const size = (group: Named[]): number => median(group.map(({ swatch }) => widthOf(swatch)));
-  const isNear = (group: Named[]): boolean =>
-    gapBetween(unionOf(group.map(boxOfEntry)), unionOf(best.group.map(boxOfEntry))) < 3 * height;
-  const belongs = ({ group, merit }: (typeof found)[number]): boolean =>
-    (merit >= Math.max(2, group.length) || isNear(group)) &&
-    Math.abs(size(group) - size(best.group)) <= 0.25 * size(best.group) + 1;
-  const groups = [best, ...others.filter(belongs)].map(({ group }) => group);
-  const isApart = (entry: Named, index: number): boolean =>
-    groups
-      .slice(0, index)
-      .every((group) => group.every((other) => gapBetween(boxOfEntry(other), boxOfEntry(entry)) >= 0));
-  return groups
-    .map((group, index) => group.filter((entry) => isApart(entry, index)))
-    .filter((group) => group.length > 0);
+  const groups = [best.group];
+  for (const other of others.filter((one) => belongsWith(best.group, one, page.letterHeight))) {
+    const apart = other.group.filter((entry) =>
+      groups.flat().every((kept) => gapBetween(boxOfEntry(kept), boxOfEntry(entry)) >= 0),
+    );
+    if (apart.length > 0) groups.push(apart);
+  }
+  return groups;
 }
 
 function inReadingOrder(entries: Named[], height: number): Named[] {

@@ -25,7 +25,7 @@ async function sceneOf(page: Page, rules: Rules, { toFigure }: View, given: Give
       : { plot: findPlot(page, rules, found), runs: found };
   const sides = Object.keys(runs) as Side[];
   const hasAxes = sides.length + set.length > 0;
-  const taken = sides.flatMap((side) => linesOfRun(runs[side]!));
+  const taken = sides.flatMap((side) => [...linesOfRun(runs[side]!), ...(runs[side]!.groupLines ?? [])]);
   const free = (): Line[] => without(page.lines, taken).filter((line) => looksLikeText(page, line));
   const scaled = Object.values(runs).find(({ numbers }) => numbers);
   const textHeight = scaled ? heightOfRun(scaled) : page.letterHeight;

@@ -126,9 +126,13 @@ function columnBeside(
       at > first - height && at < last + height && gapY({ ...edge, top: from, bottom: to }, edge) < 3 * height,
   );
   const spine = uprights.filter(({ at }) => Math.abs(at - zero) < height);
+  const bars = rules.level.filter(({ from }) => Math.abs(from - zero) < 0.5 * height);
   const [top, bottom] =
     side === "bottom"
-      ? [spine.length > 0 ? Math.min(...uprights.map(({ from }) => from)) - height : 0, edge.top]
+      ? [
+          spine.length > 0 ? Math.min(...uprights.map(({ from }) => from), ...bars.map(({ at }) => at)) - height : 0,
+          edge.top,
+        ]
       : [edge.bottom, page.raster.height];
   const taken = new Set(linesOfRun(row).flatMap(({ glyphs }) => glyphs));
   // Names are chained afresh from the glyphs beside the plot, since they may have run on into the pattern of a bar.

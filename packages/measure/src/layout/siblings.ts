@@ -10,6 +10,7 @@ function formOf(text: string): string {
 function respelt(text: string, forms: readonly string[]): string {
   const countOf = (label: string): number => forms.filter((form) => form === formOf(label)).length;
   if (text === "o") return "0";
+  if (/^[csuvwxz]$/.test(text) && forms.some((form) => /^\p{Lu}$/u.test(form))) return text.toUpperCase();
   if (countOf(text) > (/\d/.test(text) ? 1 : 2)) return text;
   const readings = [...text.matchAll(/[oOlIS$]|^5(?=\d)/g)].map(
     ({ 0: character, index }) => text.slice(0, index) + LOOKALIKES[character] + text.slice(index + 1),

@@ -28,6 +28,8 @@ export interface Run {
   labels: TickLabel[];
   /** Present when the labels fit a scale. */
   numbers?: Numbers;
+  /** A second level of labels, whose names have been put before those of the first. */
+  groupLines?: Line[];
 }
 
 export type Runs = Partial<Record<Side, Run>>;

@@ -52,9 +52,9 @@ export function stripOf(raster: Raster, line: Line): Strip {
   const { left, top, right, bottom } = grow(line.box, 2);
   const rim = [top, bottom - 1].flatMap((y) => coloursIn(raster, { left, right, top: y, bottom: y + 1 }));
   const [found, sampled] = [line.glyphs[0]!.ground, medianColour(rim)];
-  const isOwn = rim.filter((colour) => distance(colour, sampled) < 15).length > 0.7 * rim.length;
+  const isOwn = rim.filter((colour) => distance(colour, sampled) < 20).length > 0.6 * rim.length;
   const ground = isOwn ? sampled : found;
-  return { raster, middle, height, ground, rules: rulesBehind(raster, padded(line.box, 2, height), ground) };
+  return { raster, middle, height, ground, rules: rulesBehind(raster, padded(line.box, 2, 0.25 * height), ground) };
 }
 
 function rulesBehind(raster: Raster, { left, top, right, bottom }: Box, ground: Colour): Map<number, Colour> {
@@ -247,9 +247,13 @@ export function swatchWithin(strip: Strip, [left, right]: Span): Swatch | undefi
   return describe(strip, columnsOf(strip, Math.round(left), Math.round(right)));
 }
 
-/** Whether `a` is plainly a swatch, and of the size of `b`. */
-export function isTwin(a: Swatch, b: Swatch): boolean {
+export function isOfSize(a: Swatch, b: Swatch): boolean {
   const isNear = (sizeOf: typeof widthOf): boolean =>
     Math.abs(sizeOf(a.swatch) - sizeOf(b.swatch)) <= 1 + 0.12 * sizeOf(b.swatch);
-  return a.isDrawn && isNear(widthOf) && (isNear(heightOf) || (a.shape === "line" && b.shape === "line"));
+  return isNear(widthOf) && (isNear(heightOf) || (a.shape === "line" && b.shape === "line"));
+}
+
+/** Whether `a` is plainly a swatch, and of the size of `b`. */
+export function isTwin(a: Swatch, b: Swatch): boolean {
+  return a.isDrawn && isOfSize(a, b);
 }

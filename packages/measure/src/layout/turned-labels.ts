@@ -109,7 +109,7 @@ export async function likeliestCells(page: Page, glyphs: readonly Glyph[]): Prom
     let merit = 0;
     for (const share of [0.3, 0.7]) {
       const { text, confidence } = await page.read(cells[Math.floor(share * cells.length)]![0]!);
-      merit += (text.length > 1 ? confidence : 0.5 * confidence) / 2;
+      merit += (/\d|../.test(text) ? confidence : 0.5 * confidence) / 2;
     }
     const isEven = !(unevenness(cells.map((cell) => placeOf(cell, false))) > 0.4 * page.letterHeight);
     merit *= shareExplained(glyphs, cells.flat()) * (isEven ? 1 : 0.85);
