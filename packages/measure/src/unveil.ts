@@ -3,8 +3,8 @@ import { legendBoxOf } from "./legend-box.ts";
 import { type Pair, pairsAcross, panelAround } from "./legend-panel.ts";
 import { blend, colourAt, distance, medianColour } from "./pixels/colour.ts";
 import { copyOf, eraseMasked, paint } from "./pixels/erase.ts";
-import { ruleWidth } from "./pixels/ink.ts";
-import { dilate, emptyMask, fillBox, wholePixels } from "./pixels/mask.ts";
+import { contrastOf, ruleWidth } from "./pixels/ink.ts";
+import { countIn, dilate, emptyMask, fillBox, wholePixels } from "./pixels/mask.ts";
 import type { Scene } from "./scene.ts";
 
 /** A panel of this colour lets a share of what is beneath it show through. */
@@ -27,13 +27,23 @@ export function unveil(scene: Scene): Scene {
   const pairs = pairsAcross(raster, panel, ruleWidth(scene));
   const changed = pairs.filter(({ inside, outside }) => distance(inside, outside) > OTHER_COLOUR);
   const veil = fitVeil(changed, [background, [255, 255, 255], medianColour(pairs.map(({ inside }) => inside))]);
-  if (!veil) return scene;
-  if (veil.clearness === 0)
+  if (!veil || hasBareMarks(scene, panel, veil)) return scene;
+  if (veil.clearness === 0) {
     return { ...scene, covered: [...scene.covered, grow(panel, ruleWidth(scene))], unveiled: panel };
+  }
   const swatches = legend.map(({ swatch }) => grow(swatch, 3));
   const covered = [...scene.covered.filter((box) => !encloses(grow(panel, ruleWidth(scene) + 2), box)), ...swatches];
   const lifted = lift(raster, veil, wholePixels(raster, panel), swatches, ruleWidth(scene));
   return { ...scene, raster: lifted, covered, unveiled: panel };
+}
+
+/** Whether a box holds ink, apart from its text, that is too strong to lie under the veil. It is then no panel. */
+function hasBareMarks(scene: Scene, panel: Box, { colour, clearness }: Veil): boolean {
+  const { raster, covered, textHeight } = scene;
+  const inside = grow(panel, -ruleWidth(scene) - 1);
+  const ink = contrastOf(raster, colour, inside, Math.max(2 * OTHER_COLOUR, Math.min(250, 442 * clearness)));
+  for (const box of covered) fillBox(ink, raster, grow(box, 2), 0);
+  return countIn(ink, raster, inside) > 255 * 6 * textHeight;
 }
 
 /** The veil of one of these colours, the likeliest first, that best explains how marks change as they pass under the panel's border. */

@@ -83,7 +83,9 @@ function withUnnamed(drawing: Drawing, lines: Line[], keyCount: number): Line[] 
   const leastSpan = isComplete ? 0.5 * longest : Math.max(0.25 * longest, 0.1 * widthOf(drawing.area));
   for (const line of lines) {
     if (line.key || spanOf(line) < leastSpan || line.score < 0.12 * spanOf(line)) continue;
-    if (isComplete ? isLevel(line) : isGuide(line) && !lines.every(isGuide)) continue;
+    // The dots of a dark grid line can pass for markers.
+    const isGridLine = isComplete && isLevel(line) && spanOf(line) > 0.75 * widthOf(drawing.area);
+    if (isGridLine || (isGuide(line) && !lines.every(isGuide))) continue;
     if (shareApart(line, kept) > (isComplete ? 0.6 : 0.2)) kept.push(line);
   }
   return kept;
