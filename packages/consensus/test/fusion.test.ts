@@ -265,6 +265,12 @@ test("a garbled name is mended, unless the model invents another", () => {
   expect(named(["South Africa", "Italy"], ["South Asia", "Chad"])).toEqual(["South Africa", "Italy"]);
 });
 
+test("a doubt is not lifted by a model that reads the value alike and the name otherwise", () => {
+  const chart = measured(YEARS, TRUTH, {}, (_, name) => (name === "Peru" ? { doubt: "may be misspelt" } : {}));
+  const doubtUnder = (name) => read([reply(YEARS, { Kenya: ROUGH.Kenya, [name]: ROUGH.Peru })], chart).cells[1].doubt;
+  expect([doubtUnder("Peru"), doubtUnder("Chad")]).toEqual([undefined, "may be misspelt"]);
+});
+
 test("a 0 where no mark was found is a gap", () => {
   const gapped = { ...TRUTH, Peru: TRUTH.Peru.with(0, undefined) };
   const filled = { ...ROUGH, Peru: ROUGH.Peru.with(0, 0) };

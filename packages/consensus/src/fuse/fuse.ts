@@ -1,4 +1,4 @@
-import type { Consensus } from "@unchart/table";
+import type { Consensus, MeasuredPoint } from "@unchart/table";
 import { consensusOf, dividedBy, type Estimate } from "../cells.ts";
 import { fromSamples, notesOn } from "../conclude.ts";
 import { commonest } from "../ensemble/ensemble.ts";
@@ -7,7 +7,7 @@ import type { Tally } from "../ensemble/tally.ts";
 import type { Rule } from "../rule.ts";
 import { AGREEING, compare, type Overview, resembles } from "./compare.ts";
 import { confirmPoint, estimateCell, type Standing, UNAIDED } from "./estimate.ts";
-import { namesOf } from "./names.ts";
+import { type Name, namesOf } from "./names.ts";
 import { isVouched, type Mend, type Panel } from "./panel.ts";
 import { printCopiedBy } from "./print.ts";
 import { interpolatedRows } from "./steps.ts";
@@ -67,6 +67,12 @@ function estimatesOf(panel: Panel, { cells }: Overview, standing: Standing, skip
   });
 }
 
+/** Agreeing on a value says nothing of its labels, which may be what the point was doubted for. */
+function labelDoubt(point: MeasuredPoint | undefined, row: Name, column: Name): string | undefined {
+  if (row.restsOn === "model") return "only the model read the row's label";
+  return row.restsOn === "ocr" || column.restsOn === "ocr" ? point?.doubt : undefined;
+}
+
 function assemble(panel: Panel, estimates: Estimates, notes: readonly string[], standing: Standing): Consensus {
   const { grid, ensemble, measurement, mends } = panel;
   const { agreeing, readsPrint, credit } = standing;
@@ -83,14 +89,14 @@ function assemble(panel: Panel, estimates: Estimates, notes: readonly string[], 
   const outcome = factor === 1 ? "the measured values were kept" : "its scale was taken";
   const estimateAt = (column: number, row: number): Estimate | undefined => {
     const estimate = dividedBy(factor, estimates[column]![row]);
-    const isUnplaced = estimate?.trusted && names.areRenamed[row];
-    return isUnplaced ? { ...estimate, trusted: false, doubt: "only the model read the row's label" } : estimate;
+    const doubt = labelDoubt(panel.points[column]?.[row], names.rows[row]!, names.columns[column]!);
+    return estimate?.trusted && doubt ? { ...estimate, trusted: false, doubt } : estimate;
   };
   const consensus = consensusOf({
     credit,
     xName: grid.xName || (commonest(xNames, (name) => name) ?? ""),
-    rows: rows.map((row) => names.rows[row]!),
-    columns: columns.map((column) => names.columns[column]!),
+    rows: rows.map((row) => names.rows[row]!.text),
+    columns: columns.map((column) => names.columns[column]!.text),
     notes: [...notes, ...mended.map(([, what]) => `A sample ${what}; ${outcome}.`)],
     estimates: columns.map((column) => rows.map((row) => estimateAt(column, row))),
   });

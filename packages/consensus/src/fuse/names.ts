@@ -76,15 +76,19 @@ function nameSeries(panel: Panel, columns: readonly Naming[], needed: number): s
   });
 }
 
-export interface Names {
-  rows: string[];
-  columns: string[];
-  /** By row: whether its label rests on the samples alone. */
-  areRenamed: boolean[];
+export interface Name {
+  text: string;
+  /** Set where OCR's label cannot be right, or where the samples read another word. */
+  restsOn?: "model" | "ocr";
+}
+
+function nameOf(text: string, { printed, said, similarity }: Naming): Name {
+  const isContested = text === printed?.text && similarity < NEARLY_SAME && said.value === undefined;
+  return isContested ? { text, restsOn: "ocr" } : { text };
 }
 
 /** The name of every row and column of the panel's ensemble. `isLiterate` takes the model's reading on trust. */
-export function namesOf(panel: Panel, isLiterate: boolean): Names {
+export function namesOf(panel: Panel, isLiterate: boolean): { rows: Name[]; columns: Name[] } {
   const { grid, ensemble, measurement } = panel;
   const rows = ensemble.rows.map((cluster, row) => namingOf(grid.rows[row], cluster));
   const columns = ensemble.columns.map((cluster, column) =>
@@ -98,9 +102,12 @@ export function namesOf(panel: Panel, isLiterate: boolean): Names {
   );
   const renamed = new Set(shared.filter((_, row) => misread[row]));
   const needed = likenessNeeded([...rows.filter((row) => !renamed.has(row)), ...columns], isLiterate);
+  const nameRow = (row: Naming): Name =>
+    renamed.has(row) && row.said.key !== row.printed!.key
+      ? { text: row.said.text, restsOn: "model" }
+      : nameOf(chooseLabel(row, needed), row);
   return {
-    rows: rows.map((row) => (renamed.has(row) ? row.said.text : chooseLabel(row, needed))),
-    columns: nameSeries(panel, columns, needed),
-    areRenamed: rows.map((row) => renamed.has(row) && row.said.key !== row.printed!.key),
+    rows: rows.map(nameRow),
+    columns: nameSeries(panel, columns, needed).map((text, column) => nameOf(text, columns[column]!)),
   };
 }
