@@ -46,7 +46,7 @@ function hasBareMarks(scene: Scene, panel: Box, { colour, clearness }: Veil): bo
   return countIn(ink, raster, inside) > 255 * 6 * textHeight;
 }
 
-/** The veil of one of these colours, the likeliest first, that best explains how marks change as they pass under the panel's border. */
+/** The veil that best explains how marks change at the panel's border. Its `colours` come the likeliest first. */
 function fitVeil(pairs: readonly Pair[], colours: readonly Colour[]): Veil | undefined {
   const matchOf = ({ colour, clearness }: Veil, { inside, outside }: Pair): number =>
     Math.max(0, 1 - (distance(blend(colour, outside, clearness), inside) / EXACT) ** 2);

@@ -135,6 +135,12 @@ describe("bars", () => {
     expect(trusted).toEqual([["r0", "r2", "r3"], ["r0", "r2", "r3"], []]);
   });
 
+  test("bars of one pattern each are no stacks", async () => {
+    const values = { Oats: [61, null, null], Rye: [null, 44, null], Maize: [null, null, 80] };
+    const scene = await barScene(values, { ...INKED, stacked: true, fills: ["hatch", "#777777", "dots"] });
+    expect(worstMiss(measureScene(scene), values)).toBeLessThan(0.5);
+  });
+
   test("stacks may stand in groups", async () => {
     const values = { Oats: [21, 30, 13], Rye: [18, 33, 42], Cod: [33, 9, 29], Eel: [12, 40, 25] };
     const { rowAt, pixelOf } = geometryOf(3);

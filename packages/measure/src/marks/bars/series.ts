@@ -2,10 +2,10 @@ import { median } from "@unchart/table";
 import { chroma } from "../../pixels/colour.ts";
 import { lookDistance } from "../../pixels/look.ts";
 import { gapsOf, nearestIndex } from "../../stations.ts";
-import { type Key, nearestLook, OTHER_SERIES, SAME_SERIES } from "../keys.ts";
+import { type Key, matchKeys, nearestLook, OTHER_SERIES, SAME_SERIES } from "../keys.ts";
 import { lookOfPiece } from "../layers.ts";
 import type { Bar } from "./bar.ts";
-import { groupBars } from "./groups.ts";
+import { type Grouping, groupBars } from "./groups.ts";
 import { middleOfLane, widthOfLane } from "./lanes.ts";
 import { patternedSeries } from "./patterned.ts";
 import { groupedSeries, loneSeries } from "./plain.ts";
@@ -19,20 +19,40 @@ export function seriesOf(bars: readonly Bar[], ticks: readonly number[], legend:
   const isPiled = piled > 1 / 3;
   const isSurelyPiled = piled > 0.6 || (isPiled && bars.length < 1.4 * ticks.length);
   const grouping = isSurelyPiled ? undefined : groupBars(bars, ticks, keys);
-  if (grouping) {
-    const middles = grouping.groups.map(({ middle }) => middle);
-    const vacant = vacantTicks(middles, grouping.pitch * grouping.looks.length, ticks);
-    const groups = [...grouping.groups, ...vacant.map((middle) => ({ middle, seats: [] }))];
-    return groupedSeries({ ...grouping, groups }, keys);
-  }
-  const isPatterned = keys.length > 1 && keys.some(({ look }) => look.grain > 0);
-  const patterned = isPatterned ? patternedSeries(bars, keys) : undefined;
-  if (patterned) return inGroups(patterned, ticks);
-  const stack = isPiled || keys.length > 1 ? stackedSeries(bars, keys) : [];
-  const isStack = keys.length > 1 || stack.filter(isSubstantial).length > 1;
-  return isStack
-    ? inGroups(stack, ticks)
-    : [loneSeries(bars, vacantTicks(bars.map(middleOfLane), median(bars.map(widthOfLane)), ticks), keys)];
+  if (grouping) return groupedSeries(withVacantGroups(grouping, ticks), keys);
+  const stack = stackOf(bars, keys, isPiled);
+  if (stack) return inGroups(stack, ticks);
+  return [loneSeries(bars, vacantTicks(bars.map(middleOfLane), median(bars.map(widthOfLane)), ticks), keys)];
+}
+
+function withVacantGroups(grouping: Grouping, ticks: readonly number[]): Grouping {
+  const { groups, pitch, looks } = grouping;
+  const vacant = vacantTicks(
+    groups.map(({ middle }) => middle),
+    pitch * looks.length,
+    ticks,
+  );
+  return { ...grouping, groups: [...groups, ...vacant.map((middle) => ({ middle, seats: [] }))] };
+}
+
+/** With no legend to promise several series, it takes two substantial layers to make a stack. */
+function stackOf(bars: readonly Bar[], keys: readonly Key[], isPiled: boolean): BarSeries[] | undefined {
+  if (keys.length > 1 && keys.some(({ look }) => look.grain > 0))
+    return (
+      patternedSeries(bars, keys) ?? (bars.length === keys.length ? oneBarEach(bars, keys) : stackedSeries(bars, keys))
+    );
+  if (keys.length > 1) return stackedSeries(bars, keys);
+  const stack = isPiled ? stackedSeries(bars, keys) : [];
+  return stack.filter(isSubstantial).length > 1 ? stack : undefined;
+}
+
+function oneBarEach(bars: readonly Bar[], keys: readonly Key[]): BarSeries[] {
+  const matched = matchKeys(
+    bars.map(({ look }) => look),
+    keys,
+    true,
+  );
+  return bars.map((bar, index) => ({ ...loneSeries([bar], [], []), name: matched[index]?.name }));
 }
 
 /** Stacks that stand side by side at one label share its row, if each has series of its own. */

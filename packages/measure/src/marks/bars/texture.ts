@@ -34,13 +34,24 @@ export function weavesOf(bar: Bar): Weave[] {
   });
 }
 
-export function textureOf(weaves: readonly Weave[]): Texture {
-  return weaves[0]!.traits.map((_, trait) => {
-    const values = weaves.map(({ traits }) => traits[trait]!);
-    const middle = mean(values);
-    const variance = mean(values.map((value) => (value - middle) ** 2));
-    return { mean: middle, deviation: Math.sqrt(variance + LEAST_DEVIATION ** 2) };
-  });
+/** Running totals, so that any stretch is summed at once. */
+function totalsOf(values: readonly number[]): (from: number, to: number) => number {
+  const totals = [0];
+  for (const value of values) totals.push(totals.at(-1)! + value);
+  return (from, to) => totals[to]! - totals[from]!;
+}
+
+/** Gives the texture of any stretch of these levels. */
+export function texturesOf(weaves: readonly Weave[]): (from: number, to: number) => Texture {
+  const moments = weaves[0]!.traits.map((_, trait) =>
+    [1, 2].map((power) => totalsOf(weaves.map(({ traits }) => traits[trait]! ** power))),
+  );
+  return (from, to) =>
+    moments.map(([first, second]) => {
+      const middle = first!(from, to) / (to - from);
+      const variance = second!(from, to) / (to - from) - middle ** 2;
+      return { mean: middle, deviation: Math.sqrt(variance + LEAST_DEVIATION ** 2) };
+    });
 }
 
 export function usualTexture(textures: readonly Texture[]): Texture {
@@ -50,14 +61,19 @@ export function usualTexture(textures: readonly Texture[]): Texture {
   }));
 }
 
-/** How unlikely these levels are in a fill of this texture. */
-export function misfitOf(weaves: readonly Weave[], texture: Texture): number {
-  const vagueness = sum(texture.map(({ deviation }) => Math.log(deviation / LEAST_DEVIATION)));
-  let total = vagueness * weaves.length;
-  for (const { traits } of weaves) {
-    texture.forEach(({ mean, deviation }, trait) => {
-      total += Math.min(FURTHEST, Math.abs(traits[trait]! - mean) / deviation) ** 2 / 2;
-    });
-  }
-  return total;
+const vaguenessOf = (texture: Texture): number =>
+  sum(texture.map(({ deviation }) => Math.log(deviation / LEAST_DEVIATION)));
+
+/** How unlikely a level is, on average, in the stretch that has this texture. */
+export function unevennessOf(texture: Texture): number {
+  return vaguenessOf(texture) + sum(texture.map(({ deviation }) => 1 - (LEAST_DEVIATION / deviation) ** 2)) / 2;
+}
+
+/** Gives how unlikely any stretch of these levels is in a fill of this texture. */
+export function misfitsOf(weaves: readonly Weave[], texture: Texture): (from: number, to: number) => number {
+  const vagueness = vaguenessOf(texture);
+  const misfitOf = ({ traits }: Weave): number =>
+    vagueness +
+    sum(texture.map((own, trait) => Math.min(FURTHEST, Math.abs(traits[trait]! - own.mean) / own.deviation) ** 2)) / 2;
+  return totalsOf(weaves.map(misfitOf));
 }
