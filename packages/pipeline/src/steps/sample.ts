@@ -10,7 +10,8 @@ import type { StoredImage, Task } from "../task.ts";
 import { askingFor } from "./questions.ts";
 import { withRetries } from "./retry.ts";
 
-const IMAGE_CACHE_BYTES = 32 * 2 ** 20;
+// Small images hold more memory than their size, so their number is limited too.
+const IMAGE_CACHE = { maxSize: 32 * 2 ** 20, max: 512 };
 
 /** A raw reply as it is kept, so that a rerun is free and a result can be audited. */
 export interface KeptReply extends Reply {
@@ -49,7 +50,7 @@ export function createSampler(storage: Storage, resources: Resources, caller: Ca
   const usual = serverAt(resources.baseUrl, resources.apiKey);
   const stronger = resources.escalateBaseUrl ? serverAt(resources.escalateBaseUrl, resources.escalateApiKey) : usual;
   const images = new LRUCache<string, Buffer>({
-    maxSize: IMAGE_CACHE_BYTES,
+    ...IMAGE_CACHE,
     sizeCalculation: ({ length }) => length,
     ignoreFetchAbort: true,
     fetchMethod: (hash) => storage.get(keys.file(hash)),
