@@ -3,6 +3,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { loadavg } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Client, Reviewer } from "@unchart/client";
 import { sum } from "@unchart/table";
 import { PDFDocument } from "pdf-lib";
@@ -15,6 +16,7 @@ import { launchChromium } from "./browser.ts";
 const CHARTS = Number(process.argv[2] ?? 100_000);
 const PAGES = 25;
 const ROUNDS = 10;
+const QUIET_CPU_MS = 30;
 
 /** Every page has the same chart, so that it is measured once. */
 async function writeReport(path: string): Promise<void> {
@@ -38,13 +40,22 @@ async function cpuOf(browser: Browser, system: System): Promise<number> {
   );
 }
 
+/** A new window takes a second of CPU for itself, which is no part of the page. */
+async function cpuOnceQuiet(browser: Browser, system: System): Promise<number> {
+  for (let last = 0; ; await sleep(1000)) {
+    const now = await cpuOf(browser, system);
+    if (now - last <= QUIET_CPU_MS) return now;
+    last = now;
+  }
+}
+
 /** With nothing cached, until the queue, the first chart's picture and its table are all there. */
 async function timeOpening(browser: Browser, system: System, id: string): Promise<[ms: number, cpuMs: number]> {
   const page = await browser.newPage();
   await page.addInitScript(`window.opened = new Promise((resolve) => new MutationObserver(() => {
     if ([".queue li", ".viewport.loaded", ".grid td"].every((part) => document.querySelector(part))) resolve(performance.now());
   }).observe(document, { subtree: true, childList: true, attributes: true }))`);
-  const before = await cpuOf(browser, system);
+  const before = await cpuOnceQuiet(browser, system);
   await page.goto(`${system.all("api")[0]!.url}/#/${id}`, { waitUntil: "commit" });
   const ms = await page.evaluate<number>("window.opened");
   const cpuMs = (await cpuOf(browser, system)) - before;
