@@ -113,7 +113,13 @@ test("a file is dropped on an empty folder, corrected by mouse and audited", asy
   await saved(page);
   expect(summerAtCoast()).toBeCloseTo(164, -0.7);
 
-  await press(page, "z", "x");
+  // A save whose answer is lost is sent again, and made once.
+  await page.route("**/corrections", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await press(page, "z");
+  await saved(page);
+  expect(await page.getByRole("region", { name: "Log" }).getByText("Undid").count()).toBe(1);
+
+  await press(page, "x");
   for (const [y, value] of [
     [380, "0"],
     [80, "800"],

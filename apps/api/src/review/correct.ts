@@ -53,11 +53,8 @@ async function measureAgain(desk: Desk, { held, standing }: Opened, given: Given
   const { pool, configuration } = desk.backend;
   const before = standing.sheet.reading;
   const axes = { ...standing.sheet.axes, ...given };
-  const fault = before.fields
-    ? "fields have no axes"
-    : Object.keys(given).length > 0
-      ? faultOfGivenAxes(axes)
-      : "give an axis";
+  if (before.fields) refuse("fields have no axes");
+  const fault = Object.keys(given).length > 0 ? faultOfGivenAxes(axes) : "give an axis";
   if (fault) refuse(fault);
   const source = await desk.shelf.document(held.document);
   const exact = source && withDocument(desk, source, (file) => measureInDocument(pool, file, before, axes));

@@ -16,7 +16,6 @@ import { fieldsResultOf, hasTable, RESULT_VERSION, type Result, tableOf, toCsv }
 import pMap from "p-map";
 import { DATA_FOLDER, FolderReview, REVIEW_FOLDER } from "../review/folder-review.ts";
 
-export { DATA_FOLDER };
 export const REPORT_FILE = "unchart-report.jsonl";
 
 const OVERLAY = ".overlay.png";

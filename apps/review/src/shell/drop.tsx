@@ -27,6 +27,7 @@ export function chooseFiles(route: string): void {
 }
 
 async function filesBelow(entry: FileSystemEntry): Promise<Named[]> {
+  if (entry.name.startsWith(".")) return [];
   if (entry.isFile) {
     const file = await new Promise<File>((...settle) => (entry as FileSystemFileEntry).file(...settle));
     return [[entry.fullPath.slice(1), file]];
