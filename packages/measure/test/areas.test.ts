@@ -24,6 +24,11 @@ const CASES: [string, Values, Style][] = [
     { Low: wave(20, 8, 0), Middle: wave(55, 8, 2), Top: wave(80, 8, 4) },
     { opacity: 0.78 },
   ],
+  [
+    "nearly level on both sides of 0",
+    { Gain: wave(40, 1, 0), Loss: wave(-30, 1, 2) },
+    { range: [-100, 100], opacity: 0.5 },
+  ],
   ["crossing 0 between two years", { Value: wave(5, 60, 1) }, { range: [-100, 100] }],
 ];
 

@@ -88,10 +88,8 @@ export function edgesIn(ground: Ground, x: number, { series, shades }: Shading):
   const profile = columnOf(ground, x);
   const sky: Shade = { colour: background, unended: 0 };
   const palette = [...shades, sky];
-  const path = shadePieces(
-    piecesOf(profile, 2).flatMap((piece) => splitAtFaintEdges(profile, piece, palette)),
-    palette,
-  );
+  const pieces = piecesOf(profile, 2).flatMap((piece) => splitAtFaintEdges(profile, piece, palette));
+  const path = shadePieces(pieces, palette);
   const last = path.at(-1);
   if (last && last.shade !== sky && last.piece.to > ground.levels - 3 * rule) {
     const from = Math.min(profile.length, last.piece.to + rule);
@@ -103,7 +101,11 @@ export function edgesIn(ground: Ground, x: number, { series, shades }: Shading):
     const before = path[index]!;
     const ended = before.shade.unended & ~after.shade.unended;
     if (!ended) return;
-    const height = middleOf(seamBetween(profile, before.piece, after.piece));
+    // A fill that fits no shade may lie between the two, and is no part of the seam.
+    const next = pieces.find(
+      ({ from, to }) => from >= before.piece.to && to - from > 3 * rule && to <= after.piece.from,
+    );
+    const height = middleOf(seamBetween(profile, before.piece, next ?? after.piece));
     const isShared = (ended & (ended - 1)) !== 0;
     for (const [each, { ink }] of series.entries()) {
       if (ended & (1 << each))

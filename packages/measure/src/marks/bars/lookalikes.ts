@@ -12,8 +12,9 @@ export function isArea(lanes: readonly Lane[], ticks: readonly number[]): boolea
   const width = median(lanes.map(widthOfLane));
   if (width > 1.5 * median(gapsOf(ticks))) return true;
   const footColour = (lane: Lane): Colour => colourOn(lane.ground, middleOfLane(lane), lane.ground.canvas.rule + 1);
-  const flush = lanes.slice(1).flatMap((lane, index) => {
-    const before = lanes[index]!;
+  const bySide = lanes.toSorted((a, b) => a.ground.direction - b.ground.direction);
+  const flush = bySide.slice(1).flatMap((lane, index) => {
+    const before = bySide[index]!;
     const isFlush = lane.ground === before.ground && lane.left - before.right < Math.min(2, width / 4);
     const isAlike = distance(footColour(lane), footColour(before)) < SAME_SERIES;
     return isFlush ? [{ isAlike, step: Math.abs(lane.height - before.height) }] : [];
