@@ -45,7 +45,7 @@ test("a chart is uploaded, watched, corrected by keys and exported, on a server 
   const [{ url }, open] = await Promise.all([startServer("serve", flags), startBrowser()]);
   const httpCredentials = { username: "", password: "the-key" };
   const page = await open(url, { httpCredentials });
-  await page.getByLabel("Your name").fill("Ana");
+  await page.getByLabel("Your name").fill("first reviewer");
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByText("Drop charts here").click()]);
   await chooser.setFiles({ name: `${MARKUP}.png`, mimeType: "image/png", buffer: await barChart() });
 
@@ -66,7 +66,7 @@ test("a chart is uploaded, watched, corrected by keys and exported, on a server 
 
   // Someone who has not seen this is told, and overwrites nothing.
   await enter(other, "1");
-  await other.getByRole("alert").getByText("Ana changed this chart first").waitFor();
+  await other.getByRole("alert").getByText("first reviewer changed this chart first").waitFor();
   expect(await other.locator("td.corrected").allTextContents()).toEqual(["300.5"]);
 
   const table = String(await downloaded(page, () => press(page, "d")));
@@ -80,7 +80,12 @@ test("a chart is uploaded, watched, corrected by keys and exported, on a server 
   await page.getByRole("button", { name: "Export" }).click();
   const rows = parse(await downloaded(page, () => page.getByText("All cells as CSV").click()), { columns: true });
   expect(rows).toHaveLength(8);
-  expect(rows[0]).toMatchObject({ value: "300.5", source: "corrected", review: "accepted", reviewed_by: "Ana" });
+  expect(rows[0]).toMatchObject({
+    value: "300.5",
+    source: "corrected",
+    review: "accepted",
+    reviewed_by: "first reviewer",
+  });
 
   const { headers } = await fetch(url, { headers: { authorization: "Bearer the-key" } });
   expect(headers.get("content-security-policy")).toMatch(/default-src 'none'.*frame-ancestors 'none'/);

@@ -36,7 +36,7 @@ test("corrections reach every batch and export, and outlast a lost Redis, a dele
   const saves = [reviewer, new Reviewer(second.client, id)].map((each, index) => {
     const correction = {
       id: `the-save-${index}`,
-      by: ["Ana", "Ben"][index],
+      by: ["first reviewer", "second reviewer"][index],
       revision,
       action: editing(set("0", "0", index)),
     };
@@ -48,14 +48,16 @@ test("corrections reach every batch and export, and outlast a lost Redis, a dele
   expect((await saves[won]()).steps).toHaveLength(1);
   await expect(act(reviewer, "0-0", editing(set("9", "0", 1)))).rejects.toThrow("there is no row 9");
   await act(reviewer, "0-0", editing(set("0", "0", 300.5), { type: "rename", of: "columns", id: "1", name: "=cmd()" }));
-  await act(reviewer, "1-0", judge("rejected"), "Ben");
+  await act(reviewer, "1-0", judge("rejected"), "second reviewer");
   const boxed = await reviewer.box("0", 1, { left: 0, top: 0, right: 30, bottom: 48 });
   expect(boxed).toMatchObject({ key: "0-p1f102", sheet: { reading: { stop: "unread" } } });
 
   const table = /^Season,Coast,'=cmd\(\)\nWinter,300.5,145\n/;
   expect(await textAt(client, `/v1/batches/${id}/charts/0-0/table.csv`)).toMatch(table);
   expect(await textAt(client, `/v1/charts/${single.id}/table.csv`)).toMatch(table);
-  await expect(textAt(client, `/v1/batches/${id}/charts/1-0/table.csv`)).rejects.toThrow("Ben rejected the chart");
+  await expect(textAt(client, `/v1/batches/${id}/charts/1-0/table.csv`)).rejects.toThrow(
+    "second reviewer rejected the chart",
+  );
   const [listed] = (await new Reviewer(client, "singles").queue()).items;
   expect(listed).toMatchObject({ key: single.id, origin: { file: "lone.png" }, trusted: 1 });
   const counts = { charts: { waiting: 2, accepted: 0, rejected: 1 }, cells: { trusted: 1 } };
@@ -67,7 +69,7 @@ test("corrections reach every batch and export, and outlast a lost Redis, a dele
       original_value: "312",
       source: "corrected",
       trusted: "true",
-      reviewed_by: "Ana",
+      reviewed_by: "first reviewer",
     };
     expect(rows.find(({ file }) => file === "0.png")).toMatchObject(corrected);
     expect(rows.filter(({ file }) => file === "1.png")).toMatchObject([{ review: "rejected", value: "" }]);

@@ -13,7 +13,7 @@ export async function startReview(folder, ...flags) {
 }
 
 /** Does something to a chart as it now stands. */
-export async function act(reviewer, key, action, by = "Ana") {
+export async function act(reviewer, key, action, by = "first reviewer") {
   const { revision } = await reviewer.chart(key);
   return reviewer.correct(key, { revision, by, action });
 }

@@ -36,7 +36,7 @@ function prices(text: string, earlier: Prices = {}): Prices {
   return { ...earlier, ...Object.fromEntries(entries) };
 }
 
-export function variableOf(flags: string): string {
+function variableOf(flags: string): string {
   return `UNCHART_${/--([\w-]+)/.exec(flags)![1]!.toUpperCase().replaceAll("-", "_")}`;
 }
 
@@ -46,7 +46,7 @@ export function option<T>(flags: string, description: string, parse?: (text: str
   return parse ? made.argParser(parse) : made;
 }
 
-export function addOptions(command: Command, heading: string, options: readonly Option[]): Command {
+function addOptions(command: Command, heading: string, options: readonly Option[]): Command {
   for (const each of options) command.addOption(each.helpGroup(heading));
   return command;
 }

@@ -5,7 +5,7 @@ const BUSY_MS = 700;
 const IDLE_MS = 10_000;
 
 /** Behind a proxy, the page may lie below a path. */
-export const BASE = location.origin + location.pathname.replace(/\/[^/]*$/, "");
+const BASE = location.origin + location.pathname.replace(/\/[^/]*$/, "");
 export const client = new Client({ url: BASE });
 
 /** Whether asking again may help. */

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -10,6 +10,8 @@ const LOG = "corrections/abcd.1.";
 function newStorage() {
   const folder = mkdtempSync(join(tmpdir(), "unchart-test-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
+  mkdirSync(join(folder, "corrections"));
+  writeFileSync(join(folder, "corrections", ".DS_Store"), "");
   return folderStorage(folder);
 }
 
@@ -48,6 +50,7 @@ test("a writer that dies while it contends takes nobody's entry with it", async 
   await second.appendToLog(storage, LOG, () => ({ version: 1, id: "later" }));
   const ids = (await first.readLog(storage, LOG)).map(({ id }) => id);
   expect([ids.slice(0, 2).sort(), ids[2]]).toEqual([["unanswered", "won"], "later"]);
+  expect(await first.keysUnder(storage, "corrections/")).toHaveLength(3);
 });
 
 test("a damaged entry is an error that names it, never a log without it", async () => {

@@ -1,7 +1,7 @@
 import type { Result } from "@unchart/table";
 import type { Edit, Entry, Operation, Rebase, Sheet } from "./operations.ts";
 import { rebase } from "./rebase.ts";
-import { applyEdit, valueIn } from "./sheet.ts";
+import { applyEdits, valueIn } from "./sheet.ts";
 
 /** An entry, in words. */
 export interface Step extends Pick<Entry, "id" | "by" | "at"> {
@@ -53,20 +53,16 @@ function describe(sheet: Sheet, edit: Edit): string {
   }
 }
 
+/** An entry's readings come before its edits. */
 function run(before: Sheet | undefined, operations: readonly Operation[]): { sheet: Sheet | undefined; text: string } {
-  let sheet = before;
-  const texts: string[] = [];
-  for (const operation of operations) {
-    if (operation.type === "rebase") {
-      sheet = rebase(sheet, operation);
-      if (REBASES[operation.why] && !sheet.reading.fields) texts.push(REBASES[operation.why]);
-    } else if (sheet) {
-      texts.push(describe(sheet, operation as Edit));
-      sheet = applyEdit(sheet, operation as Edit);
-    }
-  }
-  const more = texts.length > MOST_TOLD ? [`and ${texts.length - MOST_TOLD} more`] : [];
-  return { sheet, text: [...texts.slice(0, MOST_TOLD), ...more].join("; ") };
+  const rebases = operations.filter((each) => each.type === "rebase");
+  const edits = operations.filter((each) => each.type !== "rebase") as Edit[];
+  const based = rebases.reduce(rebase, before);
+  const texts = rebases.flatMap(({ why, reading }) => (reading.fields ? [] : REBASES[why] || []));
+  const untold = texts.length + edits.length - MOST_TOLD;
+  const sheet =
+    based && applyEdits(based, edits, (now, edit) => texts.length < MOST_TOLD && texts.push(describe(now, edit)));
+  return { sheet, text: [...texts, ...(untold > 0 ? [`and ${untold} more`] : [])].join("; ") };
 }
 
 /** Plays a thread from its start. Undoing is an entry too, so that the log loses nothing. */

@@ -61,10 +61,12 @@ function withoutDoubts(changes: Sheet["changes"]): Sheet["changes"] {
   return Object.fromEntries(Object.entries(changes).map(([key, { doubt: _, ...rest }]) => [key, rest]));
 }
 
+/** Cells are changed in place, since copying them all for each edit would be quadratic. */
 function changesOf(sheet: Sheet, edit: Edit): Partial<Sheet> {
-  const cell = (address: Address, change: (before: Change) => Change): Partial<Sheet> => ({
-    changes: { ...sheet.changes, [keyOf(address)]: change(sheet.changes[keyOf(address)] ?? {}) },
-  });
+  function cell(address: Address, change: (before: Change) => Change): Partial<Sheet> {
+    sheet.changes[keyOf(address)] = change(sheet.changes[keyOf(address)] ?? {});
+    return {};
+  }
   const line = (of: "rows" | "columns", id: string, change: Partial<Line>): Partial<Sheet> => ({
     [of]: sheet[of].map((each) => (each.id === id ? { ...each, ...change } : each)),
   });
@@ -92,8 +94,16 @@ function changesOf(sheet: Sheet, edit: Edit): Partial<Sheet> {
   }
 }
 
-/** An edit that does not fit changes nothing. Work on a rejected chart takes the rejection back. */
-export function applyEdit(sheet: Sheet, edit: Edit): Sheet {
-  if (faultOfEdit(sheet, edit)) return sheet;
-  return { ...sheet, verdict: sheet.verdict === "rejected" ? null : sheet.verdict, ...changesOf(sheet, edit) };
+/**
+ * An edit that does not fit changes nothing. Work on a rejected chart takes the rejection back. `before` sees each
+ * edit with the sheet that it is about to change.
+ */
+export function applyEdits(start: Sheet, edits: readonly Edit[], before?: (sheet: Sheet, edit: Edit) => void): Sheet {
+  const sheet = { ...start, changes: { ...start.changes } };
+  for (const edit of edits) {
+    before?.(sheet, edit);
+    if (faultOfEdit(sheet, edit)) continue;
+    Object.assign(sheet, { verdict: sheet.verdict === "rejected" ? null : sheet.verdict }, changesOf(sheet, edit));
+  }
+  return sheet;
 }

@@ -25,7 +25,7 @@ test("every kind of edit reaches the table, and the original value stays", () =>
   const { cells, review } = resultSchema.parse(standing.result);
   expect(cells[1]).toMatchObject({ value: 12.5, low: 12.5, original: 10, source: "corrected", trusted: true });
   expect(cells[2]).toMatchObject({ value: 40, source: "measured", trusted: true, checked: true, doubt: undefined });
-  expect(review).toMatchObject({ status: "corrected", by: "Ana", outdated: false });
+  expect(review).toMatchObject({ status: "corrected", by: "first reviewer", outdated: false });
   expect(standing.steps[0].text).toBe("Kenya, 2019: 10 → 12.5; Peru, 2020: 50 → empty");
 });
 

@@ -40,7 +40,13 @@ export function reading(id, rows, series, more = {}) {
 export function logOf(latest, saves, log = []) {
   return saves.reduce((entries, operations) => {
     const preface = /^(undo|redo)$/.test(operations[0].type) ? [] : standingOf(latest, entries).preface;
-    const about = { version: 1, id: `e${entries.length}`, thread: "t", by: "Ana", at: "2026-01-01T00:00:00.000Z" };
+    const about = {
+      version: 1,
+      id: `e${entries.length}`,
+      thread: "t",
+      by: "first reviewer",
+      at: "2026-01-01T00:00:00.000Z",
+    };
     // Through JSON, as storage keeps it.
     const entry = { ...about, latest: latest?.id, operations: [...preface, ...operations] };
     return entries.concat(JSON.parse(JSON.stringify(entry)));

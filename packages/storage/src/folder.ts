@@ -47,10 +47,16 @@ async function namesIn(folder: string): Promise<string[]> {
   return ((await readdir(folder).catch(ifMissing)) ?? []).sort();
 }
 
+/** A file manager may leave files of its own among them. */
+async function shardsIn(folder: string): Promise<string[]> {
+  const entries = (await readdir(folder, { withFileTypes: true }).catch(ifMissing)) ?? [];
+  return entries.flatMap((entry) => (entry.isFile() ? [] : entry.name)).sort();
+}
+
 async function* listIn(root: string, prefix: string): AsyncGenerator<Listed> {
   const folder = prefix.slice(0, prefix.lastIndexOf("/") + 1);
   const start = prefix.slice(folder.length);
-  for (const shard of start.length >= 2 ? [start.slice(0, 2)] : await namesIn(join(root, folder))) {
+  for (const shard of start.length >= 2 ? [start.slice(0, 2)] : await shardsIn(join(root, folder))) {
     for (const name of await namesIn(join(root, folder, shard))) {
       const found = name.startsWith(start) && (await stat(join(root, folder, shard, name)).catch(ifMissing));
       if (found) yield { key: folder + name, modified: found.mtime };

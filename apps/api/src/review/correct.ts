@@ -15,7 +15,7 @@ import {
 } from "@unchart/pipeline";
 import {
   afterAxisReset,
-  applyEdit,
+  applyEdits,
   atBox,
   type Entry,
   FIRST_BOXED,
@@ -80,14 +80,12 @@ async function operationsFor(desk: Desk, opened: Opened, action: Action): Promis
       return hasRerun ? [{ type: "rebase", why: "rerun", reading: opened.held.latest! }] : refuse("there is no rerun");
     case "measure":
       return [...preface, await measureAgain(desk, opened, action.axes)];
-    case "edit": {
-      let { sheet } = opened.standing;
-      for (const edit of action.edits) {
+    case "edit":
+      applyEdits(opened.standing.sheet, action.edits, (sheet, edit) => {
         const fault = faultOfEdit(sheet, edit);
-        sheet = fault ? refuse(fault) : applyEdit(sheet, edit);
-      }
+        if (fault) refuse(fault);
+      });
       return [...preface, ...action.edits];
-    }
   }
 }
 

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { Action, ReviewChart } from "@unchart/client";
-import { applyEdit, type Edit, resultOf, type Sheet } from "@unchart/review";
+import { applyEdits, type Edit, resultOf, type Sheet } from "@unchart/review";
 import type { Result } from "@unchart/table";
 import { type ReactNode, useEffect, useMemo } from "react";
 import { go, redirect } from "../address.ts";
@@ -165,7 +165,10 @@ function Bench({
   const all = useStore(saves);
   const [pending, sheet, result] = useMemo(() => {
     const own = all.filter((each) => isOf(each, id, chart.key) && chart.steps.every((step) => step.id !== each.id));
-    const edited = own.flatMap(({ action }) => (action.type === "edit" ? action.edits : [])).reduce(applyEdit, saved);
+    const edited = applyEdits(
+      saved,
+      own.flatMap(({ action }) => (action.type === "edit" ? action.edits : [])),
+    );
     return [own, edited, resultOf(edited)] as const;
   }, [all, id, chart, saved]);
   const isMeasuring = pending.some(({ action }) => action.type === "measure" || action.type === "rerun");

@@ -39,7 +39,7 @@ export function doubtAfter({ cells }: Result, spot: Spot, way: 1 | -1): Cell | u
   );
 }
 
-export function addressAt({ sheet }: Work, { rowIndex, columnIndex }: Spot): Address {
+function addressAt({ sheet }: Work, { rowIndex, columnIndex }: Spot): Address {
   return { row: shown(sheet.rows)[rowIndex]!.id, column: shown(sheet.columns)[columnIndex]!.id };
 }
 
@@ -76,7 +76,7 @@ export function typing(work: Work, spot: Spot, value: number | null): Edit {
 }
 
 /** Keeps a place on the row's own line across the plot. */
-export function inRow(result: Result, spot: Spot, at: Position): Position {
+function inRow(result: Result, spot: Spot, at: Position): Position {
   const x = rowPixelOf(result, spot);
   return x === undefined ? at : inFigure(result.axes!, [x, alongAxes(result.axes!, at)[1]]);
 }

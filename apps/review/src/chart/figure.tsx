@@ -1,4 +1,4 @@
-import { applyEdit, type Edit, markFor, resultOf, type Spot } from "@unchart/review";
+import { applyEdits, type Edit, markFor, resultOf, type Spot } from "@unchart/review";
 import type { Cell, Position, Result } from "@unchart/table";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import { Button } from "../controls.tsx";
@@ -43,7 +43,7 @@ export function Figure({ work, colours, spot, pointed, tool, onChoose, onPoint, 
   const toggleMarks = (): void => setShowsMarks(!showsMarks);
   useKeys({ o: toggleMarks });
   const result = useMemo(
-    () => (dragged ? resultOf(dragged.reduce(applyEdit, work.sheet)) : work.result),
+    () => (dragged ? resultOf(applyEdits(work.sheet, dragged)) : work.result),
     [dragged, work.sheet, work.result],
   );
 

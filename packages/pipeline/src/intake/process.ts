@@ -14,6 +14,8 @@ import type { DecodedFigure, DocumentFile, Operations, Request, Response } from 
 sharp.concurrency(1);
 sharp.cache(false);
 
+/** The codes of a missing module or a failed system call, which say nothing of the picture. */
+const MACHINE_FAULT = /^E[A-Z0-9]+$|MODULE|DLOPEN|MEMORY/;
 const EVERYTHING = { left: 0, top: 0, right: Infinity, bottom: Infinity };
 
 let opened: { key: string; document: Document } | undefined;
@@ -68,14 +70,15 @@ const operations: Operations = {
   async measure({ index, axes }) {
     const ocr = await loadOcr();
     // A picture that trips the reader would trip it again, and a model may still read it.
-    return measure({ ...figures[index]!, axes }, ocr).catch(
-      (error: unknown): Measurement => ({
+    return measure({ ...figures[index]!, axes }, ocr).catch((error: NodeJS.ErrnoException): Measurement => {
+      if (MACHINE_FAULT.test(error.code ?? "")) throw error;
+      return {
         table: { xName: "", series: [] },
         unread: `measuring broke on this picture: ${failureOf(error).message}`,
         rows: "marks",
         stacked: false,
-      }),
-    );
+      };
+    });
   },
 };
 
