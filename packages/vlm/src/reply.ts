@@ -5,6 +5,8 @@ import { ModelError } from "./model-error.ts";
 
 const LOOP_CHECK_EVERY = 512;
 const LONGEST_REPLY = 2_000_000;
+/** What OpenAI, Together and Hugging Face's server say of a model that stopped by itself. */
+const NATURAL_ENDS = ["stop", "eos", "eos_token"];
 
 export interface Reply {
   text: string;
@@ -68,7 +70,8 @@ function absorb(reply: Reply, chunk: Chunk): string | undefined {
     reply.usage = { inputTokens: usage.prompt_tokens ?? 0, outputTokens: usage.completion_tokens ?? 0 };
     if (typeof usage.cost === "number") reply.usage.dollars = usage.cost;
   }
-  return choice?.finish_reason ?? undefined;
+  // Until the end, some servers send an empty reason in place of null.
+  return choice?.finish_reason || undefined;
 }
 
 export async function readReply(response: Response, where: string): Promise<Reply> {
@@ -86,5 +89,5 @@ export async function readReply(response: Response, where: string): Promise<Repl
   }
   if (finish === undefined || finish === "error") throw new Error("it ended before the model had finished");
   if (finish === "content_filter") return { ...reply, ending: "refused" };
-  return finish === "stop" ? reply : { ...reply, ending: "cut-off" };
+  return NATURAL_ENDS.includes(finish) ? reply : { ...reply, ending: "cut-off" };
 }

@@ -48,6 +48,8 @@ test("a server that ignores streaming is understood, with its stated cost", asyn
 });
 
 test.each([
+  ["eos", "whole"],
+  ["eos_token", "whole"],
   ["length", "cut-off"],
   ["content_filter", "refused"],
 ])("a reply that ends with %s is %s", async (finish, ending) => {
@@ -101,4 +103,10 @@ test("a stalled body times out, and an abort is no reply", async () => {
     return HANG;
   });
   await expect(ask(caller.signal)).rejects.toMatchObject({ name: "AbortError" });
+});
+
+test("an empty reason for finishing is none", async () => {
+  const [empty, stop] = ["", "stop"].map((finish_reason) => ({ choices: [{ delta: {}, finish_reason }] }));
+  expect((await (await serving(ending([empty, stop, empty]))).ask()).ending).toBe("whole");
+  await expect((await serving(ending([empty]))).ask()).rejects.toMatchObject({ code: "model-broke" });
 });
