@@ -15,7 +15,8 @@ export class Child {
   readonly #process: ChildProcess;
   readonly #caps: Caps;
   #settle: ((response: Response) => void) | undefined;
-  #alive = true;
+  /** Why it was ended, once it has been. */
+  #ending: Failure | undefined;
 
   constructor(caps: Caps) {
     this.#caps = caps;
@@ -40,26 +41,28 @@ export class Child {
   }
 
   get alive(): boolean {
-    return this.#alive;
+    return this.#ending === undefined;
   }
 
   kill(failure: Failure = { code: "internal", message: "reading was stopped" }): void {
-    this.#alive = false;
+    this.#ending ??= failure;
     this.#process.kill("SIGKILL");
-    this.#settle?.({ failure });
+    this.#settle?.({ failure: this.#ending });
   }
 
   async call<Name extends keyof Operations>(
     operation: Name,
     argument: Parameters<Operations[Name]>[0],
   ): Promise<Awaited<ReturnType<Operations[Name]>>> {
+    if (this.#ending) raise(this.#ending);
     const { pageTimeout } = this.#caps;
     const tooSlow: Failure = { code: "timed-out", message: `reading took over ${pageTimeout} s` };
     const deadline = setTimeout(() => this.kill(tooSlow), pageTimeout * 1000);
     const watch = setInterval(() => this.#checkMemory(), MEMORY_CHECK_MS);
     const response = await new Promise<Response>((resolve) => {
       this.#settle = resolve;
-      this.#process.send({ operation, argument });
+      // A request cannot be sent to a process that has just died, whose exit then gives the cause.
+      this.#process.send({ operation, argument }, () => {});
     });
     this.#settle = undefined;
     clearTimeout(deadline);
