@@ -41,6 +41,11 @@ export function raise({ code, message, page }: Failure): never {
   throw new UnchartError(code, page === undefined ? message : `page ${page}: ${message}`);
 }
 
+/** For something that another process has stored. */
+export function notInStorage(what: string): Error {
+  return new Error(`${what} is not in storage; every process must use the same data folder or bucket`);
+}
+
 /** Whether every other chart would fail the same way. */
 export function stopsEverything({ code }: Failure): boolean {
   return [

@@ -3,7 +3,7 @@ import type { Rule } from "@unchart/consensus";
 import { isLocal } from "@unchart/vlm";
 import { z } from "zod";
 import { UnchartError } from "./failure.ts";
-import { settingsUnder } from "./money/budget.ts";
+import { namedModels, settingsUnder } from "./money/budget.ts";
 
 const OPENAI_URL = "https://api.openai.com/v1";
 
@@ -109,7 +109,8 @@ export function configure(options: Options, spell = (option: string): string => 
 
 /** Fails early in a process that would call OpenAI with no key. */
 export function requireKey({ settings, resources }: Configuration): void {
-  if (!settings.models.every(isLocal) && resources.baseUrl === OPENAI_URL && !resources.apiKey) {
+  const sharingServer = resources.escalateBaseUrl ? settings.models : namedModels(settings);
+  if (!sharingServer.every(isLocal) && resources.baseUrl === OPENAI_URL && !resources.apiKey) {
     refuse("set OPENAI_API_KEY, or give the base URL of the server that runs the model");
   }
 }

@@ -8,6 +8,7 @@ import {
   intakeDocument,
   loneFigure,
   measurementFor,
+  namedModels,
   Pool,
   recipeOf,
   requireKey,
@@ -65,8 +66,7 @@ export function checkReading(configuration: Configuration): Promise<Finding[]> {
     const task = await measureExample(configuration, storage).catch((error: Error) => error);
     if (task instanceof Error)
       return [{ subject, text: task.message, remedy: "install unchart again on this machine, with optional packages" }];
-    const { models, escalate } = configuration.settings;
-    const named = escalate ? [...models, escalate] : models;
+    const named = namedModels(configuration.settings);
     return [
       { subject, text: "the example chart was read" },
       ...(await Promise.all(named.map((model) => checkModel(configuration, storage, task, model)))),

@@ -2,7 +2,7 @@ import { readLayout, textOf } from "@unchart/guidance";
 import { getJson, putJson, type Storage } from "@unchart/storage";
 import type { Box, TextLine } from "@unchart/table";
 import pMap from "p-map";
-import { UnchartError } from "../failure.ts";
+import { notInStorage, UnchartError } from "../failure.ts";
 import { keys } from "../identity.ts";
 import type { DocumentFile } from "../intake/protocol.ts";
 import { type Intake, storeImage } from "../steps/intake.ts";
@@ -26,7 +26,7 @@ type Means = Pick<Intake, "pool" | "storage" | "signal" | "onPage">;
 
 async function givenLinesOf(file: DocumentFile, hash: string, pages: number, storage: Storage): Promise<TextLine[]> {
   const lines = await getJson<TextLine[]>(storage, keys.givenLines(file.hash, hash));
-  if (!lines) throw new Error("the OCR lines are not in storage; every process must use the same data folder");
+  if (!lines) throw notInStorage("the file of OCR lines");
   const stray = lines.find(({ page }) => page > pages);
   if (stray) throw new UnchartError("bad-usage", `an OCR line is on page ${stray.page}, but the last page is ${pages}`);
   return lines;

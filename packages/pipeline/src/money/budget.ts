@@ -26,8 +26,19 @@ export function dollarsFor(model: string, { price }: Settings, inputTokens: numb
   return (inputTokens * (price[model]?.input ?? 0) + outputTokens * (price[model]?.output ?? 0)) / 1e6;
 }
 
-export function unpricedModel({ models, escalate, price }: Settings): string | undefined {
-  return [...models, ...(escalate ? [escalate] : [])].find((model) => !price[model]);
+/** Every model that may be called. */
+export function namedModels({ models, escalate }: Settings): readonly string[] {
+  return escalate ? [...models, escalate] : models;
+}
+
+/** The usage with its cost, unless the provider has stated one or the model has no price. */
+export function priced(usage: Usage, model: string, settings: Settings): Usage {
+  if (usage.dollars !== undefined || !settings.price[model]) return usage;
+  return { ...usage, dollars: dollarsFor(model, settings, usage.inputTokens, usage.outputTokens) };
+}
+
+export function unpricedModel(settings: Settings): string | undefined {
+  return namedModels(settings).find((model) => !settings.price[model]);
 }
 
 /** Checks that the budget can be kept. Under one, no call is made ahead of need, since a cut call states no cost. */

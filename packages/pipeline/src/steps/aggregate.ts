@@ -1,7 +1,7 @@
 import { type Decision, type Draw, decide, emptyConsensus } from "@unchart/consensus";
 import { getJson, type Storage } from "@unchart/storage";
 import { type Evidence, type Measurement, RESULT_VERSION, type Result, sum, type Usage } from "@unchart/table";
-import type { Failure } from "../failure.ts";
+import { type Failure, notInStorage } from "../failure.ts";
 import { keys } from "../identity.ts";
 import type { Task } from "../task.ts";
 
@@ -54,7 +54,7 @@ export async function measurementFor(
 ): Promise<Measurement | undefined> {
   if (!settings.measure || fields) return undefined;
   const measurement = await getJson<Measurement>(storage, keys.measurement(figure.hash));
-  if (!measurement) throw new Error("the measurement is not in storage; every process must use the same data folder");
+  if (!measurement) throw notInStorage("the measurement");
   return measurement;
 }
 

@@ -2,6 +2,7 @@ import { answerOf, DEPARTURE_MARK, type Form, rowsOfText, textOf, valuesIn } fro
 import { getJson, type Storage } from "@unchart/storage";
 import { parseReply, type Sample, withoutReasoning } from "@unchart/table";
 import { CHART_PROMPT, chartPromptWith, fieldsPrompt, isLocal, type Reply, valuePrompt } from "@unchart/vlm";
+import { notInStorage } from "../failure.ts";
 import type { DocumentText } from "../fields/intake.ts";
 import type { Settings } from "../settings.ts";
 import type { FieldsTask, StoredImage, Task } from "../task.ts";
@@ -33,7 +34,7 @@ async function aboutChart(task: Task, model: string, guidance: Guidance, storage
 
 async function aboutFields(fields: FieldsTask, guidance: Guidance, storage: Storage): Promise<Asking> {
   const document = await getJson<DocumentText>(storage, fields.text);
-  if (!document) throw new Error("the document's text is not in storage; every process must use the same data folder");
+  if (!document) throw notInStorage("the document's text");
   const { lines } = document;
   const keys = fields.asked.map(({ key }) => key);
   const rows = guidance === "off" ? [] : rowsOfText(lines);

@@ -1,14 +1,14 @@
 import type { Draw } from "@unchart/consensus";
 import { getJson, putJson, type Storage } from "@unchart/storage";
-import type { Sample, Usage } from "@unchart/table";
+import type { Sample } from "@unchart/table";
 import { type Ask, askLocally, isLocal, modelAt, PROMPT_VERSION, type Question, type Reply } from "@unchart/vlm";
 import { LRUCache } from "lru-cache";
-import { raise } from "../failure.ts";
+import { notInStorage, raise } from "../failure.ts";
 import { idUnder, keys } from "../identity.ts";
-import type { Resources, Settings } from "../settings.ts";
+import { priced } from "../money/budget.ts";
+import type { Resources } from "../settings.ts";
 import type { StoredImage, Task } from "../task.ts";
 import { askingFor } from "./questions.ts";
-import { withRetries } from "./retry.ts";
 
 // Small images hold more memory than their size, so their number is limited too.
 const IMAGE_CACHE = { maxSize: 32 * 2 ** 20, max: 512 };
@@ -33,15 +33,10 @@ export interface Drawn {
 /** `signal` cuts a call short. `waiting` ends only the waits before and between calls. */
 export type Sampler = (task: Task, draw: Draw, signal: AbortSignal, waiting?: AbortSignal) => Promise<Drawn>;
 
-function priced(usage: Usage, price: Settings["price"][string] | undefined): Usage {
-  if (usage.dollars !== undefined || !price) return usage;
-  return { ...usage, dollars: (usage.inputTokens * price.input + usage.outputTokens * price.output) / 1e6 };
-}
-
 /** Decides when, and how often, a call that has no kept reply is made. */
 export type Caller = (call: () => Promise<Reply>, signal: AbortSignal, task: Task, draw: Draw) => Promise<Reply>;
 
-export function createSampler(storage: Storage, resources: Resources, caller: Caller = withRetries): Sampler {
+export function createSampler(storage: Storage, resources: Resources, caller: Caller): Sampler {
   const timeoutMs = resources.timeout * 1000;
   const serverAt = (baseUrl: string, apiKey: string | undefined): { baseUrl: string; ask: Ask } => ({
     baseUrl,
@@ -62,7 +57,7 @@ export function createSampler(storage: Storage, resources: Resources, caller: Ca
   };
   const imageOf = async ({ hash, mediaType }: StoredImage): Promise<Question["images"][number]> => {
     const bytes = await images.fetch(hash);
-    if (!bytes) throw new Error(`image ${hash} is not in storage; every process must use the same data folder`);
+    if (!bytes) throw notInStorage(`image ${hash}`);
     return { bytes, mediaType };
   };
 
@@ -85,7 +80,7 @@ export function createSampler(storage: Storage, resources: Resources, caller: Ca
       };
       const call = async (): Promise<Reply> => {
         const answer = await ask(question, signal);
-        return { ...answer, usage: priced(answer.usage, settings.price[model]) };
+        return { ...answer, usage: priced(answer.usage, model, settings) };
       };
       const fresh = await caller(call, waiting, task, draw);
       const circumstances = {
@@ -103,7 +98,7 @@ export function createSampler(storage: Storage, resources: Resources, caller: Ca
     }
     const parsed = reply.ending === "whole" ? { ...read(reply), held: reply.held } : { outcome: reply.ending };
     return {
-      sample: { number, model, ...parsed, usage: priced(reply.usage, settings.price[model]), reply: key },
+      sample: { number, model, ...parsed, usage: priced(reply.usage, model, settings), reply: key },
       paid,
     };
   };

@@ -1,4 +1,4 @@
-import { chartIdOf, type Failure, type Forecast, stopsEverything, taskOf } from "@unchart/pipeline";
+import { chartIdOf, type Failure, type Forecast, notInStorage, stopsEverything, taskOf } from "@unchart/pipeline";
 import { getJson, putJson } from "@unchart/storage";
 import { endChart, startChart } from "../lifecycle.ts";
 import { noteDocument } from "../review/recount.ts";
@@ -65,8 +65,7 @@ async function advanceChart(services: Services, item: Item, state: BatchState): 
   const { storage, batches, charts } = services;
   if (await markChanged(services, item)) return;
   const [record, found] = await Promise.all([batches.record(item.id), readFigure(storage, item)]);
-  if (!record || !found)
-    throw new Error("the chart's input is not in storage; every process must use the same storage");
+  if (!record || !found) throw notInStorage("the chart's input");
   const task = taskOf(found.figure, record.plan);
   const failure = await charts.takeFailure(task.id, item);
   if (failure && !stopsEverything(failure)) {
