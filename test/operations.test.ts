@@ -121,3 +121,9 @@ test("doctor says how to mend each fault, and shows no secret", async () => {
   expect(stdout).toMatch(/FAIL {2}Model: .*401.*\n.*OPENAI_API_KEY/);
   expect(stdout).not.toMatch(/wrong-word|sk-hush/);
 });
+
+test("doctor goes through all its checks when the data folder is a file and no Redis is named", async () => {
+  const { status, stdout } = await unchart(["doctor", "--data", "/dev/null"]);
+  expect(stdout).toMatch(/Redis: none is named.*\nFAIL {2}Storage: .*\n.*give --data a folder.*\nok {4}Measuring/);
+  expect(status).toBe(1);
+});

@@ -33,7 +33,8 @@ async function checkProgram(): Promise<Finding> {
 }
 
 export async function checkRedis(named: string | undefined, data: string): Promise<Finding[]> {
-  const url = named ?? (await ownRedisUrl(data));
+  // A data folder that cannot be read is for the check of storage to report.
+  const url = named ?? (await ownRedisUrl(data).catch(() => undefined));
   if (!url) return [await checkProgram()];
   let redis: Redis | undefined;
   try {
