@@ -7,9 +7,9 @@ import { loadSet } from "../src/evaluate/set.ts";
 import { KINDS } from "../src/generate/chart.ts";
 import { generateSet } from "../src/generate/generate.ts";
 import { LIBRARIES } from "../src/generate/libraries/index.ts";
-import { Random } from "../src/generate/random.ts";
 import { chooseStyle } from "../src/generate/style.ts";
 import { installedFonts } from "../src/generate/text.ts";
+import { Random } from "../src/random.ts";
 
 async function generated(recipe) {
   const folder = folderWith();

@@ -4,9 +4,9 @@ import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { Client, EXPORT_FORMATS } from "@unchart/client";
-import pidusage from "pidusage";
 import type { System } from "../rig/system.ts";
 import { timed } from "../rig/timing.ts";
+import { usageOf } from "../rig/usage.ts";
 import { manifestOf } from "./inputs.ts";
 import { CELLS_PER_CHART, type LargeTables } from "./tables.ts";
 
@@ -36,8 +36,8 @@ async function exportAll(system: System, id: string): Promise<void> {
   for (const format of EXPORT_FORMATS) {
     const path = join(system.folder, `cells.${format}`);
     const sizes: number[] = [];
-    const before = await pidusage(pid);
-    const sampling = setInterval(async () => sizes.push((await pidusage(pid)).memory), 50);
+    const before = await usageOf(pid);
+    const sampling = setInterval(async () => sizes.push((await usageOf(pid)).megabytes), 50);
     const [, ms] = await timed(async () =>
       pipeline((await new Client({ url }).export(id, { format })).body, createWriteStream(path)),
     );
@@ -45,11 +45,11 @@ async function exportAll(system: System, id: string): Promise<void> {
     const peaks = [0, 1, 2, 3].map((part) =>
       Math.max(...sizes.slice((part * sizes.length) / 4, ((part + 1) * sizes.length) / 4)),
     );
-    const megabytes = (bytes: number): string => (bytes / 2 ** 20).toFixed(0);
-    const cpu = ((await pidusage(pid)).ctime - before.ctime) / 1000;
+    const megabytes = (await stat(path)).size / 2 ** 20;
+    const cpu = ((await usageOf(pid)).cpuMs - before.cpuMs) / 1000;
     console.log(
-      `${format}: ${megabytes((await stat(path)).size)} MB in ${(ms / 1000).toFixed(1)} s (${cpu.toFixed(1)} s of CPU);`,
-      `API memory ${megabytes(before.memory)} MB before, then by quarter ${peaks.map(megabytes).join(", ")} MB`,
+      `${format}: ${Math.round(megabytes)} MB in ${(ms / 1000).toFixed(1)} s (${cpu.toFixed(1)} s of CPU);`,
+      `API memory ${Math.round(before.megabytes)} MB before, then by quarter ${peaks.map(Math.round).join(", ")} MB`,
     );
   }
 }

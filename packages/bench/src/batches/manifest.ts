@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@unchart/client";
-import pidusage from "pidusage";
 import type { System } from "../rig/system.ts";
 import { spread, timed } from "../rig/timing.ts";
+import { usageOf } from "../rig/usage.ts";
 import { manifestOf } from "./inputs.ts";
 
 const MANIFEST_ROWS = 100_000;
@@ -31,9 +31,9 @@ export async function benchManifest(system: System, toFinish = MANIFEST_ROWS): P
   const { id: other } = await client.submit({ manifest: await manifestOf(PICTURES, PICTURES, folder) });
   await client.wait(other);
   const manifest = await manifestOf(MANIFEST_ROWS, PICTURES, folder);
-  const [before, { ctime }] = [await system.redisBytes(), await pidusage(api.pid)];
+  const [before, { cpuMs }] = [await system.redisBytes(), await usageOf(api.pid)];
   const [{ id }, ms] = await watching("while accepting", client, other, () => timed(() => client.submit({ manifest })));
-  const cpu = ((await pidusage(api.pid)).ctime - ctime) / 1000;
+  const cpu = ((await usageOf(api.pid)).cpuMs - cpuMs) / 1000;
   console.log(`accepted ${MANIFEST_ROWS} inputs in ${(ms / 1000).toFixed(1)} s (${cpu.toFixed(1)} s of CPU)`);
   console.log(
     `Redis, for each waiting input: ${(((await system.redisBytes()) - before) / MANIFEST_ROWS).toFixed(1)} bytes`,

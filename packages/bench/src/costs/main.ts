@@ -1,14 +1,13 @@
 // costs [CHARTS]: what a chart costs each process, storage and Redis, in a batch whose model reads every chart rightly.
-import { openAsBlob } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { text } from "node:stream/consumers";
 import type { Client } from "@unchart/client";
 import { sum } from "@unchart/table";
+import { drawCharts, filesIn, fileUpload } from "../rig/inputs.ts";
 import { type Answer, sendReply } from "../rig/stand-in.ts";
 import { type System, withSystem } from "../rig/system.ts";
 import { childrenOf, usageOf } from "../rig/usage.ts";
-import { drawCharts, filesIn } from "../speed/inputs.ts";
 
 const charts = Number(process.argv[2] ?? 160);
 const tables = new Map<string, string>();
@@ -25,9 +24,7 @@ async function prepare(system: System, client: Client, seed: number): Promise<()
       await readFile(path, "base64"),
       await readFile(join(folder, "tables", `${basename(path, "png")}csv`), "utf8"),
     );
-  const files = await Promise.all(
-    paths.map(async (path) => ({ name: basename(path), content: await openAsBlob(path) })),
-  );
+  const files = await Promise.all(paths.map(fileUpload));
   return async () => {
     const { spent, cells } = await client.wait((await client.submit({ files })).id);
     console.log(

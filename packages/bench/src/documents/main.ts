@@ -1,3 +1,5 @@
+// documents pages|scans|vector|formats FOLDER | memory FILE: finding figures, reading vector charts, and decoding.
+// `pages` and `scans` need charts.tsv in the folder, and `vector` a NAME.csv beside each NAME.pdf.
 import { benchFormats, benchMemory } from "./files.ts";
 import { benchPages } from "./pages.ts";
 import { benchVector } from "./vector.ts";

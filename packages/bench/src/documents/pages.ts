@@ -1,11 +1,12 @@
-import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { openDocument } from "@unchart/documents";
+import { withScratch } from "@unchart/storage";
 import { mean, median, quantile } from "@unchart/table";
 import { parse } from "csv-parse/sync";
 import { PDFDocument } from "pdf-lib";
 import sharp from "sharp";
+import { ownCpuMs } from "../rig/timing.ts";
 
 const SCAN_DPI = 150;
 
@@ -39,14 +40,14 @@ async function outcomesOf(path: string, name: string, truth: readonly Record<str
   const document = await openDocument(path);
   const outcomes: Outcome[] = [];
   for (let page = 1; page <= document.pages; page++) {
-    const start = process.cpuUsage();
+    const start = ownCpuMs();
     const found = (await document.figuresOn(page)).length;
-    const { user, system } = process.cpuUsage(start);
+    const milliseconds = ownCpuMs() - start;
     const expected = Number(truth.find((row) => row.file === name && Number(row.page) === page)?.panels ?? 0);
     if (found !== expected)
       console.log(`${name} page ${page}: ${found} found, ${Number.isNaN(expected) ? "any number" : expected} expected`);
     const hasText = expected === 0 && (await document.wholePage(page)).layer !== undefined;
-    outcomes.push({ expected, found, milliseconds: (user + system) / 1000, hasText });
+    outcomes.push({ expected, found, milliseconds, hasText });
   }
   document.close();
   return outcomes;
@@ -82,15 +83,12 @@ export async function benchPages(folder: string, asScans: boolean): Promise<void
     delimiter: "\t",
     columns: true,
   });
-  const scans = await mkdtemp(join(tmpdir(), "unchart-scans-"));
   const outcomes: Outcome[] = [];
-  try {
+  await withScratch(async (scans) => {
     for (const name of (await readdir(folder)).filter((file) => file.endsWith(".pdf")).sort()) {
       if (asScans) await writeFile(join(scans, name), await scanOf(join(folder, name)));
       outcomes.push(...(await outcomesOf(join(asScans ? scans : folder, name), name, truth)));
     }
-  } finally {
-    await rm(scans, { recursive: true });
-  }
+  });
   report(outcomes);
 }

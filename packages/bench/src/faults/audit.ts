@@ -4,8 +4,8 @@ import { isDeepStrictEqual } from "node:util";
 import type { KeptReply } from "@unchart/pipeline";
 import { folderStorage, getJson } from "@unchart/storage";
 import { tokenValues } from "../rig/tokens.ts";
+import type { Ending } from "../rig/traffic.ts";
 import type { PaidCall } from "./model.ts";
-import type { Ending } from "./traffic.ts";
 
 const MODEL_KEY = /sk-stand-in/;
 

@@ -1,6 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Random } from "@unchart/sets/random";
 import { type Answer, sendReply, startStream } from "../rig/stand-in.ts";
 import { tokenIn, tokenReply } from "../rig/tokens.ts";
 
@@ -27,20 +28,20 @@ export class FaultyModel {
   mischief: (typeof MISCHIEF)[number] | undefined;
   latestFault = "no fault";
   readonly paid: PaidCall[] = [];
-  readonly #random: () => number;
+  readonly #random: Random;
 
-  constructor(random: () => number) {
+  constructor(random: Random) {
     this.#random = random;
   }
 
   readonly answer: Answer = async (request, response) => {
     const token = tokenIn(await text(request));
-    const [mischief, chance] = [this.mischief, this.#random()];
+    const [mischief, takesMs] = [this.mischief, this.#random.between(150, 450)];
     if (mischief === "returns 429") return refuse(response, 429, { "retry-after": "1" });
     if (mischief === "returns 500") return refuse(response, 500);
     if (mischief === "hangs" || mischief === "cuts streams") startStream(response, tokenReply(token).slice(0, -1));
     if (mischief === "hangs") return;
-    await sleep(150 + 300 * chance);
+    await sleep(takesMs);
     if (mischief === "cuts streams" || response.destroyed) return void response.destroy();
     const serial = this.paid.length + 1;
     this.paid.push({

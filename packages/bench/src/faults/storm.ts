@@ -1,12 +1,12 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@unchart/client";
-import { randomLcg } from "d3-random";
+import { Random } from "@unchart/sets/random";
 import { type Setup, type System, withSystem } from "../rig/system.ts";
+import { type Ending, type Order, orderBatch, orderChart, untilEnded } from "../rig/traffic.ts";
 import { auditEndings, auditFiles, auditLog, lostCalls } from "./audit.ts";
 import { FAULTS, REDIS_BYTES, type Stage } from "./faults.ts";
 import { FaultyModel } from "./model.ts";
-import { type Ending, type Order, orderBatch, orderChart, untilEnded } from "./traffic.ts";
 
 const CALLS_AT_ONCE = 16;
 const CALL_TIMEOUT_S = 5;
@@ -33,11 +33,11 @@ export interface Aftermath {
 }
 
 /** Every kind comes once before any comes again. */
-function schedule(count: number, random: () => number): string[] {
+function schedule(count: number, random: Random): string[] {
   const names = Object.keys(FAULTS);
   const turns = Array.from({ length: Math.ceil(count / names.length) * names.length }, (_, index) => ({
     name: names[index % names.length]!,
-    order: Math.floor(index / names.length) + random(),
+    order: Math.floor(index / names.length) + random.between(0, 1),
   }));
   return turns
     .sort((a, b) => a.order - b.order)
@@ -62,7 +62,7 @@ function wave(client: Client, first: number, count: number, signal: AbortSignal)
 async function blow(
   storm: Storm,
   stage: Omit<Stage, "hold">,
-  random: () => number,
+  random: Random,
 ): Promise<[first: Ending[], last: Ending[]]> {
   const client = await stage.system.start(["intake", "sampler", "sampler", "aggregator", "aggregator"]);
   const giveUp = new AbortController();
@@ -85,9 +85,9 @@ async function blow(
   }
   for (const [index, name] of schedule(storm.faults, random).entries()) {
     endings.push(...wave(client, index * storm.chartsPerFault, storm.chartsPerFault, giveUp.signal).map(follow));
-    await sleep(WAVE_MS * (0.25 + random() / 2));
+    await sleep(WAVE_MS * random.between(0.25, 0.75));
     stage.model.latestFault = name;
-    const lastsMs = 1000 + 1500 * random();
+    const lastsMs = random.between(1000, 2500);
     // Recovery is timed from a kill, or from the end of a fault that lasts. Restarting counts as part of it.
     let since = performance.now();
     const hold = async (): Promise<void> => {
@@ -103,11 +103,11 @@ async function blow(
   return [first, (await Promise.all(orders.map((order) => order.endings()))).flatMap((each) => each ?? [])];
 }
 
-function stageOf(system: System, model: FaultyModel, random: () => number, violations: string[]): Omit<Stage, "hold"> {
+function stageOf(system: System, model: FaultyModel, random: Random, violations: string[]): Omit<Stage, "hold"> {
   return {
     system,
     model,
-    pick: (choices) => choices[Math.floor(random() * choices.length)]!,
+    pick: (choices) => random.pick(choices),
     killed: new Set(),
     complain: (violation) => violations.push(violation),
   };
@@ -115,9 +115,9 @@ function stageOf(system: System, model: FaultyModel, random: () => number, viola
 
 /** Takes charts through seeded faults, and says which promises were broken. */
 export function runStorm(storm: Storm): Promise<Aftermath> {
-  const random = randomLcg(storm.seed);
+  const random = new Random(storm.seed);
   // The model draws as calls come, which must not disturb the schedule.
-  const model = new FaultyModel(randomLcg(storm.seed + 1));
+  const model = new FaultyModel(new Random(storm.seed, "model"));
   const log: string[] = [];
   const setup: Setup = {
     // With no lookahead, no call is cut on purpose, so every answered one must be found in storage.

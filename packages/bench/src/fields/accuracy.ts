@@ -1,6 +1,4 @@
-// accuracy.ts FOLDER DATA [--model NAME] [--base-url URL] [--guide WAY]... [--first N]
-// Scores the built package on a folder of NAME.jpg or .png, each with its true fields in NAME.json. One greedy sample
-// is drawn for each way of guiding. DATA keeps the text and the replies, so a second run is free.
+// Counts exact matches, with one greedy sample for each way of guiding.
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -8,11 +6,11 @@ import { answerOf, textOf, valuesIn } from "@unchart/guidance";
 import { type DocumentText, type KeptReply, keys, type Options, withoutExtension } from "@unchart/pipeline";
 import { folderStorage, getJson } from "@unchart/storage";
 import { type FieldsResult, sum } from "@unchart/table";
+import { loadLibrary } from "../rig/built.ts";
 
 type Values = Record<string, string | null | undefined>;
-type Library = typeof import("../../../../apps/library/src/index.ts");
 
-const { extractFields }: Library = await import(new URL("../../../../dist/index.js", import.meta.url).href);
+const { extractFields } = await loadLibrary();
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {

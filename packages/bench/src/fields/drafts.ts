@@ -1,4 +1,4 @@
-// drafts.ts MODEL PICTURE KEY...: one guided reply from the library's own generation, and one with drafts.
+// One guided reply from the library's own generation, and one with drafts.
 import { readFile } from "node:fs/promises";
 import { openDocument } from "@unchart/documents";
 import { rowsOfText } from "@unchart/guidance";

@@ -1,16 +1,15 @@
-// speed.ts RANKS: times masking on the first 150,000 tokens of a tiktoken file, and the automaton on growing texts.
 import { readFile } from "node:fs/promises";
 import { automatonOf, type Form, Guide, grammarOf, obeys, Vocabulary } from "@unchart/guidance";
 import { mean, quantile, type TextLine } from "@unchart/table";
+import { ownCpuMs } from "../rig/timing.ts";
 
 const SIZE = 150_000;
 const ROUNDS = 20;
 
 function cpuMs(work: () => unknown): number {
-  const before = process.cpuUsage();
+  const before = ownCpuMs();
   work();
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1000;
+  return ownCpuMs() - before;
 }
 
 function linesOf(texts: readonly string[]): TextLine[] {

@@ -1,16 +1,14 @@
 import { mkdir, rename, symlink } from "node:fs/promises";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { Client } from "@unchart/client";
 import { withScratch } from "@unchart/storage";
 import { sum } from "@unchart/table";
 import getPort from "get-port";
 import { Redis } from "ioredis";
+import { COMMAND } from "./built.ts";
 import { Link } from "./link.ts";
 import { Program } from "./program.ts";
 import { type Answer, type StandIn, startStandIn } from "./stand-in.ts";
-
-export const COMMAND = fileURLToPath(new URL("../../../../dist/unchart.js", import.meta.url));
 
 export type Role = "api" | "intake" | "sampler" | "aggregator";
 

@@ -3,6 +3,12 @@ export async function timed<T>(work: () => Promise<T>): Promise<[T, ms: number]>
   return [await work(), performance.now() - started];
 }
 
+/** The CPU time that this process has spent so far. */
+export function ownCpuMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 export function spread(times: number[]): string {
   const at = (share: number): string =>
     times.toSorted((a, b) => a - b)[Math.ceil(share * times.length) - 1]!.toFixed(1);

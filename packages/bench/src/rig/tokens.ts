@@ -1,4 +1,6 @@
+import { text } from "node:stream/consumers";
 import sharp from "sharp";
+import { type Answer, sendReply } from "./stand-in.ts";
 
 // A token is a blank picture that stands in for a chart. Its size spells its number, and the number gives its table.
 const [LEAST_SIDE, SIZES] = [32, 200];
@@ -9,6 +11,10 @@ export function tokenPicture(number: number): Promise<Buffer<ArrayBuffer>> {
   return sharp({ create: { width, height, channels: 3, background: "white" } })
     .png()
     .toBuffer();
+}
+
+export async function tokenUpload(number: number): Promise<{ name: string; content: Blob }> {
+  return { name: `${number}.png`, content: new Blob([await tokenPicture(number)]) };
 }
 
 /** The number of the token in a request to a model. */
@@ -24,3 +30,7 @@ export function tokenValues(number: number): number[] {
 export function tokenReply(number: number): string {
   return ["Season\tRainfall", ...tokenValues(number).map((value, row) => `${SEASONS[row]}\t${value}`)].join("\n");
 }
+
+/** A model that reads every token rightly, at once. */
+export const answerTokens: Answer = async (request, response) =>
+  sendReply(response, tokenReply(tokenIn(await text(request))));

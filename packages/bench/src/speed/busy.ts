@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { sum } from "@unchart/table";
 import { type Answer, sendReply } from "../rig/stand-in.ts";
 import { withSystem } from "../rig/system.ts";
-import { tokenIn, tokenPicture, tokenReply } from "../rig/tokens.ts";
+import { tokenIn, tokenReply, tokenUpload } from "../rig/tokens.ts";
 import { report } from "./verdict.ts";
 
 const [CALLS_AT_ONCE, CHARTS] = [200, 1500];
@@ -21,12 +21,8 @@ function busyCalls(samplers: number): Promise<number[]> {
   const flags = ["--no-measure", "--processes=1", "--lookahead=0", `--concurrency=${CALLS_AT_ONCE / samplers}`];
   return withSystem({ flags, answer }, async (system) => {
     const client = await system.start(["intake", "aggregator", ...Array(samplers).fill("sampler")]);
-    const upload = async (token: number): Promise<{ name: string; content: Blob }> => ({
-      name: `${token}.png`,
-      content: new Blob([await tokenPicture(token)]),
-    });
     // An estimate finds every chart first, which makes the backlog.
-    const files = await Promise.all(Array.from({ length: CHARTS }, (_, token) => upload(token)));
+    const files = await Promise.all(Array.from({ length: CHARTS }, (_, token) => tokenUpload(token)));
     const { id } = await client.wait((await client.submit({ files, estimate: true })).id);
     await client.resume(id);
     const [start, end] = [performance.now() + WARM_MS, performance.now() + WARM_MS + WATCH_MS];

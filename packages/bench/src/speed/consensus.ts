@@ -1,7 +1,7 @@
 import { decide } from "@unchart/consensus";
 import { configure } from "@unchart/pipeline";
+import { Random } from "@unchart/sets/random";
 import { median, parseReply, type Sample } from "@unchart/table";
-import { randomLcg, randomUniform } from "d3-random";
 import { replyOf } from "./replies.ts";
 import { report } from "./verdict.ts";
 
@@ -10,14 +10,14 @@ const SAMPLES = 8;
 /** The time of `decide` as the aggregator runs it: on samples that it has never seen, of which none settles it. */
 function updateMs(rows: number, rounds: number): number {
   const { settings } = configure({ model: "stand-in", measure: false });
-  const wobble = randomUniform.source(randomLcg(rows))(-1, 1);
+  const random = new Random(rows);
   const usage = { inputTokens: 0, outputTokens: 0 };
   const sampleOf = (number: number): Sample => ({
     number,
     model: "stand-in",
     usage,
     reply: "",
-    ...parseReply(replyOf(rows, wobble)),
+    ...parseReply(replyOf(rows, () => random.between(-1, 1))),
   });
   const stored = JSON.stringify(Array.from({ length: SAMPLES }, (_, number) => sampleOf(number)));
   const times = Array.from({ length: rounds }, () => {

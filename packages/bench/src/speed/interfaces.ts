@@ -1,15 +1,14 @@
 import { randomInt } from "node:crypto";
-import { openAsBlob } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@unchart/client";
-import { type Answer, sendReply } from "../rig/stand-in.ts";
-import { COMMAND, type System, withSystem } from "../rig/system.ts";
+import { COMMAND, loadLibrary, runNode } from "../rig/built.ts";
+import { type Draw, drawCharts, drawInvoices, drawReport, drawTokens, filesIn, fileUpload } from "../rig/inputs.ts";
+import type { Answer } from "../rig/stand-in.ts";
+import { type System, withSystem } from "../rig/system.ts";
 import { timed } from "../rig/timing.ts";
-import { tokenIn, tokenReply } from "../rig/tokens.ts";
-import { type Draw, drawCharts, drawInvoices, drawReport, drawTokens, filesIn } from "./inputs.ts";
-import { runNode } from "./start.ts";
+import { answerTokens } from "../rig/tokens.ts";
 
 const FIELDS = ["Invoice number", "Date", "Total"];
 
@@ -26,19 +25,8 @@ const FEATURES: Feature[] = [
   { unit: "charts", small: 4, draw: drawCharts },
   { unit: "PDF pages", small: 8, draw: drawReport },
   { unit: "invoices", small: 4, draw: drawInvoices, isFields: true },
-  {
-    unit: "ensembles",
-    small: 40,
-    draw: drawTokens,
-    answer: async (request, response) => sendReply(response, tokenReply(tokenIn(await text(request)))),
-  },
+  { unit: "ensembles", small: 40, draw: drawTokens, answer: answerTokens },
 ];
-
-/** The part of the installed library that is timed. Apps cannot be imported from here. */
-interface Library {
-  extractAll(input: string, options: object): AsyncIterable<{ failures: unknown[] }>;
-  extractFields(input: string, keys: string[]): Promise<unknown>;
-}
 
 interface Run {
   feature: Feature;
@@ -48,7 +36,7 @@ interface Run {
 }
 
 async function throughLibrary({ feature, input, system }: Run): Promise<void> {
-  const library: Library = await import(join(COMMAND, "..", "index.js"));
+  const library = await loadLibrary();
   if (feature.isFields) {
     await Promise.all((await filesIn(input)).map((file) => library.extractFields(file, FIELDS)));
     return;
@@ -67,19 +55,14 @@ async function throughCommand({ feature, input, system }: Run): Promise<void> {
   });
 }
 
-async function fieldsOverHttp(client: Client, body: Blob): Promise<void> {
-  const query = new URLSearchParams(FIELDS.map((field): [string, string] => ["field", field]));
-  const { id } = (await (await client.send("POST", `/v1/fields?${query}`, { body })).json()) as { id: string };
-  while (/"status":"(?:queued|running)"/.test(await (await client.send("GET", `/v1/fields/${id}`)).text()))
-    await sleep(100);
+async function fieldsOverHttp(client: Client, { name, content }: { name: string; content: Blob }): Promise<void> {
+  const { id } = await client.submitFields(new File([content], name), FIELDS);
+  while (["queued", "running"].includes((await client.fields(id)).status)) await sleep(100);
 }
 
 async function throughHttp({ feature, input, client }: Run): Promise<void> {
-  const paths = await filesIn(input);
-  const files = await Promise.all(
-    paths.map(async (path) => ({ name: basename(path), content: await openAsBlob(path) })),
-  );
-  if (feature.isFields) return void (await Promise.all(files.map(({ content }) => fieldsOverHttp(client, content))));
+  const files = await Promise.all((await filesIn(input)).map(fileUpload));
+  if (feature.isFields) return void (await Promise.all(files.map((file) => fieldsOverHttp(client, file))));
   const { id } = await client.wait((await client.submit({ files })).id);
   await text((await client.export(id)).body);
 }

@@ -1,17 +1,11 @@
-import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
 import { median } from "@unchart/table";
-import { COMMAND } from "../rig/system.ts";
+import { COMMAND, runNode } from "../rig/built.ts";
 import { timed } from "../rig/timing.ts";
 import { report } from "./verdict.ts";
 
 const EXAMPLE = fileURLToPath(new URL("../../../../examples/rainfall.png", import.meta.url));
 const ROUNDS = 9;
-
-export function runNode(...args: string[]): Promise<unknown> {
-  return promisify(execFile)(process.execPath, args, { env: { PATH: process.env.PATH } });
-}
 
 export async function benchStart(): Promise<void> {
   const commands = [

@@ -1,5 +1,5 @@
+import type { Random } from "../random.ts";
 import type { Theme } from "./chart.ts";
-import type { Random } from "./random.ts";
 
 const LIGHT: Theme = { paper: "#ffffff", ground: "#ffffff", ink: "#222222", grid: "#dddddd" };
 

@@ -1,6 +1,6 @@
 import { mean, median } from "@unchart/table";
+import type { Random } from "../random.ts";
 import { type Content, extentOf, hasBars, type Indicator, type Kind } from "./chart.ts";
-import type { Random } from "./random.ts";
 
 type Country = Indicator["countries"][number];
 

@@ -1,5 +1,5 @@
 import sharp from "sharp";
-import type { Random } from "./random.ts";
+import type { Random } from "../random.ts";
 
 /** The chart as an office scanner gives it back: askew, soft, faded, grainy and once through JPEG. */
 export async function scanned(png: Buffer, paper: string, random: Random): Promise<Buffer> {

@@ -1,7 +1,7 @@
 import { sum } from "@unchart/table";
+import type { Random } from "../random.ts";
 import { type Content, extentOf, hasBars, type Pen, type Style } from "./chart.ts";
 import { chooseColours, THEMES } from "./colours.ts";
-import type { Random } from "./random.ts";
 import { textWidth, tickWriter } from "./text.ts";
 
 type Page = Pick<Style, "width" | "height" | "font" | "fontSize">;

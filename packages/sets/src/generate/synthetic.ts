@@ -1,5 +1,5 @@
+import type { Random } from "../random.ts";
 import type { Indicator } from "./chart.ts";
-import type { Random } from "./random.ts";
 
 const REGIONS =
   "AR AT AU BA BD BE BF BG BO BR BW CA CF CH CI CL CM CN CO CR CZ DE DK DO DZ EC EE EG ES ET FI FJ FR GB GH GQ GR GT GW HN HU ID IE IL IN IQ IS IT JM JO JP KE KH KR KZ LC LK LT LU MA MG ML MN MX MY MZ NA NG NL NO NP NZ OM PE PG PH PK PL PT PY QA RO RW SA SB SE SG SL SN ST SV TD TG TH TL TN TT TZ UA UG US UY UZ VN ZA ZM";

@@ -39,7 +39,7 @@ export function textWidth(text: string, { font, fontSize }: Face): number {
 }
 
 /** Breaks text between words into lines that fit the room. */
-export function wrap(text: string, room: number, face: Face): string[] {
+function wrap(text: string, room: number, face: Face): string[] {
   const lines: string[] = [];
   for (const word of text.split(" ")) {
     const longer = `${lines.at(-1)} ${word}`;

@@ -1,10 +1,10 @@
+import { openAsBlob } from "node:fs";
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { PDFDocument } from "pdf-lib";
 import sharp from "sharp";
-import { COMMAND } from "../rig/system.ts";
-import { tokenPicture } from "../rig/tokens.ts";
-import { runNode } from "./start.ts";
+import { COMMAND, runNode } from "./built.ts";
+import { tokenPicture } from "./tokens.ts";
 
 const PROSE = "The committee met in spring and reviewed the figures that each region had sent in over the year.";
 
@@ -13,6 +13,10 @@ export type Draw = (folder: string, count: number, seed: number) => Promise<stri
 
 export async function filesIn(folder: string): Promise<string[]> {
   return (await readdir(folder)).map((name) => join(folder, name));
+}
+
+export async function fileUpload(path: string): Promise<{ name: string; content: Blob }> {
+  return { name: basename(path), content: await openAsBlob(path) };
 }
 
 export const drawCharts: Draw = async (folder, count, seed) => {

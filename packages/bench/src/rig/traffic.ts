@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError, type Client } from "@unchart/client";
 import type { Result } from "@unchart/table";
 import pTimeout, { TimeoutError } from "p-timeout";
-import { tokenPicture } from "../rig/tokens.ts";
+import { tokenUpload } from "./tokens.ts";
 
 const LOOK_AGAIN_MS = 250;
 const SLOWEST_ANSWER_MS = 60_000;
@@ -17,7 +17,6 @@ export interface Ending {
 
 /** Work that the server has accepted. */
 export interface Order {
-  tokens: number[];
   /** How its charts ended, once all have. */
   endings(): Promise<Ending[] | undefined>;
 }
@@ -36,16 +35,11 @@ async function insist<T>(ask: () => Promise<T>, signal: AbortSignal): Promise<T>
   }
 }
 
-async function uploadOf(token: number): Promise<{ name: string; content: Blob }> {
-  return { name: `${token}.png`, content: new Blob([await tokenPicture(token)]) };
-}
-
 export async function orderChart(client: Client, token: number, cancels: boolean, signal: AbortSignal): Promise<Order> {
-  const { content, name } = await uploadOf(token);
+  const { content, name } = await tokenUpload(token);
   const { id } = await insist(() => client.submitChart(content, name), signal);
   if (cancels) await sleep(token % 700).then(() => insist(() => client.cancelChart(id), signal));
   return {
-    tokens: [token],
     async endings() {
       const { status, result, error } = await insist(() => client.chart(id), signal);
       const isOpen = status === "queued" || status === "running";
@@ -55,7 +49,7 @@ export async function orderChart(client: Client, token: number, cancels: boolean
 }
 
 export async function orderBatch(client: Client, tokens: number[], signal: AbortSignal): Promise<Order> {
-  const files = await Promise.all(tokens.map(uploadOf));
+  const files = await Promise.all(tokens.map(tokenUpload));
   const { id } = await insist(() => client.submit({ files, idempotencyKey: `from ${tokens[0]}` }), signal);
   async function endings(): Promise<Ending[] | undefined> {
     if ((await client.status(id)).status !== "done") return undefined;
@@ -70,7 +64,7 @@ export async function orderBatch(client: Client, tokens: number[], signal: Abort
       }))
       .sort((a, b) => a.token - b.token);
   }
-  return { tokens, endings: () => insist(endings, signal) };
+  return { endings: () => insist(endings, signal) };
 }
 
 export async function untilEnded(order: Order, signal: AbortSignal): Promise<Ending[]> {

@@ -1,5 +1,4 @@
-// Sends a folder's pictures to a running API, and saves the results as `unchart extract` would.
-//   tsx packages/bench/src/results/through-api.ts URL FOLDER OUT_FOLDER
+// results URL FOLDER OUT_FOLDER: sends a folder's pictures to a running API, and saves the results as `extract` would.
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join, parse } from "node:path";
 import { type Result, tableOf, toCsv } from "@unchart/table";
