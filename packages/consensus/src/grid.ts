@@ -94,15 +94,6 @@ export function matchedCount(matching: Matching): number {
   return matching.filter((index) => index !== UNMATCHED).length;
 }
 
-/** The matching as seen from the other grid, which has `length` rows or columns. */
-export function invert(matching: Matching, length: number): Matching {
-  const inverse: Matching = new Array(length).fill(UNMATCHED);
-  matching.forEach((to, from) => {
-    if (to !== UNMATCHED) inverse[to] = from;
-  });
-  return inverse;
-}
-
 export interface Pairing {
   from: number;
   to: number;

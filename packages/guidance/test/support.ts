@@ -1,6 +1,6 @@
 import { automatonOf, decode, Guide, Vocabulary } from "../src/index.ts";
 
-export const END = 0;
+const END = 0;
 
 export function linesOf(...texts) {
   return texts.map((text) => ({ text, page: 1 }));

@@ -34,7 +34,7 @@ export function commonest<T>(items: readonly T[], keyOf: (item: T) => string): T
 }
 
 /** The median of sorted votes. Between two camps far apart it takes one, since their mean is nobody's reading. */
-export function middleOf(votes: readonly number[]): number {
+function middleOf(votes: readonly number[]): number {
   if (votes.length === 0) return Number.NaN;
   const below = votes[(votes.length - 1) >> 1]!;
   const above = votes[votes.length >> 1]!;

@@ -2,7 +2,7 @@ import type { TextLine } from "@unchart/table";
 import { linesAfter } from "./neighbours.ts";
 
 /** OCR drops and invents spaces, so most are optional. One may neither split a number nor be left out between two. */
-export type Space = "never" | "optional" | "always";
+type Space = "never" | "optional" | "always";
 
 export interface Link {
   to: number;

@@ -1,6 +1,6 @@
 import { parse } from "csv-parse/sync";
 
-export type Delimiter = "\t" | "|" | ";" | "," | "spaces";
+type Delimiter = "\t" | "|" | ";" | "," | "spaces";
 
 /** A run of lines that may be a table. */
 export interface Block {
