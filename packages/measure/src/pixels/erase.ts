@@ -1,5 +1,5 @@
 import type { Box, Colour, Raster } from "@unchart/table";
-import { colourAt, distance } from "./colour.ts";
+import { colourAt, distance, distanceAt } from "./colour.ts";
 import { wholePixels } from "./mask.ts";
 
 const SAME = 24;
@@ -37,7 +37,9 @@ export function erase(raster: Raster, box: Box): void {
   for (let x = left; x < right; x++) columns.push(crossingOf((y) => colourAt(raster, x, y), top, bottom));
   for (let y = top; y < bottom; y++) {
     const row = crossingOf((x) => colourAt(raster, x, y), left, right);
+    const isUnbroken = distance(row.before, row.after) < SAME;
     for (let x = row.from; x < row.to; x++) {
+      if (isUnbroken && distanceAt(raster, y * raster.width + x, row.before) === 0) continue;
       const column = columns[x - left]!;
       if (y < column.from || y >= column.to) continue;
       const unbroken = [row, column].filter(({ before, after }) => distance(before, after) < SAME);
