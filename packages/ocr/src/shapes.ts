@@ -73,6 +73,9 @@ function isSolid(glyph: Glyph, usualHeight: number): boolean {
   const { thickness } = glyph;
   const fill = glyph.xs.length / areaOf(glyph.box);
   const isSquarish = longSide(glyph) < 1.5 * shortSide(glyph);
+  // Blur fills in small bold letters, which stay narrower than any marker.
+  if (heightOf(glyph.box) <= 1.1 * usualHeight && widthOf(glyph.box) <= 0.8 * heightOf(glyph.box) && fill < 0.95)
+    return false;
   if (
     thickness >= 3 &&
     isSquarish &&

@@ -82,11 +82,23 @@ function patternOf(page: Page, glyphs: readonly Glyph[], group: readonly Entry[]
   };
 }
 
+/** Whether a swatch stands as clear of its name as the model's, which the first letter of a word does not. */
+function isClear({ height, window }: Pattern, { swatch, start }: Slot): boolean {
+  return start - swatch.right >= Math.max(1, -window[1] - 0.15 * height - 1);
+}
+
+/** Whether a swatch is rather the first letter of a title, which is flush with the swatches under it. */
+function isInitial(pattern: Pattern, slot: Slot): boolean {
+  const isLetterLike = slot.shape !== "line" && distance(slot.colour, pattern.ink) < 70 && !isTwin(slot, pattern.model);
+  return isLetterLike && (!isClear(pattern, slot) || slot.start - slot.swatch.right < 2);
+}
+
 /** Whether what lies before a place in a row is a swatch of this legend, and no part of the name before. */
-function isSwatchOf({ model, height, ink, window }: Pattern, slot: Slot, blank: number): boolean {
+function isSwatchOf(pattern: Pattern, slot: Slot, blank: number): boolean {
+  const { model, height, ink, window } = pattern;
   const { swatch, shape, colour, isDrawn, start } = slot;
   const [width, usual, gap] = [widthOf(swatch), window[1] - window[0], start - swatch.right];
-  if (gap < Math.max(1, -window[1] - 0.15 * height - 1)) return false;
+  if (!isClear(pattern, slot)) return false;
   if (shape === "line")
     return (
       isDrawn && model.shape !== "marker" && blank >= 0.2 * height && width >= 0.55 * usual && usual >= 1.4 * height
@@ -170,7 +182,7 @@ function restOfColumn(pattern: Pattern, column: readonly Slot[], rows: readonly 
         ? seed.isJoined
         : isLevel
       : isLevel && slot.isDrawn && !slot.isJoined;
-    return isOwn ? [{ ...slot, ...place }] : [];
+    return isOwn && !isInitial(pattern, { ...slot, ...place }) ? [{ ...slot, ...place }] : [];
   });
   const slots = [...column];
   const distanceOf = ({ strip }: Slot): number =>
@@ -272,7 +284,11 @@ export function grownLegend(page: Page, group: readonly Entry[], model: Entry, g
       ((isDrawn && shape === "line") || Math.abs(widthOf(swatch) / widthOf(model.swatch) - 1) < 0.15));
   const isAstray = ({ swatch, start }: Slot): boolean =>
     slots.some((slot) => gapX(slot.swatch, swatch) < 0 && Math.abs(slot.start - start) > 0.35 * height + 1);
-  add(seen.filter((slot) => isSure(slot) && !isAstray(slot)).sort((a, b) => widthOf(b.swatch) - widthOf(a.swatch)));
+  add(
+    seen
+      .filter((slot) => isSure(slot) && !isAstray(slot) && !isInitial(pattern, slot))
+      .sort((a, b) => widthOf(b.swatch) - widthOf(a.swatch)),
+  );
   const entries = columnsOf(slots).flatMap((column) => entriesOf(pattern, column, slots));
   return (
     groupsOf(entries, height).find((near) => near.some(({ swatch }) => gapBetween(swatch, model.swatch) < 0)) ?? []
