@@ -106,7 +106,7 @@ function isSwatchOf(pattern: Pattern, slot: Slot, blank: number): boolean {
   if (Math.abs(centreOf(swatch)[0] - start - middleOf(window)) > 0.3 * height + 0.5) return false;
   const isColoured = distance(colour, ink) > 70 && chroma(colour) > 25;
   const isAlike = isOfSize(slot, model) || (model.shape === "line" && shape === "patch" && width > 1.5 * height);
-  if (isAlike && isDrawn && (isColoured || shape === "patch")) return blank >= (isColoured ? 0.3 : 0.55) * height;
+  if (isAlike && isDrawn && (isColoured || shape === "patch" || gap >= 0.3 * height)) return blank >= (isColoured ? 0.3 : 0.55) * height;
   // Blur rounds a small swatch off, but leaves its size, and more room before it than a space has.
   if (isAlike) return blank >= 0.65 * height && blank > 1.5 * gap && gap >= Math.max(2, 0.2 * height);
   return isDrawn && model.shape !== "patch" && blank >= (isColoured ? 0.4 : 1.1) * height;
@@ -130,6 +130,7 @@ function rowThrough(pattern: Pattern, slot: Slot): Slot[] {
     const isLevel = Math.abs(centreOf(found.swatch)[1] - centreOf(slot.swatch)[1]) <= 0.25 * strip.height + 0.5;
     if (process.env.D === "2" && blank > 2)
       console.log("     try", start, found.shape, found.isDrawn, Object.values(found.swatch).join(), blank, isLevel); // DBG
+    if (process.env.D === "2" && blank > 2) console.log("     try", start, found.shape, found.isDrawn, Object.values(found.swatch).join(), blank, isLevel); // DBG
     if (isLevel && isSwatchOf(pattern, { ...found, strip, start }, blank)) slots.push({ ...found, strip, start });
   }
   return slots;
