@@ -5,6 +5,7 @@ import { type Bar, boxOf, coreOf } from "./bar.ts";
 import { type Fence, fencesOf } from "./fences.ts";
 import { middleOfLane } from "./lanes.ts";
 import type { BarSeries } from "./segment.ts";
+import { stackedSeries } from "./stacked.ts";
 import { misfitsOf, type Texture, texturesOf, unevennessOf, usualTexture, type Weave, weavesOf } from "./texture.ts";
 
 interface Stack {
@@ -27,6 +28,7 @@ const LEAST_GAIN = 0.25;
 /**
  * Stacks whose outlined segments are told apart by patterns, which may well share one average colour. Each bar is
  * first cut by itself into a piece for each key. The usual texture at each place then cuts every bar again.
+ * Nothing if each bar has just one fill.
  */
 export function patternedSeries(bars: readonly Bar[], keys: readonly Key[]): BarSeries[] | undefined {
   const stacks = bars.map(stackOf);
@@ -41,9 +43,11 @@ export function patternedSeries(bars: readonly Bar[], keys: readonly Key[]): Bar
   const samples = keys.map((_, layer) =>
     stacks.flatMap((stack, index) => sampleOf(stack, alone[index]![layer]!, alone[index]![layer + 1]!) ?? []),
   );
-  if (samples.some(({ length }) => length < bars.length / 2)) return undefined;
+  if (samples.some(({ length }) => length < bars.length / 2)) return stackedSeries(bars, keys);
   const textures = samples.map((own) => usualTexture(own.map(({ texture }) => texture)));
   const looks = samples.map((own) => usualLook(own.map(({ look }) => look)));
+  // It was only a swatch that looked patterned.
+  if (looks.every(({ grain }) => grain === 0)) return stackedSeries(bars, keys);
   const cuts = stacks.map((stack) =>
     cut(
       stack,

@@ -1,5 +1,5 @@
 import { median } from "@unchart/table";
-import { chroma } from "../../pixels/colour.ts";
+import { chroma, distance } from "../../pixels/colour.ts";
 import { lookDistance } from "../../pixels/look.ts";
 import { gapsOf, nearestIndex } from "../../stations.ts";
 import { type Key, matchKeys, nearestLook, OTHER_SERIES, SAME_SERIES } from "../keys.ts";
@@ -37,13 +37,23 @@ function withVacantGroups(grouping: Grouping, ticks: readonly number[]): Groupin
 
 /** With no legend to promise several series, it takes two substantial layers to make a stack. */
 function stackOf(bars: readonly Bar[], keys: readonly Key[], isPiled: boolean): BarSeries[] | undefined {
-  if (keys.length > 1 && keys.some(({ look }) => look.grain > 0))
+  if (needsTexture(keys))
     return (
       patternedSeries(bars, keys) ?? (bars.length === keys.length ? oneBarEach(bars, keys) : stackedSeries(bars, keys))
     );
   if (keys.length > 1) return stackedSeries(bars, keys);
   const stack = isPiled ? stackedSeries(bars, keys) : [];
   return stack.filter(isSubstantial).length > 1 ? stack : undefined;
+}
+
+/** True when some keys are patterned and colour does not tell them all apart: two are grey, or alike on average. */
+function needsTexture(keys: readonly Key[]): boolean {
+  const colours = keys.map(({ look }) => look.colour);
+  const hasTwins = colours.some((colour, n) =>
+    colours.slice(0, n).some((other) => distance(colour, other) < 2 * SAME_SERIES),
+  );
+  const greys = colours.filter((colour) => chroma(colour) < SAME_SERIES);
+  return keys.some(({ look }) => look.grain > 0) && (hasTwins || greys.length > 1);
 }
 
 function oneBarEach(bars: readonly Bar[], keys: readonly Key[]): BarSeries[] {
