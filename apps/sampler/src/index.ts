@@ -73,10 +73,10 @@ function keeping({ storage, health }: Services): Services["storage"] {
 
 /** Makes one model call for each job, and hangs up when its chart ends. */
 export async function startSampler(services: Services): Promise<Running> {
-  const { configuration, batches, redis } = services;
+  const { configuration, redis } = services;
   const { resources } = configuration;
   requireKey(configuration);
-  const caller = createCaller(resources, sharedPacer(batches), (task) => ledgers.get(task));
+  const caller = createCaller(resources, sharedPacer(redis), (task) => ledgers.get(task));
   const sampler = createSampler(
     keeping(services),
     resources,

@@ -10,6 +10,7 @@ export { type Subscription, subscribe } from "./events.ts";
 export type { Dependency } from "./health.ts";
 export * from "./holds.ts";
 export * from "./lifecycle.ts";
+export * from "./pacer.ts";
 export type { Jobs } from "./queues.ts";
 export { connectRedis, PREFIX } from "./redis.ts";
 export { redisState } from "./redis-state.ts";

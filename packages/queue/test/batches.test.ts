@@ -89,13 +89,13 @@ test("a rate limit and a 429 hold back every worker's calls to that model", asyn
   const { services } = await start();
   const stop = new AbortController();
   const worker = (requestsPerMinute) =>
-    createCaller({ requestsPerMinute }, sharedPacer(services.batches), () => undefined);
+    createCaller({ requestsPerMinute }, sharedPacer(services.redis), () => undefined);
   const ask = (caller, model, call) => caller(call, stop.signal, {}, { model }).catch(() => "stopped");
   const [paced, held] = [vi.fn(async () => "reply"), vi.fn(async () => "reply")];
 
   const waiting = [1, 1, 1].map((limit) => ask(worker(limit), "slow", paced));
   waiting.push(ask(worker(), "busy", () => Promise.reject(new ModelError("rate-limited", "later", 600_000))));
-  await expect.poll(() => sharedPacer(services.batches).hold("busy", 0)).toBeGreaterThan(0);
+  await expect.poll(() => sharedPacer(services.redis).hold("busy", 0)).toBeGreaterThan(0);
   waiting.push(ask(worker(), "busy", held));
   expect(await ask(worker(), "other", async () => "reply")).toBe("reply");
   await expect.poll(() => paced.mock.calls.length).toBe(1);

@@ -1,5 +1,5 @@
 import type { InputEnding } from "@unchart/client";
-import { type Failure, type Forecast, type FoundFigure, idOf, type Plan } from "@unchart/pipeline";
+import { type Failure, type Forecast, type FoundFigure, idOf, notInStorage, type Plan } from "@unchart/pipeline";
 import { getJson, putJson, type Storage } from "@unchart/storage";
 import { LRUCache } from "lru-cache";
 import type { Item } from "./store.ts";
@@ -103,7 +103,7 @@ export async function readInput(storage: Storage, { id, key }: Item): Promise<In
   const number = Number(path.pop());
   const chunk = batchKeys.inputs(id, path.join("."), Math.floor(number / CHUNK_INPUTS));
   const input = await pickFrom(storage, chunk, (inputs: Input[]) => inputs[number % CHUNK_INPUTS]);
-  if (!input) throw new Error(`input ${key} is not in storage; every process must use the same storage`);
+  if (!input) throw notInStorage(`input ${key}`);
   return input;
 }
 

@@ -189,17 +189,3 @@ export const CHARGE = `
 if redis.call("ZREM", key("tickets"), ARGV[2]) == 0 then return end
 for index = 3, #ARGV, 2 do redis.call("HINCRBYFLOAT", key(), ARGV[index], ARGV[index + 1]) end
 unsaved()`;
-
-// In these two, ARGV[1] is a model. A key's time to live is the wait, which they give in ms.
-
-/** ARGV: the ms to keep free after this turn. */
-export const TURN = `
-local wait = math.max(0, redis.call("PTTL", root .. ":booked:" .. id))
-redis.call("SET", root .. ":booked:" .. id, 1, "PX", wait + ARGV[2])
-return wait`;
-
-/** ARGV: the ms to hold for, at least. */
-export const HOLD = `
-local wait = math.max(0, redis.call("PTTL", root .. ":held:" .. id))
-if tonumber(ARGV[2]) > wait then redis.call("SET", root .. ":held:" .. id, 1, "PX", ARGV[2]) end
-return math.max(wait, tonumber(ARGV[2]))`;

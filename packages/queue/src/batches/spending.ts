@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { type Charge, type Failure, type Ledger, overBudget, type Pacer } from "@unchart/pipeline";
+import { type Charge, type Failure, type Ledger, overBudget } from "@unchart/pipeline";
 import type { BatchStore } from "./store.ts";
 
 // A dead worker's ticket lapses, so that others stop waiting for it to give money back.
@@ -39,12 +39,5 @@ export function batchLedger(batches: BatchStore, id: string): Ledger {
           .catch(ignore);
       },
     };
-  };
-}
-
-export function sharedPacer(batches: BatchStore): Pacer {
-  return {
-    turn: (model, gapMs) => batches.run("TURN", model, gapMs),
-    hold: (model, ms) => batches.run("HOLD", model, ms),
   };
 }
