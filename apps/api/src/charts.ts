@@ -1,22 +1,12 @@
 import { chartSchema, chartStatusSchema, repliesSchema, uploadQuerySchema } from "@unchart/client";
-import { chartIdOf, formatOfFile, isId, type KeptReply, keys, recipeOf, type StoredImage } from "@unchart/pipeline";
-import {
-  type ChartReport,
-  endChart,
-  keepFile,
-  noteSingle,
-  reportSingle,
-  type Services,
-  SINGLE,
-  type Subscription,
-  startChart,
-} from "@unchart/queue";
-import { getJson, type Storage } from "@unchart/storage";
-import { type Result, tableOf, toCsv } from "@unchart/table";
-import type { Response } from "express";
+import { formatOfFile, isId, type KeptReply, planOf } from "@unchart/pipeline";
+import { type ChartReport, reportSingle, type Services, type Subscription } from "@unchart/queue";
+import { getJson } from "@unchart/storage";
 import { streamChart } from "./chart-events.ts";
 import { Problem } from "./problem.ts";
 import { type Route, route } from "./route.ts";
+import { finished, sendFigure, sendTable } from "./send.ts";
+import { cancel, startSingle } from "./singles.ts";
 import { type Received, withUploads } from "./upload.ts";
 
 const CHART_UPLOAD = { bytes: 128 * 2 ** 20, files: 1 };
@@ -30,46 +20,9 @@ async function checkChart(file: Received | undefined): Promise<Received> {
   return file;
 }
 
-interface Standing {
-  status: string;
-  result: Result | null;
-  error?: { message: string } | undefined;
-}
-
-function finished({ status, result, error }: Standing): Result {
-  if (status === "done" && result) return result;
-  throw new Problem(409, status, `the chart is ${status}${error ? `: ${error.message}` : ""}`);
-}
-
-export function sendTable(chart: Standing, response: Response, attachment?: string): void {
-  const result = finished(chart);
-  if (result.stop === "unread") throw new Problem(422, "unread", `the chart could not be read: ${result.reason}`);
-  if (result.review?.status === "rejected")
-    throw new Problem(422, "rejected", `${result.review.by} rejected the chart`);
-  if (attachment) response.attachment(attachment);
-  response.type("text/csv").send(toCsv(tableOf(result)));
-}
-
-export async function sendFigure(storage: Storage, figure: StoredImage | undefined, response: Response): Promise<void> {
-  const bytes = figure && (await storage.get(keys.file(figure.hash)));
-  if (!bytes) throw new Problem(404, "not-found", "the chart has no figure");
-  response.type(figure.mediaType).send(bytes);
-}
-
-/** Ends what `find` finds, unless it has ended already, and gives the status that it is left with. */
-export async function cancel(
-  services: Services,
-  find: () => Promise<Pick<ChartReport, "id" | "status">>,
-): Promise<Pick<ChartReport, "id" | "status">> {
-  const state = await services.charts.state((await find()).id);
-  if (state) await endChart(services, state, "cancelled");
-  const { id, status } = await find();
-  return { id, status };
-}
-
 export function chartRoutes(services: Services, changes: Subscription): Route[] {
   const { configuration, storage } = services;
-  const plan = { settings: configuration.settings, recipe: recipeOf(configuration) };
+  const plan = planOf(configuration);
 
   async function find(id = ""): Promise<ChartReport> {
     const report = isId(id) ? await reportSingle(services, id) : undefined;
@@ -89,13 +42,9 @@ export function chartRoutes(services: Services, changes: Subscription): Route[] 
       answer: chartStatusSchema,
       handle: ({ request, response }) =>
         withUploads(request, CHART_UPLOAD, async ([file]) => {
-          const { path, name, hash } = await checkChart(file);
-          await keepFile(services, SINGLE, { hash, path });
-          const id = chartIdOf(hash, plan);
-          await noteSingle(services, id, name);
-          const status = await startChart(services, id, { upload: { hash, name: name.slice(0, 1024), plan } });
-          response.location(`/v1/charts/${id}`);
-          return { id, status };
+          const accepted = await startSingle(services, await checkChart(file), plan);
+          response.location(`/v1/charts/${accepted.id}`);
+          return accepted;
         }),
     }),
     route({

@@ -1,11 +1,17 @@
-import { chartStatusSchema, type FieldsReport, fieldsReportSchema, uploadQuerySchema } from "@unchart/client";
-import { chartIdOf, formatOfFile, isId, planFields, readLines, recipeOf, UnchartError } from "@unchart/pipeline";
-import { keepFile, noteSingle, reportSingle, type Services, SINGLE, startChart } from "@unchart/queue";
+import {
+  type ChartStatus,
+  chartStatusSchema,
+  type FieldsReport,
+  fieldsReportSchema,
+  uploadQuerySchema,
+} from "@unchart/client";
+import { formatOfFile, isId, planFields, planOf, readLines, UnchartError } from "@unchart/pipeline";
+import { reportSingle, type Services } from "@unchart/queue";
 import { fieldsResultOf } from "@unchart/table";
 import { z } from "zod";
-import { cancel } from "./charts.ts";
 import { Problem } from "./problem.ts";
 import { type Route, route } from "./route.ts";
+import { cancel, startSingle } from "./singles.ts";
 import { type Received, withUploads } from "./upload.ts";
 
 const UPLOAD = { bytes: 128 * 2 ** 20, files: 2 };
@@ -35,16 +41,12 @@ function asBadRequest(error: unknown): never {
 
 export function fieldsRoutes(services: Services): Route[] {
   const { configuration, storage } = services;
-  const usual = { settings: configuration.settings, recipe: recipeOf(configuration) };
+  const usual = planOf(configuration);
 
-  async function submit(files: readonly Received[], keys: string[]): Promise<z.infer<typeof chartStatusSchema>> {
-    const [{ path, name, hash }, own] = await sortUploads(files);
+  async function submit(files: readonly Received[], keys: string[]): Promise<ChartStatus> {
+    const [document, own] = await sortUploads(files);
     const lines = own && (await readLines(own.path, own.name));
-    const plan = await planFields(usual, hash, { keys, lines }, storage);
-    await keepFile(services, SINGLE, { hash, path });
-    const id = chartIdOf(hash, plan);
-    await noteSingle(services, id, name);
-    return { id, status: await startChart(services, id, { upload: { hash, name: name.slice(0, 1024), plan } }) };
+    return startSingle(services, document, await planFields(usual, document.hash, { keys, lines }, storage));
   }
 
   async function find(id = ""): Promise<FieldsReport> {

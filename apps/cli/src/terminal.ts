@@ -7,6 +7,11 @@ export function complain(message: string): void {
   process.stderr.write(`unchart: ${printable(message)}\n`);
 }
 
+/** Rewrites the last line of a terminal, and says nothing to a pipe. Empty text clears it. */
+export function showStatus(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[2K${text}`);
+}
+
 export function counted(count: number, thing: string): string {
   return `${count.toLocaleString("en")} ${thing}${count === 1 ? "" : "s"}`;
 }

@@ -23,16 +23,13 @@ import {
 import type { Figure } from "./document.ts";
 import { extentOf, type Layout } from "./find/layout.ts";
 import type { Cutting } from "./find/sharing.ts";
-import type { Inset, Page } from "./page.ts";
+import { type Inset, isGarbled, type Page } from "./page.ts";
 import { blankRaster, colourAt, encodePng, fillBox, paste } from "./raster.ts";
 import { moveWord, type View } from "./view.ts";
 
 /** In pixels, for what is drawn from vectors. */
 const DIGIT_HEIGHT = 16;
 const LONG_SIDE = { least: 800, most: 2400 };
-
-/** A font that does not say which characters it draws leaves its text to OCR. */
-const UNKNOWN = /[\p{Cc}\p{Co}\ufffd]/u;
 
 function insetUnder({ plot }: Layout, page: Page, { toSheet }: View): Inset | undefined {
   const box = transformBox(invert(toSheet), plot.box);
@@ -114,7 +111,7 @@ async function compose(parts: readonly Part[], page: Page, size: Box, ground: Co
 
 function wordsIn(part: Part, { sheet }: View): Word[] {
   return sheet.labels.flatMap(({ word }) =>
-    word && keeps(part, word.box) && !UNKNOWN.test(word.text) ? [moveWord(word, part.fromSheet)] : [],
+    word && keeps(part, word.box) && !isGarbled(word) ? [moveWord(word, part.fromSheet)] : [],
   );
 }
 

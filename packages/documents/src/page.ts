@@ -20,3 +20,8 @@ export interface Page {
   /** `toPixels` may move, scale evenly and turn. */
   draw(toPixels: Transform, width: number, height: number): Promise<Raster>;
 }
+
+/** A font that does not say which characters it draws leaves its text to OCR. */
+export function isGarbled({ text }: Word): boolean {
+  return /[\p{Cc}\p{Co}\ufffd]/u.test(text);
+}

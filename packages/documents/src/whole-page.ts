@@ -1,5 +1,5 @@
 import { areaOf, type Box, type Raster, sum, type Word } from "@unchart/table";
-import type { Page } from "./page.ts";
+import { isGarbled, type Page } from "./page.ts";
 import { moveWord } from "./view.ts";
 
 /** About 200 dpi on A4. */
@@ -24,7 +24,7 @@ export function wholePicture(raster: Raster): WholePage {
 function layerOf({ width, height, words, hiddenWords, insets }: Page): Word[] | undefined {
   const layer = [...words, ...hiddenWords];
   const isScan = sum(insets.map(({ box }) => areaOf(box))) > 0.5 * width * height;
-  const garbled = layer.filter(({ text }) => /[\p{Cc}\p{Co}\ufffd]/u.test(text));
+  const garbled = layer.filter(isGarbled);
   return layer.length >= (isScan ? LEAST_WORDS_ON_SCAN : 1) && garbled.length < 0.2 * layer.length ? layer : undefined;
 }
 

@@ -1,6 +1,6 @@
 import type { AskedField, Origin } from "@unchart/table";
-import { idUnder } from "./identity.ts";
-import type { Settings } from "./settings.ts";
+import { idUnder, recipeOf } from "./identity.ts";
+import type { Configuration, Settings } from "./settings.ts";
 
 export interface StoredImage {
   hash: string;
@@ -40,6 +40,10 @@ export interface Task {
   settings: Settings;
   /** Set when the task stands for one upload. A figure found in documents may have many origins. */
   origin?: Origin;
+}
+
+export function planOf(configuration: Configuration): Plan {
+  return { settings: configuration.settings, recipe: recipeOf(configuration) };
 }
 
 export function chartIdOf(contentHash: string, { recipe }: Plan): string {

@@ -81,6 +81,11 @@ export const originSchema = z.object({
 });
 export type Origin = z.infer<typeof originSchema>;
 
+/** What tells a figure's files from those of the other figures in its document. */
+export function figureSuffix({ whole, page, figure }: Origin): string {
+  return whole ? "" : `.p${page}.f${figure}`;
+}
+
 export const reviewSchema = z.object({
   /** `corrected` until a person accepts or rejects the chart as a whole. */
   status: z.enum(["corrected", "accepted", "rejected"]),

@@ -14,9 +14,9 @@ import {
 import { type Exported, exportCharts, MEDIA_TYPES } from "@unchart/pipeline";
 import { chartsOf, chartsSince, type Item, loadChart, readFigure, readOutcome, type Services } from "@unchart/queue";
 import pMap from "p-map";
-import { sendFigure, sendTable } from "../charts.ts";
 import { Problem } from "../problem.ts";
 import { type Route, route } from "../route.ts";
+import { sendFigure, sendTable } from "../send.ts";
 import { findBatch, findChart } from "./find.ts";
 
 const READS = { concurrency: 32 };

@@ -7,7 +7,7 @@ import {
   formatOfFile,
   idOf,
   isUrl,
-  recipeOf,
+  planOf,
   settingsUnder,
   sourceAt,
 } from "@unchart/pipeline";
@@ -144,7 +144,7 @@ async function create(
   if (webhook && !configuration.resources.webhookSecret) {
     throw new Problem(400, "bad-usage", "webhooks are signed, so the server needs --webhook-secret");
   }
-  const plan = { settings: settingsUnder(options, configuration.settings), recipe: recipeOf(configuration) };
+  const plan = { ...planOf(configuration), settings: settingsUnder(options, configuration.settings) };
   const id = randomBytes(16).toString("hex");
   // By this mark, a submission that a crash cuts short is found and removed.
   await hold(services, id, id);

@@ -19,12 +19,12 @@ import {
   verdictSchema,
 } from "@unchart/client";
 import { exportCharts, MEDIA_TYPES, overlayOf, withoutExtension } from "@unchart/pipeline";
-import type { Origin } from "@unchart/table";
+import { figureSuffix, type Origin } from "@unchart/table";
 import type { Response } from "express";
 import { z } from "zod";
-import { sendTable } from "../charts.ts";
 import { Problem } from "../problem.ts";
 import { type Route, route } from "../route.ts";
+import { sendTable } from "../send.ts";
 import { judge, listAudits, startAudit } from "./audits.ts";
 import type { Backend, Desk } from "./backend.ts";
 import { openChart, viewChart } from "./charts.ts";
@@ -34,8 +34,8 @@ import { explained, openSource, pictureOfChart, pictureOfPage } from "./pictures
 type Params = Record<string, string>;
 type DeskAt = (params: Params) => Promise<Desk>;
 
-function stemOf({ file, page, figure, whole }: Origin): string {
-  return (withoutExtension(basename(file)) || "chart") + (whole ? "" : `.p${page}.f${figure}`);
+function stemOf(origin: Origin): string {
+  return (withoutExtension(basename(origin.file)) || "chart") + figureSuffix(origin);
 }
 
 function numberIn(text = "", least: number): number {

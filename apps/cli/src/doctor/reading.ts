@@ -10,7 +10,7 @@ import {
   measurementFor,
   namedModels,
   Pool,
-  recipeOf,
+  planOf,
   requireKey,
   type Task,
   taskOf,
@@ -35,7 +35,7 @@ async function measureExample(configuration: Configuration, storage: Storage): P
   const file = { path: EXAMPLE, hash: await hashFile(EXAMPLE), password: undefined };
   const contents = await intakeDocument(file, { pool, storage, measure: true }).finally(() => pool.close());
   const settings = { ...configuration.settings, measure: true };
-  const task = taskOf(loneFigure(contents, "")!.figure, { settings, recipe: recipeOf(configuration) });
+  const task = taskOf(loneFigure(contents, "")!.figure, { ...planOf(configuration), settings });
   const unread = (await measurementFor(task, storage))?.unread;
   if (unread) throw new Error(unread);
   return task;

@@ -5,67 +5,22 @@ import {
   figuresBeyond,
   hashOf,
   overlayOf,
-  type Placed,
   type Pool,
   type Report,
   standingAt,
   withoutExtension,
 } from "@unchart/pipeline";
 import { ifMissing, writeWhole } from "@unchart/storage";
-import { fieldsResultOf, hasTable, RESULT_VERSION, type Result, tableOf, toCsv } from "@unchart/table";
+import { fieldsResultOf, figureSuffix, hasTable, type Result, tableOf, toCsv } from "@unchart/table";
 import pMap from "p-map";
+import { resultAt } from "../result-file.ts";
 import { DATA_FOLDER, FolderReview, REVIEW_FOLDER } from "../review/folder-review.ts";
+import { stemsFor } from "../stems.ts";
 
 export const REPORT_FILE = "unchart-report.jsonl";
 
 const OVERLAY = ".overlay.png";
 const CROP = /\.p\d+\.f\d+\.(?:png|jpg)$/;
-// File systems allow 255 bytes, and the suffixes of a figure and of a half-written file need some.
-const LONGEST_NAME_BYTES = 200;
-
-function shortened(relative: string): string {
-  const cut = (part: string): string =>
-    Buffer.from(part)
-      .subarray(0, LONGEST_NAME_BYTES)
-      .toString()
-      .replace(/\uFFFD$/, "");
-  return relative.split("/").map(cut).join("/");
-}
-
-/** `chart`, then `chart.png`, then `chart.png.2` and so on. */
-export function* stemsFor(relative: string): Generator<string, never> {
-  yield shortened(withoutExtension(relative));
-  for (let copy = 1; ; copy++) yield shortened(relative) + (copy === 1 ? "" : `.${copy}`);
-}
-
-const NO_TABLE = {
-  xName: "",
-  rows: [],
-  columns: [],
-  cells: [],
-  uncertainty: 0,
-  spread: { mean: 0, median: 0, max: 0 },
-};
-const WHOLE_DOCUMENT = { page: 1, figure: 1, whole: true, box: { left: 0, top: 0, right: 0, bottom: 0 } };
-
-/** The chart or the fields in a file; null if the file is someone else's, `undefined` if there is none. */
-export async function resultAt(path: string): Promise<Placed | null | undefined> {
-  const text = await readFile(path, "utf8").catch(ifMissing);
-  if (text === undefined) return undefined;
-  try {
-    const result = JSON.parse(text) as Placed;
-    const { version, id, origin, review } = result;
-    // These go into the names of files, and a folder may come from anyone.
-    const names = [id, origin.hash, review?.latest ?? id, origin.page ?? 1, origin.figure ?? 1];
-    const isOurs = version === RESULT_VERSION && names.every((name) => /^[0-9a-f]+$/.test(String(name)));
-    if (!isOurs || typeof origin.file !== "string") return null;
-    if (result.fields) return { ...result, ...NO_TABLE, origin: { ...result.origin, ...WHOLE_DOCUMENT } };
-    return Array.isArray(result.cells) ? result : null;
-  } catch {
-    return null;
-  }
-}
-
 /** Tells whether a path among the inputs was written by `extract`. */
 export function ownFilesOf(out: string, exports: readonly string[]): (realPath: string) => boolean {
   const named = [out, ...exports].filter(existsSync).map((path) => realpathSync(path));
@@ -135,9 +90,9 @@ export class OutputFolder {
   }
 
   async #claim(relative: string, { origin }: Result): Promise<{ name: string; earlier: Result | undefined }> {
-    const { whole, page, figure, hash, file } = origin!;
+    const { whole, hash, file } = origin!;
     for (const stems = stemsFor(relative); ; ) {
-      const name = stems.next().value + (whole ? "" : `.p${page}.f${figure}`);
+      const name = stems.next().value + figureSuffix(origin!);
       // Some file systems ignore case and the form of accents.
       const claim = name.normalize().toLowerCase();
       if (this.#claimed.has(claim)) continue;

@@ -1,8 +1,7 @@
 import type { Report } from "@unchart/pipeline";
-import { complain, counted } from "../terminal.ts";
+import { complain, counted, showStatus } from "../terminal.ts";
 
 const FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
-const CLEAR_LINE = "\r\x1b[2K";
 
 /** Counts the work, and keeps a line about it at the foot of a terminal. */
 export class Progress {
@@ -52,15 +51,11 @@ export class Progress {
 
   stop(): void {
     clearInterval(this.#timer);
-    this.#clear();
-  }
-
-  #clear(): void {
-    if (this.#timer) process.stderr.write(CLEAR_LINE);
+    showStatus("");
   }
 
   #say(message: string): void {
-    this.#clear();
+    showStatus("");
     complain(message);
   }
 
@@ -68,6 +63,6 @@ export class Progress {
     const elapsed = Date.now() - this.#started;
     const frame = FRAMES[Math.floor(elapsed / 100) % FRAMES.length];
     const line = `${frame} ${Math.floor(elapsed / 1000)} s, ${counted(this.counts.pages, "page")}, ${this.summary()}`;
-    process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
+    showStatus(line.slice(0, (process.stderr.columns || 80) - 1));
   }
 }

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { ifMissing, writeWhole } from "@unchart/storage";
 import { type FieldsResult, fieldsResultSchema } from "@unchart/table";
-import { stemsFor } from "../extract/output-folder.ts";
+import { stemsFor } from "../stems.ts";
 
 async function mayReplace(path: string, { origin }: FieldsResult): Promise<boolean> {
   const text = await readFile(path, "utf8").catch(ifMissing);

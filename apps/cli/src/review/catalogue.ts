@@ -8,7 +8,8 @@ import { type Failure, idOf, type Placed } from "@unchart/pipeline";
 import { ifMissing } from "@unchart/storage";
 import type { Origin } from "@unchart/table";
 import pMap from "p-map";
-import { REPORT_FILE, resultAt } from "../extract/output-folder.ts";
+import { REPORT_FILE } from "../extract/output-folder.ts";
+import { resultAt } from "../result-file.ts";
 import { complain } from "../terminal.ts";
 import { REVIEW_FOLDER } from "./folder-review.ts";
 

@@ -20,8 +20,7 @@ import { writeWhole } from "@unchart/storage";
 import { configurationOf } from "../configuration.ts";
 import { interruptible } from "../interruptible.ts";
 import { DATA_FOLDER } from "../review/folder-review.ts";
-import { complain, counted, printable } from "../terminal.ts";
-import { showStatus } from "./status-line.ts";
+import { complain, counted, printable, showStatus } from "../terminal.ts";
 
 interface Flags extends Options {
   out: string;

@@ -1,6 +1,5 @@
 import { generateSet, type Recipe } from "@unchart/sets/generate";
-import { counted, printable } from "../terminal.ts";
-import { showStatus } from "./status-line.ts";
+import { counted, printable, showStatus } from "../terminal.ts";
 
 export async function generate(folder: string, recipe: Recipe): Promise<void> {
   await generateSet(folder, recipe, (done) => showStatus(`${done} of ${recipe.count}`)).finally(() => showStatus(""));

@@ -1,4 +1,4 @@
-// npm run bench -- review [CHARTS]: how long the page takes to open a batch of 100,000 finished charts.
+// review [CHARTS]: how long the page takes to open a batch of 100,000 finished charts.
 // Needs redis-server and Chromium on PATH.
 import { readFile, writeFile } from "node:fs/promises";
 import { loadavg } from "node:os";
@@ -7,10 +7,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Client, Reviewer } from "@unchart/client";
 import { sum } from "@unchart/table";
 import { PDFDocument } from "pdf-lib";
-import pidusage from "pidusage";
 import type { Browser } from "playwright-core";
 import { type System, withSystem } from "../rig/system.ts";
 import { spread, timed } from "../rig/timing.ts";
+import { usageOf } from "../rig/usage.ts";
 import { launchChromium } from "./browser.ts";
 
 const CHARTS = Number(process.argv[2] ?? 100_000);
@@ -34,9 +34,9 @@ async function finished(client: Client, source: string, copies: number): Promise
 async function cpuOf(browser: Browser, system: System): Promise<number> {
   const session = await browser.newBrowserCDPSession();
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-  const servers = [system.all("api")[0]!.program, system.redisServer].map(({ pid }) => pidusage(pid));
+  const servers = [system.all("api")[0]!.program, system.redisServer].map(({ pid }) => usageOf(pid));
   return (
-    1000 * sum(processInfo.map(({ cpuTime }) => cpuTime)) + sum((await Promise.all(servers)).map(({ ctime }) => ctime))
+    1000 * sum(processInfo.map(({ cpuTime }) => cpuTime)) + sum((await Promise.all(servers)).map(({ cpuMs }) => cpuMs))
   );
 }
 
@@ -91,5 +91,5 @@ await withSystem({ flags: ["--processes=1"] }, async (system) => {
   console.log(`50 charts of the queue, at any depth: ${spread(lists.map(([, ms]) => ms))}`);
   const draws = await rounds(() => timed(() => large.startAudit(300)));
   console.log(`drawing an audit of 300 cells: ${spread(draws.map(([, ms]) => ms))}`);
-}).finally(() => pidusage.clear());
+});
 console.log(`load average: ${loadavg()[0]!.toFixed(1)}`);

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { Readable } from "node:stream";
-import { hasTable, tableOf, toCsv } from "@unchart/table";
+import { figureSuffix, hasTable, tableOf, toCsv } from "@unchart/table";
 import { ZipFile } from "yazl";
 import { withoutExtension } from "../sources.ts";
 import { type Exported, exportIdOf } from "./rows.ts";
@@ -10,8 +10,7 @@ function nameOf({ inputId, result: { origin } }: Exported): string {
   const stem = withoutExtension(posix.basename(origin.file))
     .replace(/[^\p{L}\p{N}_-]+/gu, "_")
     .slice(0, 48);
-  const place = origin.whole ? "" : `.p${origin.page}.f${origin.figure}`;
-  return `${stem || "chart"}${place}.${exportIdOf(inputId, origin)}.csv`;
+  return `${stem || "chart"}${figureSuffix(origin)}.${exportIdOf(inputId, origin)}.csv`;
 }
 
 /** Resolves when the zip reaches the entry, so that tables are made no faster than they are read. */

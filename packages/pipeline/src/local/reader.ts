@@ -9,7 +9,7 @@ import pMap, { pMapIterable } from "p-map";
 import { type Failure, failureOf, raise, stopsEverything, UnchartError } from "../failure.ts";
 import { intakeFields } from "../fields/intake.ts";
 import { type FieldsRequest, planFields } from "../fields/request.ts";
-import { hashFile, recipeOf } from "../identity.ts";
+import { hashFile } from "../identity.ts";
 import type { Pool } from "../intake/pool.ts";
 import { localCaller } from "../money/caller.ts";
 import { type Configuration, requireKey } from "../settings.ts";
@@ -17,7 +17,7 @@ import { type Source, type SourceName, sourcesIn, type Walk } from "../sources.t
 import { noChartResult } from "../steps/aggregate.ts";
 import { type Contents, type FoundFigure, type Intake, intakeDocument, loneFigure } from "../steps/intake.ts";
 import { type Caller, createSampler, type Drawn } from "../steps/sample.ts";
-import { chartIdOf, type Plan, taskOf } from "../task.ts";
+import { chartIdOf, type Plan, planOf, taskOf } from "../task.ts";
 import { type Driver, readTask } from "./tasks.ts";
 
 /** What became of one input file. */
@@ -51,6 +51,11 @@ type Read = (source: DocumentSource, fail: Fail) => Promise<Findings>;
 // How many finished files may wait behind a slow one, since reports keep the inputs' order.
 const REPORTS_AHEAD = 256;
 
+/** Enough to keep the intake processes and the model's calls busy. */
+export function filesAtOnce({ settings, resources }: Configuration): number {
+  return resources.processes * 2 + (settings.models.length > 0 ? resources.concurrency : 0);
+}
+
 /** The driver that needs no Redis. */
 export class Reader {
   readonly scratch: string;
@@ -66,7 +71,7 @@ export class Reader {
     requireKey(configuration);
     this.#configuration = configuration;
     this.#options = options;
-    this.#plan = { settings: configuration.settings, recipe: recipeOf(configuration) };
+    this.#plan = planOf(configuration);
     this.scratch = mkdtempSync(join(tmpdir(), "unchart-"));
     this.storage = folderStorage(options.data ?? this.scratch);
     const signal = AbortSignal.any([this.#closing.signal, ...(options.signal ? [options.signal] : [])]);
@@ -170,8 +175,7 @@ export class Reader {
   }
 
   #reportOnAll(inputs: readonly string[], isOwn: Walk["isOwn"], read: Read): AsyncIterable<Report> {
-    const { settings, resources } = this.#configuration;
-    const concurrency = resources.processes * 2 + (settings.models.length > 0 ? resources.concurrency : 0);
+    const concurrency = filesAtOnce(this.#configuration);
     const sources = sourcesIn(inputs, { scratch: this.scratch, isOwn });
     return pMapIterable(sources, (source) => this.#report(source, read), {
       concurrency,

@@ -1,10 +1,10 @@
 import pMap from "p-map";
 import { type Failure, failureOf } from "../failure.ts";
-import { hashFile, recipeOf } from "../identity.ts";
+import { hashFile } from "../identity.ts";
 import type { Configuration } from "../settings.ts";
 import type { Source } from "../sources.ts";
 import { type Intake, intakeDocument } from "../steps/intake.ts";
-import { taskOf } from "../task.ts";
+import { planOf, taskOf } from "../task.ts";
 import { type Estimate, estimateOf, type Forecast, forecastOf } from "./estimate.ts";
 
 export interface Survey {
@@ -22,7 +22,7 @@ export async function surveyFiles(
   intake: Omit<Intake, "measure">,
 ): Promise<Survey> {
   const { settings, resources } = configuration;
-  const plan = { settings, recipe: recipeOf(configuration) };
+  const plan = planOf(configuration);
   const survey: Omit<Survey, "estimate"> = { files: 0, pages: 0, charts: 0, failures: [] };
   const total: Forecast = {};
   const seen = new Set<string>();

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import {
   type Configuration,
   failureOf,
+  filesAtOnce,
   localCaller,
   Reader,
   type ReaderOptions,
@@ -68,8 +69,8 @@ export async function* readInWays(
   const caller = localCaller(resources);
   for (const way of ways) {
     // A sample drawn ahead and cut short would be paid for and not kept.
-    const own = { ...settings, ...WAYS[way], lookahead: 0 };
-    const reader = new Reader({ settings: own, resources }, { ...options, caller });
+    const own = { settings: { ...settings, ...WAYS[way], lookahead: 0 }, resources };
+    const reader = new Reader(own, { ...options, caller });
     let done = 0;
     const read = async ({ picture }: KnownChart): Promise<Reading> => {
       try {
@@ -82,8 +83,7 @@ export async function* readInWays(
         onChart?.(way, ++done);
       }
     };
-    const concurrency = resources.processes * 2 + (own.models.length > 0 ? resources.concurrency : 0);
-    yield [way, await pMap(charts, read, { concurrency }).finally(() => reader.close())];
+    yield [way, await pMap(charts, read, { concurrency: filesAtOnce(own) }).finally(() => reader.close())];
   }
 }
 
