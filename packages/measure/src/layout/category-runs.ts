@@ -93,7 +93,9 @@ export async function rowUnder(
   if (merit > 0.9) return run;
   // Labels that are short, crowd or touch leave no lines to go by, so the whole band is tried as turned text.
   const cells = band.length >= 4 ? await likeliestCells(page, band) : [];
-  const turned = cells.length >= (run ? 3 : 2) ? await readRow(page, { cells, wrapped: () => cells }) : undefined;
+  const isSpread = widthOf(unionOf(cells.flat().map(({ box }) => box))) >= 0.3 * (right - left);
+  const turned =
+    isSpread && cells.length >= (run ? 3 : 2) ? await readRow(page, { cells, wrapped: () => cells }) : undefined;
   const isWordy = turned && (turned.numbers || median(turned.labels.map(({ text }) => text.length)) >= 2);
   if (isWordy && meritOf(turned, band) > Math.max(merit, 0.7)) return turned;
   const lone = rows.find((row) => row.cells.length === 1);
