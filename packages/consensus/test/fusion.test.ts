@@ -291,3 +291,11 @@ test("an interval holds its value at any magnitude", () => {
     { seed: 3 },
   );
 });
+
+test("one outvoted sample does not lift a doubt", () => {
+  const coarse = map((value, row) => Math.round(value) + (row % 2 ? 1 : -1));
+  const withThird = (value) => reply(YEARS, { ...coarse, Kenya: coarse.Kenya.with(2, value) });
+  const { cells, used } = read([48.5, 48.5, 40].map(withThird), measured(YEARS, TRUTH, {}, doubting(2, 40)));
+  expect(used).toHaveLength(3);
+  expect(cells.find(({ row, column }) => row === "2017" && column === "Kenya").trusted).toBe(false);
+});

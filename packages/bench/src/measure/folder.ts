@@ -9,6 +9,7 @@ import type { Ocr } from "@unchart/ocr";
 import { configure } from "@unchart/pipeline";
 import { readSheet, scoreTable, sheetOfResult, type TrustCounts, trustOver } from "@unchart/sets/score";
 import { type Measurement, median, toCsv } from "@unchart/table";
+import { ownCpuMs } from "../rig/timing.ts";
 
 const USAGE = "usage: FOLDER OUT_FOLDER [--only REGEX] [--overlays]";
 
@@ -19,8 +20,7 @@ interface Run {
 }
 
 function cpuSeconds(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1e6;
+  return ownCpuMs() / 1000;
 }
 
 async function trustIn(measurement: Measurement, truth: string): Promise<TrustCounts | undefined> {

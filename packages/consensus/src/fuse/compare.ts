@@ -24,7 +24,7 @@ export interface Comparison {
   grain: number;
   /** What the length of the cell's axis is worth. */
   size: number;
-  /** From the point to the nearest vote, as a share of `size`. Infinite unless both sides have the cell. */
+  /** How near to the point half the votes lie, as a share of `size`. Infinite unless both sides have the cell. */
   gap: number;
   /** The samples have the row and the series, and none gives a value. */
   isLeftBlank: boolean;
@@ -64,6 +64,11 @@ function precisionOf(cells: readonly Comparison[]): Pick<Overview, "usualGap" | 
   return { usualGap, modelError: Math.sqrt(Math.max(both ** 2 - pixels ** 2, (both / 2) ** 2)) };
 }
 
+function reachOfHalf(votes: readonly number[], value: number): number {
+  const distances = votes.map((vote) => Math.abs(vote - value)).sort((a, b) => a - b);
+  return distances[(votes.length - 1) >> 1] ?? Infinity;
+}
+
 export function compare({ measurement, grid, points, ensemble }: Panel, minSupport: number): Overview {
   const medians = mediansOf(ensemble, minSupport);
   const axisOf = (column: number): number => measurement.table.series[column]?.axis ?? 0;
@@ -76,14 +81,13 @@ export function compare({ measurement, grid, points, ensemble }: Panel, minSuppo
     return series.map((votes, row): Comparison => {
       const [point, said] = [points[column]?.[row], medians[column]![row]!];
       const size = isLog ? Math.min(axisSize, LOG_SPAN * Math.abs(point?.value ?? said)) || axisSize : axisSize;
-      const nearest = point ? Math.min(...votes.map((vote) => Math.abs(vote - point.value))) : Infinity;
       return {
         point,
         votes,
         said,
         grain,
         size,
-        gap: nearest / size,
+        gap: point ? reachOfHalf(votes, point.value) / size : Infinity,
         isLeftBlank: isListed && votes.length === 0 && ensemble.rows[row]!.spellings.length > 0,
       };
     });
