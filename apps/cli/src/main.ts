@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { forkAhead } from "@unchart/pipeline/fork";
 import { Argument, Command, CommanderError } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { addBatchCommands } from "./batches/commands.ts";
@@ -40,6 +41,7 @@ withBudgetOptions(
       .option("--estimate", "only find the charts, and give a range for cost and time"),
   ),
 ).action(async (inputs, flags) => {
+  forkAhead();
   process.exitCode = await (await import("./extract/command.ts")).extract(inputs, flags);
 });
 
@@ -63,6 +65,7 @@ withBudgetOptions(
       .addOption(option("--data <dir>", "keep text and replies there for later runs (default: in --out)")),
   ),
 ).action(async (inputs, flags) => {
+  forkAhead();
   process.exitCode = await (await import("./fields/command.ts")).fields(inputs, flags);
 });
 

@@ -1,12 +1,11 @@
-import { type ChildProcess, fork } from "node:child_process";
-import { fileURLToPath } from "node:url";
+import type { ChildProcess } from "node:child_process";
 import pidusage from "pidusage";
 import { type Failure, raise } from "../failure.ts";
 import type { Resources } from "../settings.ts";
+import { forkIntake } from "./fork.ts";
 import type { Operations, Response } from "./protocol.ts";
 
 const MEMORY_CHECK_MS = 250;
-const ENTRY = fileURLToPath(new URL("./intake-process.js", import.meta.url));
 
 export type Caps = Pick<Resources, "pageTimeout" | "pageMemory">;
 
@@ -20,24 +19,12 @@ export class Child {
 
   constructor(caps: Caps) {
     this.#caps = caps;
-    // Code that decodes strangers' files has no use for keys.
-    const env = Object.fromEntries(
-      Object.entries(process.env).filter(([name]) => !/KEY|SECRET|TOKEN|PASSWORD|REDIS/i.test(name)),
-    );
-    this.#process = fork(ENTRY, {
-      serialization: "advanced",
-      execArgv: [],
-      env,
-      stdio: ["ignore", "ignore", "inherit", "ipc"],
-    });
+    this.#process = forkIntake();
     this.#process.on("message", (response: Response) => this.#settle?.(response));
     this.#process.on("error", ({ message }) => this.kill({ code: "internal", message }));
     this.#process.on("exit", (status, signal) =>
       this.kill({ code: "crashed", message: `the decoding process died (${signal ?? `status ${status}`})` }),
     );
-    // A request's own timer keeps the program alive, so an idle child need not.
-    this.#process.unref();
-    this.#process.channel?.unref();
   }
 
   get alive(): boolean {
