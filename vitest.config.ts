@@ -4,7 +4,8 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["{apps,packages}/*/test/**/*.test.ts", "test/**/*.test.ts"],
-    maxWorkers: Math.max(2, availableParallelism() - 1),
+    // Tests of real processes spend much of their time waiting.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

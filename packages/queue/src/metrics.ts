@@ -45,12 +45,16 @@ export class Metrics {
     for (const status of ["failed", "cancelled"]) this.#charts.inc({ status, stop: "none" }, 0);
     for (const status of INPUT_ENDINGS) this.#inputs.inc({ status }, 0);
     for (const trusted of ["true", "false"]) this.#cells.inc({ trusted }, 0);
-    for (const stage of STAGES) this.stalls.inc({ stage }, 0);
+    for (const stage of STAGES) {
+      this.stalls.inc({ stage }, 0);
+      this.stageSeconds.zero({ stage });
+    }
     for (const code of ["redis-full", "redis-unreachable", "storage-unreachable", "internal"])
       this.refusals.inc({ code }, 0);
     this.#failures.inc({ code: "internal" }, 0);
     for (const model of models) {
       for (const outcome of ["table", "cancelled", "error"]) this.samples.inc({ model, outcome }, 0);
+      this.callSeconds.zero({ model, outcome: "answered" });
       this.#countUsage(model, { inputTokens: 0, outputTokens: 0 });
     }
   }
