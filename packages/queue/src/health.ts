@@ -4,8 +4,7 @@ import type { Redis } from "ioredis";
 import { LRUCache } from "lru-cache";
 import pTimeout from "p-timeout";
 import type { Logger } from "pino";
-import { PREFIX } from "./redis.ts";
-import { type RedisState, redisState } from "./redis-state.ts";
+import { probeRedis, type RedisState, redisState } from "./redis-state.ts";
 
 const FRESH_MS = 250;
 const SLOWEST_WRITE_MS = 10_000;
@@ -32,7 +31,7 @@ export class Health {
   constructor(redis: Redis, storage: Storage, log: Logger) {
     this.#log = log;
     this.#writes = {
-      redis: () => redis.set(`${PREFIX}:probe`, 1, "PX", SLOWEST_WRITE_MS),
+      redis: () => probeRedis(redis),
       storage: () => storage.put("health/probe", ""),
     };
     this.redisState = shared(() => redisState(redis));

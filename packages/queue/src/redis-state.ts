@@ -1,4 +1,5 @@
 import type { Redis } from "ioredis";
+import { PREFIX } from "./redis.ts";
 
 /** A full Redis cannot hand out jobs, so it never drains. The rest is left for the work under way. */
 const FULLEST_SHARE = 0.8;
@@ -32,4 +33,9 @@ export async function redisState(redis: Redis): Promise<RedisState> {
   }
   const version = info.valkey_version ?? info.redis_version ?? "";
   return { version, memoryShare, isNearlyFull: memoryShare >= FULLEST_SHARE, risks };
+}
+
+/** Throws if Redis refuses a write. */
+export async function probeRedis(redis: Redis): Promise<void> {
+  await redis.set(`${PREFIX}:probe`, 1, "EX", 1);
 }

@@ -1,4 +1,4 @@
-import { connectRedis, PREFIX, redisState } from "@unchart/queue";
+import { connectRedis, probeRedis, redisState } from "@unchart/queue";
 import type { Redis } from "ioredis";
 import { ownRedisUrl, redisProgram } from "../serve/own-redis.ts";
 import type { Finding } from "./finding.ts";
@@ -18,7 +18,7 @@ async function examine(redis: Redis): Promise<Finding[]> {
       text: `${memory}, so new work is refused`,
       remedy: "raise maxmemory, or delete old batches",
     });
-  else await redis.set(`${PREFIX}:probe`, 1, "EX", 1);
+  else await probeRedis(redis);
   return findings.length > 0 ? findings : [{ subject, text: `version ${version}, persistent, ${memory}` }];
 }
 
