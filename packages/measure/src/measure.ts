@@ -10,6 +10,7 @@ import {
 import { valueAxesOf, xAxisOf } from "./axes.ts";
 import { cellsOf } from "./cells.ts";
 import { chooseReading } from "./choose.ts";
+import { withCrowdedYears } from "./crowded-years.ts";
 import { frameOf } from "./frame.ts";
 import type { Choice } from "./judge.ts";
 import { readScene } from "./layout/read-scene.ts";
@@ -46,7 +47,7 @@ export async function measure({ raster, words, paths, axes = {} }: FigureToMeasu
 
 export function measureScene(asFound: Scene, paths?: readonly VectorPath[]): Measurement {
   const seen = unveil(asFound);
-  const { scene, choice } = paths ? chooseExactly(seen, paths) : { scene: seen, choice: chooseReading(seen) };
+  const { scene, choice } = paths ? chooseExactly(seen, paths) : chooseFromPixels(seen);
   if (choice && choice.fit >= LEAST_FIT) return measureChoice(scene, choice);
   const hasScale = Object.values(scene.axes).some(({ scale }) => scale);
   return unread(
@@ -55,6 +56,12 @@ export function measureScene(asFound: Scene, paths?: readonly VectorPath[]): Mea
       ? "the marks are of no kind that can be measured"
       : "no chart was found: there is neither a value axis nor a pie",
   );
+}
+
+function chooseFromPixels(seen: Scene): { scene: Scene; choice?: Choice } {
+  const choice = chooseReading(seen);
+  const mended = choice && withCrowdedYears(seen, choice.reading);
+  return mended ? { scene: mended, choice: chooseReading(mended) } : { scene: seen, choice };
 }
 
 function measureChoice(scene: Scene, choice: Choice): Measurement {

@@ -8,7 +8,7 @@ export interface Tick {
   /** Along the axis: the tick mark or grid line if there is one, else the label's anchor. */
   pixel: number;
   box: Box;
-  /** True when the label may well be misspelt. Never on an axis with a scale, which vouches for its labels. */
+  /** True when the label may well be misspelt. A scale vouches for the labels that it was fitted to. */
   isUnsure?: boolean;
 }
 

@@ -29,8 +29,10 @@ async function scaledRun(page: Page, cells: Cells, upright: boolean): Promise<Ru
   const numbers = await numbersOf(page, labels, slack);
   if (!numbers) return undefined;
   const { inliers } = numbers;
-  const kept = trimStrays(labels, numbers, slack);
-
+  // A title may stand one step above an upright axis's labels.
+  const isTitle = (label: TickLabel): boolean =>
+    upright && label === labels[0] && label.confidence > 0.9 && /^\p{L}{4}/u.test(label.text);
+  const kept = trimStrays(labels, numbers, slack).filter((label) => !isTitle(label) || numbers.dateUnit);
   const isAgreed =
     inliers.length >= 3 ? inliers.length >= 0.5 * kept.length && isStepped(numbers) : isPair(page, run, numbers);
   return isAgreed ? { upright, labels: kept, numbers } : undefined;

@@ -1,5 +1,5 @@
 import { extentOf, type Glyph, gapY, glyphOf, isShape, type Line, lineOf, splitLine, turned } from "@unchart/ocr";
-import { centreOf, heightOf, sum, unionOf, widthOf } from "@unchart/table";
+import { centreOf, heightOf, median, sum, unionOf, widthOf } from "@unchart/table";
 import { evenlySpaced, mergeSpans, type Span, unevenness } from "./lattice.ts";
 import { looksLikeText, type Page } from "./page.ts";
 import type { Cells } from "./rows.ts";
@@ -74,7 +74,13 @@ export function turnedCells(page: Page, glyphs: readonly Glyph[], angle: number,
   const areCrowded = spans.filter(([from], i) => i > 0 && from - spans[i - 1]![1] < 0).length > 0.3 * spans.length;
   const groups = areCrowded ? undefined : evenlySpaced(spans, 1.5 + 0.3 * height, 0.5 * height);
   const cells = groups?.map(([from, to]) => lines.filter(({ extent }) => extent.top >= from && extent.bottom <= to));
-  return (cells ?? lines.map((line) => [line])).sort((a, b) => placeOf(a, false) - placeOf(b, false));
+  // The second line of a slanted label starts lower than the first.
+  const usualTop = median(lines.map(({ box }) => box.top));
+  const flush = lines.filter(({ box }) => Math.abs(box.top - usualTop) < 0.3 * height);
+  const areFlush = Math.abs(angle) < 75 && flush.length > 0.85 * lines.length;
+  return (cells && !areFlush ? cells : lines.map((line) => [line])).sort(
+    (a, b) => placeOf(a, false) - placeOf(b, false),
+  );
 }
 
 const USUAL_ANGLES = [90, 45, 30, 60, -45, -30, -60];

@@ -34,6 +34,8 @@ function isText({ text, confidence, line }: Label, textHeight: number): boolean 
     return /\d/.test(text) && isDigitSized && confidence > 0.9 && line.glyphs[0]!.xs.length < 0.8 * areaOf(line.box);
   }
   if (/[-—.·]{3}/.test(text) && telling.length < 3) return false;
+  // A long string of crosses and dashes is a line with its markers.
+  if ((text.match(/[xX*+]/g)?.length ?? 0) > Math.max(3, telling.replaceAll("1", "").length)) return false;
   if (/^0(?:\.0+)?%$|^0\.0+$/.test(text)) return confidence > 0.8;
   return telling.length > 0 && confidence >= (telling.length >= 4 ? 0.7 : 0.85);
 }
