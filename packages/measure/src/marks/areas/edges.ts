@@ -8,7 +8,6 @@ const TOLERANCE = 22;
 const FAINTEST_EDGE = 3;
 /** A series that the legend lacks is likelier to be a mix of those that it has. */
 const COST_OF_A_STRANGER = 4;
-const NEAR_TIE = 2;
 
 export function columnOf(ground: Ground, x: number): Profile {
   return columnOn(ground, x, ground.levels + ground.canvas.rule);
@@ -69,10 +68,10 @@ function outlineIn(
   profile: Profile,
   from: number,
   to: number,
-  ink: Colour | undefined,
+  ink: Colour,
   shades: readonly Shade[],
 ): number | undefined {
-  if (!ink || shades.some(({ colour }) => distance(colour, ink) < TOLERANCE)) return undefined;
+  if (shades.some(({ colour }) => distance(colour, ink) < TOLERANCE)) return undefined;
   const isPure = (colour: Colour, step: number): boolean =>
     step >= from && step < to && distance(colour, ink) < 2 * TOLERANCE;
   const [first, last] = [profile.findIndex(isPure), profile.findLastIndex(isPure)];
@@ -107,29 +106,27 @@ export function edgesIn(ground: Ground, x: number, { series, shades }: Shading):
     );
     const height = middleOf(seamBetween(profile, before.piece, next ?? after.piece));
     const isShared = (ended & (ended - 1)) !== 0;
-    for (const [each, { ink }] of series.entries()) {
+    for (const [each, { wash }] of series.entries()) {
       if (ended & (1 << each))
-        edges[each] = (isShared && outlineIn(profile, before.piece.to, after.piece.from, ink, shades)) || height;
+        edges[each] = (isShared && outlineIn(profile, before.piece.to, after.piece.from, wash.ink, shades)) || height;
     }
   });
   // A series too low to show a fill may still show its outline, which can reach below the baseline.
   const foot = walk(raster, [x, yAt(ground, 0.5 - rule)], [0, ground.direction], path[0]!.piece.from + rule + 1);
-  for (const [each, { ink }] of series.entries()) {
+  for (const [each, { wash }] of series.entries()) {
     if (path[0]!.shade.unended & (1 << each) || foot.length > 4 * rule + 2) continue;
-    edges[each] = Math.max(0, (outlineIn(foot, 1, foot.length - 1, ink, shades) ?? 0) - rule);
+    edges[each] = Math.max(0, (outlineIn(foot, 1, foot.length - 1, wash.ink, shades) ?? 0) - rule);
   }
   return edges;
 }
 
-/** The shadings under which these columns make sense, the best first. The stack wins unless another is clearly better. */
-export function likelyShadings(shadings: readonly Shading[], columns: readonly Piece[][]): Shading[] {
+/** What each shading costs: how badly it accounts for these columns. The stack wins unless another is clearly better. */
+export function costsOf(shadings: readonly Shading[], columns: readonly Piece[][]): number[] {
   const weightOf = (piece: Piece): number => Math.sqrt(piece.to - piece.from);
   const whole = sum(columns.flat().map(weightOf));
-  const costs = shadings.map(({ series, shades, misfit }, index) => {
+  return shadings.map(({ series, shades, misfit }, index) => {
     const explained = sum(columns.flatMap((pieces) => shadePieces(pieces, shades).map(({ piece }) => weightOf(piece))));
     const strangeness = COST_OF_A_STRANGER * series.filter(({ name }) => !name).length;
     return (1 - explained / whole) * 2 * TOLERANCE + strangeness + (index === 0 ? 0.7 * misfit : misfit + 1);
   });
-  const costOf = (shading: Shading): number => costs[shadings.indexOf(shading)]!;
-  return shadings.filter((each) => costOf(each) < Math.min(...costs) + NEAR_TIE).sort((a, b) => costOf(a) - costOf(b));
 }

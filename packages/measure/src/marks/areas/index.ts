@@ -6,11 +6,13 @@ import { type Piece, piecesOf } from "../../pixels/profile.ts";
 import type { Mark, Reading, Track } from "../../reading.ts";
 import type { Scene } from "../../scene.ts";
 import { gapsOf, stepsOf } from "../../stations.ts";
-import { canvasOf } from "../canvas.ts";
-import { baselinesOf, EDGE_ERROR, type Ground, groundsOf, yAt } from "../ground.ts";
+import { type Canvas, canvasOf } from "../canvas.ts";
+import { type Baseline, baselinesOf, EDGE_ERROR, type Ground, groundsOf, heightAt, yAt } from "../ground.ts";
 import { withStrayNames } from "../stray-names.ts";
-import { columnOf, edgesIn, likelyShadings } from "./edges.ts";
+import { columnOf, edgesIn } from "./edges.ts";
 import { pilingOf } from "./piling.ts";
+import { likelyRenderings, type Rendering } from "./renderings.ts";
+import { repaintEdges } from "./repaint.ts";
 import { type Shading, shadingsOf } from "./shades.ts";
 import { type Vertex, verticesOf } from "./vertices.ts";
 
@@ -21,6 +23,7 @@ const LEAST_CONTRAST = 14;
 const LEAST_HEIGHT = 0.3;
 const MOST_SPREAD = 1.5;
 const MOST_MISFIT = 15;
+const SEEM_TO_OVERLAP = "the areas seem to overlap, but may be stacked";
 
 /** The vertices of each series on one side of the baseline. */
 interface Side {
@@ -29,8 +32,7 @@ interface Side {
 }
 
 /** The areas' edges under one shading. */
-interface Outline {
-  shading: Shading;
+interface Outline extends Rendering {
   stations: Reading["stations"];
   sides: Side[];
 }
@@ -40,7 +42,8 @@ export function readAreas(scene: Scene): Reading[] {
   if (!axis || valueAxesOf(scene, false).length === 0) return [];
   const canvas = canvasOf(scene, false);
   const baseline = baselinesOf(scene, canvas)[0]!;
-  const samples = groundsOf(canvas, baseline).map((ground) => ({ ground, columns: sampleFills(ground) }));
+  const ticks = axis.ticks.map(({ pixel }) => pixel);
+  const samples = groundsOf(canvas, baseline).map((ground) => ({ ground, columns: sampleFills(ground, ticks) }));
   const isFilled = Array.from({ length: SAMPLED_COLUMNS }, (_, n) =>
     samples.some(({ columns }) => columns[n]!.length > 0),
   );
@@ -48,20 +51,30 @@ export function readAreas(scene: Scene): Reading[] {
   const steps = stepsOf(axis, canvas.plot.left - canvas.rule, canvas.plot.right + canvas.rule);
   if (steps.length < 2) return [];
   const fills = samples.flatMap(({ columns }) => columns);
-  const shadings = likelyShadings(shadingsOf(scene, fills), fills);
   const grounds = samples.filter(({ columns }) => columns.some(({ length }) => length > 0)).map(({ ground }) => ground);
-  const first = outlineOf(grounds, shadings[0]!, steps);
+  const renderings = likelyRenderings(
+    shadingsOf(scene, fills),
+    fills,
+    grounds,
+    stepsWithin(steps, canvas, isFilled),
+    baseline,
+  );
+  const first = outlineOf(grounds, renderings[0]!, steps, baseline);
   if (!first) return [];
   const piling = pilingOf(first.sides[0]!.vertices);
-  const stack = piling === "stacked" ? shadings.slice(1).find(({ stacked }) => stacked) : undefined;
-  const outline = (stack && outlineOf(grounds, stack, steps)) ?? first;
+  const stack = piling === "stacked" && !first.shading.stacked && renderings.find(({ shading }) => shading.stacked);
+  const outline = (stack && outlineOf(grounds, stack, steps, baseline)) || first;
   // Opaque areas that overlap are painted in the legend's order, so the last is in front and shows lowest.
   const isLastLowest = scene.legend.length > 1 && outline.shading.series[0]?.name === scene.legend.at(-1)!.name;
   const mayOverlap = piling !== "stacked" && isLastLowest;
-  const tracks = tracksOf(outline).map((track) => ({
-    ...track,
-    marks: track.marks.map((mark) => withPiling(mark, piling === "overlapping", mayOverlap)),
-  }));
+  // Lines with a tint under them are as often apart as stacked, and their heights are at least what the chart shows.
+  const areLines = outline.painting?.brush.coats.every(({ line, opacity }) => line > 0.5 && opacity < 0.8);
+  const tracks =
+    mayOverlap && areLines && outline.shading.stacked
+      ? tracksOf({ ...outline, shading: { ...outline.shading, stacked: false } }, (mark, series) =>
+          series > 0 ? { ...mark, doubt: SEEM_TO_OVERLAP } : mark,
+        )
+      : tracksOf(outline, (mark) => withPiling(mark, piling === "overlapping", mayOverlap));
   return [
     {
       horizontal: false,
@@ -69,10 +82,18 @@ export function readAreas(scene: Scene): Reading[] {
       rows: axis.scale ? "steps" : "marks",
       stations: outline.stations,
       tracks: withStrayNames(scene, tracks),
-      zero: baseline.isZero ? baseline.y : undefined,
+      zero: baseline.isZero ? outline.sides[0]!.ground.origin : undefined,
       drawn: drawAreas(outline),
     },
   ];
+}
+
+/** Where the steps lie between the first and the last of the sampled columns that are filled. */
+function stepsWithin(steps: Reading["stations"], { plot }: Canvas, isFilled: readonly boolean[]): number[] {
+  const [from, to] = [isFilled.indexOf(true) - 0.5, isFilled.lastIndexOf(true) + 1.5].map(
+    (column) => plot.left + (column * (plot.right - plot.left)) / SAMPLED_COLUMNS,
+  );
+  return steps.map(({ pixel }) => pixel).filter((pixel) => pixel >= from! && pixel <= to!);
 }
 
 /** Bars leave gaps between the filled columns, while an area runs on for most of the way or for a long stretch. */
@@ -82,7 +103,12 @@ function isUnbroken(isFilled: readonly boolean[]): boolean {
   return hasLongRun || (span.length >= SAMPLED_COLUMNS / 4 && span.filter(Boolean).length >= 0.9 * span.length);
 }
 
-function outlineOf(grounds: readonly Ground[], shading: Shading, steps: Reading["stations"]): Outline | undefined {
+function outlineOf(
+  grounds: readonly Ground[],
+  { shading, painting }: Rendering,
+  steps: Reading["stations"],
+  baseline: Baseline,
+): Outline | undefined {
   const { raster, rule } = grounds[0]!.canvas;
   const pitch = median(gapsOf(steps.map(({ pixel }) => pixel)));
   const stride = Math.max(1, Math.round(pitch / COLUMNS_A_STEP));
@@ -94,35 +120,44 @@ function outlineOf(grounds: readonly Ground[], shading: Shading, steps: Reading[
   const stations = steps.filter(({ pixel }) => pixel > first - slack && pixel < last + slack);
   if (stations.length < 2) return undefined;
   const pixels = stations.map(({ pixel }) => pixel);
-  const sides = grounds.map((ground, side) => ({
-    ground,
-    vertices: edges[side]!.map((edge) => verticesOf(edge, pixels)),
-  }));
-  return { shading, stations, sides };
+  if (painting) repaintEdges(grounds[0]!, shading, painting.brush, pixels, edges[0]!);
+  const sides = grounds.map((ground, side) => {
+    const floor = painting?.brush.floor ?? heightAt(ground, baseline.y);
+    const aboveFloor = (height: number): number => height && Math.max(0, height - floor);
+    return {
+      ground: { ...ground, origin: yAt(ground, floor) },
+      vertices: edges[side]!.map((edge) => verticesOf(edge.map(aboveFloor), pixels)),
+    };
+  });
+  return { shading, painting, stations, sides };
 }
 
-function tracksOf({ shading, stations, sides }: Outline): Track[] {
+function tracksOf({ shading, stations, sides }: Outline, doubted: (mark: Mark, series: number) => Mark): Track[] {
   return shading.series.map(({ name, colour }, index) => ({
     name,
     colour,
     kind: "area",
-    marks: stations.flatMap(({ pixel }, station) => markOf(sides, shading, index, station, pixel) ?? []),
+    marks: stations
+      .flatMap(({ pixel }, station) => markOf(sides, shading, index, station, pixel) ?? [])
+      .map((mark) => doubted(mark, index)),
   }));
 }
 
 /** Reads a mark that is coloured like a part of a stack from the baseline, or doubts it, if the areas may overlap. */
 function withPiling(mark: Mark, overlaps: boolean, mayOverlap: boolean): Mark {
   if (mark.from === undefined) return mark;
-  if (overlaps) return { ...mark, from: undefined, doubt: "the areas seem to overlap, but may be stacked" };
+  if (overlaps) return { ...mark, from: undefined, doubt: SEEM_TO_OVERLAP };
   return mayOverlap ? { ...mark, doubt: "the areas seem to be stacked, but may overlap" } : mark;
 }
 
-/** The fills that rise from the baseline in evenly spaced columns. */
-function sampleFills(ground: Ground): Piece[][] {
+/** The fills that rise from the baseline in evenly spaced columns, which keep off the grid lines at `ticks`. */
+function sampleFills(ground: Ground, ticks: readonly number[]): Piece[][] {
   const { plot, rule, background } = ground.canvas;
   return Array.from({ length: SAMPLED_COLUMNS }, (_, n) => {
+    const x = plot.left + ((n + 0.5) * (plot.right - plot.left)) / SAMPLED_COLUMNS;
+    const tick = ticks.find((each) => Math.abs(each - x) < rule);
     const pieces = piecesOf(
-      columnOf(ground, plot.left + ((n + 0.5) * (plot.right - plot.left)) / SAMPLED_COLUMNS),
+      columnOf(ground, tick === undefined ? x : tick + Math.sign(SAMPLED_COLUMNS / 2 - n - 0.5) * (rule + 1)),
       rule + 2,
     );
     const sky = pieces.findIndex(({ colour }) => distance(colour, background) < LEAST_CONTRAST);

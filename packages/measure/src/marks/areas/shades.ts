@@ -14,8 +14,12 @@ export interface Shade {
 /** How the series' fills make the plot's colours. */
 export interface Shading {
   stacked: boolean;
-  /** `ink` is the colour at full strength, which an outline has. */
-  series: { name?: string; colour: Colour; ink?: Colour }[];
+  /** `colour` is the wash's on the bare ground, and `stroke` the strongest in the series' swatch. */
+  series: { name?: string; colour: Colour; wash: Wash; stroke?: Colour }[];
+  /** The series, first painted first. */
+  order: number[];
+  /** Whether a fill starts at the edge of the series painted before it, or at the baseline. */
+  isChained: boolean;
   shades: Shade[];
   /** How far the plot's colours lie from the shades, on average. */
   misfit: number;
@@ -32,6 +36,7 @@ const MOST_STACKED = 24;
 const WORST_MISFIT = 45;
 const EXACT_MISFIT = 2;
 const OPACITIES = Array.from({ length: 28 }, (_, step) => 1 - step / 30);
+const COARSE_OPACITIES = [OPACITIES[16], OPACITIES[21]];
 
 /** The colours of a swatch: its commonest, its strongest, and the one behind it. */
 function swatchColours({ raster }: Scene, { swatch }: LegendEntry): { fill: Colour; stroke: Colour; behind: Colour } {
@@ -81,12 +86,17 @@ const toPreviousEdge: Filling = (unended, order) => {
 };
 
 /** An ink as it is laid on. */
-interface Wash {
+export interface Wash {
   ink: Colour;
   opacity: number;
 }
 
 const laid = (under: Colour, { ink, opacity }: Wash): Colour => blend(under, ink, opacity);
+
+/** The wash of this opacity that shows as this colour. */
+export function washShowing(colour: Colour, opacity: number, background: Colour): Wash {
+  return { ink: blend(background, colour, 1 / opacity), opacity };
+}
 
 /** Every mix of washes that are laid on in the given order. */
 function mixesOf(background: Colour, washes: readonly Wash[], order: readonly number[], filling: Filling): Shade[] {
@@ -97,11 +107,13 @@ function mixesOf(background: Colour, washes: readonly Wash[], order: readonly nu
 }
 
 /** The washes that a swatch may stand for: it shows either the ink itself or the ink at the area's opacity. */
-function washesOf(scene: Scene, entry: LegendEntry): Wash[] {
-  const { fill, stroke, behind } = swatchColours(scene, entry);
-  return OPACITIES.flatMap((opacity) =>
+function washesOf({ fill, stroke, behind }: ReturnType<typeof swatchColours>): Wash[] {
+  const washes = OPACITIES.flatMap((opacity) =>
     [blend(behind, fill, 1 / opacity), fill, stroke].map((ink) => ({ ink, opacity })),
   );
+  // A swatch with a line across it shows both, and so the opacity.
+  const opacity = distance(fill, behind) / (distance(stroke, behind) || 1);
+  return [...washes, { ink: stroke, opacity: opacity < MOST_OVERLAID_OPACITY ? opacity : 0.5 }];
 }
 
 /** Picks one of each series' washes: first the same sort for all, then each by itself where that helps. */
@@ -116,23 +128,43 @@ function pickWashes(options: readonly Wash[][], misfitWith: (washes: Wash[]) => 
       options.map((each) => each[sort]!),
       0,
     );
-  for (let round = 0; round < 2 && best.misfit > EXACT_MISFIT; round++) {
-    for (const [series, each] of options.entries())
-      for (const wash of each) attempt(best.washes.with(series, wash), 0.2);
+  const pickEach = (): void => {
+    for (let round = 0; round < 2 && best.misfit > EXACT_MISFIT; round++) {
+      for (const [series, each] of options.entries())
+        for (const wash of each) attempt(best.washes.with(series, wash), 0.2);
+    }
+  };
+  pickEach();
+  if (best.misfit > 3 * EXACT_MISFIT && options.length <= 3) {
+    // Swatches may be of unlike sorts, and then no one change helps by itself.
+    const coarse = options.map((each) => each.filter(({ opacity }) => COARSE_OPACITIES.includes(opacity)));
+    const combinations = coarse.reduce<Wash[][]>(
+      (heads, each) => heads.flatMap((head) => each.map((wash) => [...head, wash])),
+      [[]],
+    );
+    const before = best;
+    for (const washes of combinations) attempt(washes, 0.2);
+    if (best !== before) pickEach();
   }
   return best.washes;
 }
 
-function stackOf(series: Shading["series"], patches: readonly Patch[], columns: readonly Piece[][]): Shading {
+function stackOf(
+  series: Shading["series"],
+  patches: readonly Patch[],
+  columns: readonly Piece[][],
+  background: Colour,
+): Shading {
   const keys = series.map(({ name = "", colour }) => ({ name, look: { colour, grain: 0 } }));
   const layers = layersOf(columns, keys).slice(0, MOST_STACKED);
   return {
     stacked: true,
-    series: layers.map(({ name, look }) => ({
-      name,
-      colour: look.colour,
-      ink: series.find((each) => each.name === name)?.ink,
-    })),
+    series: layers.map(({ name, look: { colour } }) => {
+      const keyed = series.find((each) => each.name === name);
+      return { name, colour, wash: washShowing(colour, keyed?.wash.opacity ?? 1, background), stroke: keyed?.stroke };
+    }),
+    order: layers.map((_, index) => index),
+    isChained: true,
     shades: layers.map(({ look }, index) => ({ colour: look.colour, unended: 2 ** layers.length - 2 ** index })),
     misfit: series.length > 0 ? misfitOf(patches, series) : 0,
   };
@@ -145,13 +177,20 @@ function stackOf(series: Shading["series"], patches: readonly Patch[], columns: 
 export function shadingsOf(scene: Scene, columns: readonly Piece[][]): Shading[] {
   const { legend, background } = scene;
   const patches = patchesOf(columns);
-  const options = legend.map((entry) => washesOf(scene, entry));
+  const swatches = legend.map((entry) => swatchColours(scene, entry));
+  const options = swatches.map(washesOf);
   const seriesOf = (washes: Wash[]): Shading["series"] =>
-    washes.map((wash, index) => ({ name: legend[index]!.name, colour: laid(background, wash), ink: wash.ink }));
+    washes.map((wash, index) => ({
+      name: legend[index]!.name,
+      colour: laid(background, wash),
+      wash,
+      stroke: swatches[index]!.stroke,
+    }));
   const stack = stackOf(
     seriesOf(pickWashes(options, (washes) => misfitOf(patches, seriesOf(washes)))),
     patches,
     columns,
+    background,
   );
   if (legend.length < 2 || legend.length > MOST_OVERLAID) return [stack];
   const forward = legend.map((_, index) => index);
@@ -161,7 +200,14 @@ export function shadingsOf(scene: Scene, columns: readonly Piece[][]): Shading[]
     [forward, forward.toReversed()].map((order): Shading => {
       const washes = pickWashes(clear, (each) => misfitOf(patches, mixesOf(background, each, order, filling)));
       const shades = mixesOf(background, washes, order, filling);
-      return { stacked: false, series: seriesOf(washes), shades, misfit: misfitOf(patches, shades) };
+      return {
+        stacked: false,
+        series: seriesOf(washes),
+        order,
+        isChained: filling === toPreviousEdge,
+        shades,
+        misfit: misfitOf(patches, shades),
+      };
     }),
   );
   return [stack, ...overlaid];
