@@ -1,6 +1,7 @@
 import { labelSimilarity, type Scale, valueAt } from "@unchart/table";
 import { type ScaledAxis, valueAxesOf } from "./axes.ts";
 import { chroma, distance } from "./pixels/colour.ts";
+import { NUDGE, phaseOf, sharedPhase } from "./pixels/snapping.ts";
 import type { Mark, Reading, Track } from "./reading.ts";
 import type { Scene } from "./scene.ts";
 
@@ -72,8 +73,18 @@ export function cellsOf(scene: Scene, reading: Reading): Cell[] {
       ...axes[axis]!,
       doubt: axes[axis]!.doubt ?? (isGuess ? "nothing says which value axis applies" : undefined),
     };
+    if (ruler.isNudged && isNudged(track))
+      ruler.scale = { ...ruler.scale, offset: ruler.scale.offset - NUDGE * ruler.scale.slope };
     return track.marks.map((mark) => cellOf(track, mark, horizontal, ruler, axis));
   });
+}
+
+/** Markers and dead level lines are nudged as tick marks are, and then all stand on the middles of pixels. */
+function isNudged({ kind, marks }: Track): boolean {
+  if (kind === "bar" || kind === "area" || marks.some(({ exact }) => exact)) return false;
+  const places = marks.map(({ at }) => at[1]);
+  const isLevel = places.every((place) => Math.abs(place - places[0]!) < 0.05);
+  return Math.abs((isLevel ? phaseOf(places[0]!) : sharedPhase(places, 0.2)) ?? 0) > 0.35;
 }
 
 /** The axis that the chart ties a series to, by a note in its name, by the axis's title or by colour. */

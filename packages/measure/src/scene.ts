@@ -31,6 +31,8 @@ export interface Axis {
   colour: Colour;
   /** Why the scale cannot be vouched for. */
   doubt?: string;
+  /** True when the renderer nudged the tick marks off their values. The scale allows for it. */
+  isNudged?: boolean;
   /** True when the caller set the scale, so that nothing in the picture may move it. */
   isGiven?: boolean;
 }

@@ -1,11 +1,14 @@
 import { gapX, gapY } from "@unchart/ocr";
 import { type Box, mean, parseNumber, pixelOf, quantile, type Scale, widthOf } from "@unchart/table";
+import { orient } from "../marks/canvas.ts";
+import { chroma, colourAt } from "../pixels/colour.ts";
+import { NUDGE } from "../pixels/snapping.ts";
 import type { Axis, Side, Tick } from "../scene.ts";
 import { isYear, parseDate } from "./dates.ts";
 import { type Fit, fitScale, leastSquares, missOf } from "./fit.ts";
 import { middleOf, unevenness } from "./lattice.ts";
 import { colourOfText, type Page } from "./page.ts";
-import type { Rules } from "./rules.ts";
+import type { Rule, Rules } from "./rules.ts";
 import { slackOf } from "./scaled-runs.ts";
 import {
   heightOfRun,
@@ -17,7 +20,7 @@ import {
   spanOf,
   type TickLabel,
 } from "./sides.ts";
-import { type Marks, marksOf, nearestTo, type Snapped, snap } from "./tick-marks.ts";
+import { areNudged, type Marks, marksOf, nearestTo, type Snapped, snap } from "./tick-marks.ts";
 import { expectedValue, type Numbers } from "./tick-values.ts";
 
 const ZERO = /^[0oO](?= |\p{Ll}?$)/u;
@@ -59,6 +62,8 @@ function placeLabels(run: Run, marks: Marks, plot: Box): Placing {
       const snapped = snap(places, found, reachTo(found), 1.2 + 0.1 * height);
       if (!snapped) return [];
       const share = snapped.places.filter((place) => place !== undefined).length / places.length;
+      // A frame and a legend's edge may lie as far from two labels as grid lines under them would.
+      if (run.upright && Math.abs(snapped.shift) > 0.35 * height + 1 && share < 0.7) return [];
       return { places, snapped, merit: share - (0.3 * Math.abs(snapped.shift)) / height - 0.05 * rank };
     }),
   );
@@ -95,10 +100,18 @@ function errorOf({ inliers, scatter }: Fit, isSnapped: boolean): number {
 }
 
 /** Marks without ticks or grid lines still stand on zero, which shows how far off centre the labels are set. */
-function shiftToZero(rules: Rules, { upright }: Run, scale: Scale, height: number): Scale {
+function shiftToZero({ raster }: Page, rules: Rules, { upright }: Run, scale: Scale, height: number): Scale {
   const zero = pixelOf(scale, 0);
+  // A series that lies close to zero makes a rule too, but a coloured one.
+  const isGrey = ({ at, from, to }: Rule): boolean =>
+    Array.from({ length: 24 }, (_, n) => from + ((n + 0.5) * (to - from)) / 24).filter((along) =>
+      [-1, 0, 1].every((step) => chroma(colourAt(raster, ...orient([along, at + step], !upright))) < 25),
+    ).length > 2;
+  const near = (upright ? rules.level : rules.upright).filter(
+    (rule) => Math.abs(rule.at - zero) < height && isGrey(rule),
+  );
   const edge = nearestTo(
-    (upright ? rules.level : rules.upright).map(({ at }) => at),
+    near.map(({ at }) => at),
     zero,
   );
   return Math.abs(edge - zero) <= 0.2 * height + 0.5 ? { ...scale, offset: -scale.slope * edge } : scale;
@@ -165,7 +178,7 @@ export function buildAxis(page: Page, rules: Rules, run: Run, side: Side, plot: 
   const areNames = isFromZero || odd.length > (numbers.dateUnit || labels.length < 6 ? 0 : 1);
   if (!upright && areNames && unevenness(placing.pixels) < 0.3 * height) return axis;
   const { fit, isSnapped } = refit(run, numbers, placing);
-  const scale = isSnapped || fit.scale.log ? fit.scale : shiftToZero(rules, run, fit.scale, height);
+  const scale = isSnapped || fit.scale.log ? fit.scale : shiftToZero(page, rules, run, fit.scale, height);
   const ticks = axis.ticks.map((tick, i) =>
     numbers.inliers.some(({ label }) => label === labels[i])
       ? tick
@@ -174,10 +187,12 @@ export function buildAxis(page: Page, rules: Rules, run: Run, side: Side, plot: 
   // Fonts set their digits a little off centre, which no fit through the labels alone can show.
   const bias = isSnapped ? 0 : upright && scale === fit.scale ? Math.max(0.5, 0.1 * height) : 0.5;
   const { dateUnit, unit } = numbers;
+  const isNudged = isSnapped && areNudged(page.raster, plot, side, placing.pixels);
   return {
     ...axis,
     ticks,
-    scale,
+    scale: isNudged ? { ...scale, offset: scale.offset + NUDGE * scale.slope } : scale,
+    ...(isNudged && { isNudged }),
     dateUnit,
     unit,
     error: bias + errorOf(fit, isSnapped),

@@ -1,4 +1,4 @@
-import { gapY, type Line, letterHeightOf, linesAt } from "@unchart/ocr";
+import { type Glyph, gapY, type Line, letterHeightOf, lineOf, linesAt } from "@unchart/ocr";
 import { type Box, centreOf, heightOf, median, parseNumber, quantile, unionOf, widthOf } from "@unchart/table";
 import { unevenness } from "./lattice.ts";
 import { areKeyed } from "./legend-entries.ts";
@@ -141,9 +141,21 @@ function asUpright(page: Page, column: readonly Line[]): Cells {
     .map((line) => [line]);
 }
 
+/** With no axis line to hang from, a tick mark reads as a dash after its label. */
+function withoutTickMark(line: Line): Line {
+  const [last, ...rest] = line.glyphs.toSorted((a, b) => b.box.right - a.box.right) as [Glyph, ...Glyph[]];
+  const height = heightOf(line.box);
+  const isDash =
+    heightOf(last.box) < 0.3 * height && Math.abs(centreOf(last.box)[1] - centreOf(line.box)[1]) < 0.25 * height;
+  const isApart = rest.length > 0 && rest.every(({ box }) => box.right < last.box.left);
+  return line.angle === 0 && isDash && isApart ? lineOf(rest, 0) : line;
+}
+
 /** Columns of numbers that fit a scale, the most convincing first. */
 export async function scaledColumns(page: Page, lines: readonly Line[]): Promise<Run[]> {
-  const short = lines.filter((line) => !isSlanted(line) && widthOf(line.extent) <= 12 * heightOf(line.extent));
+  const short = lines
+    .filter((line) => !isSlanted(line) && widthOf(line.extent) <= 12 * heightOf(line.extent))
+    .map(withoutTickMark);
   const edges = [({ box }: Line) => box.right, ({ box }: Line) => box.left, ({ box }: Line) => centreOf(box)[0]];
   const columns = alignedGroups(short, edges, 1 + 0.3 * page.letterHeight);
   const levels = columns.map((column) => column.filter(({ angle }) => angle === 0).map((line) => [line]));

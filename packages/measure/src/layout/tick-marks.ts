@@ -1,4 +1,5 @@
 import { type Box, median, type Raster } from "@unchart/table";
+import { isNudgedAt } from "../pixels/snapping.ts";
 import type { Side } from "../scene.ts";
 import type { Span } from "./lattice.ts";
 import { difference } from "./rules.ts";
@@ -86,6 +87,19 @@ export function marksOf(raster: Raster, plot: Box, side: Side, letterHeight: num
     inner: beside(-outward, near),
     grid,
   };
+}
+
+/** Whether most of the tick marks or grid lines at these places were nudged off their values. */
+export function areNudged(raster: Raster, plot: Box, side: Side, places: readonly number[]): boolean {
+  const upright = isUpright(side);
+  const [from, to] = spanOf(plot, !upright);
+  const probes = [
+    ...[-3, -2, 2, 3].map((depth) => plot[side] + depth),
+    ...Array.from({ length: 9 }, (_, n) => from + ((n + 0.1) * (to - from)) / 8.2),
+  ];
+  const isNudged = (place: number): boolean =>
+    probes.some((probe) => isNudgedAt(raster, upright ? [probe, place] : [place, probe], upright ? [0, 1] : [1, 0]));
+  return places.filter(isNudged).length > Math.max(1, 0.55 * places.length);
 }
 
 export function nearestTo(places: readonly number[], place: number): number {

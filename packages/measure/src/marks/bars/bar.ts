@@ -12,6 +12,8 @@ export interface Bar extends Lane {
   look: Look;
   /** The fills that it is made of, from the baseline outwards. Empty when it is too short to show one. */
   bodies: Piece[];
+  /** How far an outline in its own colours reaches past its edges. */
+  spill?: number;
 }
 
 const MOST_COLUMNS = 11;

@@ -23,9 +23,19 @@ export function groupBars(bars: readonly Bar[], ticks: readonly number[], keys: 
   if (bars.length < 2) return undefined;
   const [spacing, width] = [seatPitch(bars), median(bars.map(widthOfLane))];
   // Where a series is too small to show, the nearest bars stand two seats apart, or in the next group.
-  const pitches = keys.length > 2 && width < 0.8 * spacing ? [spacing, width] : [spacing];
+  const pitches = keys.length > 1 && width < 0.8 * spacing ? [spacing, width] : [spacing];
   const [first, ...others] = pitches.map((pitch) => groupingAt(pitch, bars, ticks, keys));
-  return others.find((other) => other && first && other.cost < 0.7 * first.cost) ?? first;
+  return others.find((other) => other && (first ? other.cost < 0.7 * first.cost : isAside(bars, ticks))) ?? first;
+}
+
+/** True when bars of one look all stand to the same side of their ticks, beside a series that is too small to show. */
+function isAside(bars: readonly Bar[], ticks: readonly number[]): boolean {
+  const offsets = bars.map(
+    (bar) => (middleOfLane(bar) - ticks[nearestIndex(ticks, middleOfLane(bar))]!) / widthOfLane(bar),
+  );
+  const isBeside =
+    Math.abs(median(offsets)) > 0.4 && offsets.every((offset) => Math.abs(offset - median(offsets)) < 0.2);
+  return isBeside && bars.every(({ look }) => lookDistance(look, bars[0]!.look) < SAME_SERIES);
 }
 
 function groupingAt(
@@ -66,7 +76,10 @@ function huddlesOf(bars: readonly Bar[], pitch: number): Bar[][] {
 
 function seatCount(huddles: readonly Bar[][], ticks: readonly number[], keys: readonly Key[]): number {
   const pairs = huddles.flatMap((huddle) => huddle.slice(1).map((bar, index) => [huddle[index]!, bar] as const));
-  if (pairs.length === 0) return keys.length > 2 && huddles.length > 1.7 * ticks.length ? keys.length : 1;
+  if (pairs.length === 0) {
+    const hasEmptySeats = (keys.length > 2 && huddles.length > 1.7 * ticks.length) || isAside(huddles.flat(), ticks);
+    return hasEmptySeats ? keys.length : 1;
+  }
   const tickOf = (bar: Bar): number => nearestIndex(ticks, middleOfLane(bar));
   const shareOf = (test: (a: Bar, b: Bar) => boolean): number =>
     pairs.filter(([a, b]) => test(a, b)).length / pairs.length;

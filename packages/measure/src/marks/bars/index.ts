@@ -15,6 +15,7 @@ import { findLanes, middleOfLane, widthOfLane } from "./lanes.ts";
 import { hasBevel, isArea, withoutSpaces } from "./lookalikes.ts";
 import type { BarSeries, Segment } from "./segment.ts";
 import { seriesOf, withoutShadow } from "./series.ts";
+import { ownOutline, withUnseenOutlines } from "./unseen-outlines.ts";
 import { whiskerOf } from "./whiskers.ts";
 
 const MOST_BARS = 600;
@@ -47,7 +48,13 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
   const keys = keysOf(scene);
   const bars = withoutSpaces(lanes.map(barOf), ticks, keys);
   if (bars.length <= lanes.length / 3) return [];
-  const series = withoutShadow(seriesOf(bars, ticks, keys));
+  const { spill, zero } = ownOutline(bars, baseline);
+  const sorted = seriesOf(
+    bars.map((bar) => ({ ...bar, spill })),
+    ticks,
+    keys,
+  );
+  const series = withUnseenOutlines(withoutShadow(sorted), spill, baseline.isNudged);
   const segments = series.flatMap((each) => each.segments);
   const places = stationPlaces(segments);
   const found = new Map(segments.map((segment) => [segment, whiskerOf(segment)]));
@@ -73,7 +80,7 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
       stations: stationsAt(axis, places),
       tracks: withStrayNames(scene, series.map(trackOf)),
       unsupported: bars.filter(hasBevel).length > bars.length / 2 ? "bars in 3D" : undefined,
-      zero: baseline.isZero ? baseline.y : undefined,
+      zero: baseline.isZero ? zero : undefined,
       drawn: drawBars(scene, segments, whiskers),
     },
   ];

@@ -25,7 +25,7 @@ function isEvenAlong(bar: Bar): boolean {
 }
 
 /** Measures bars of one series. `fill` stands in for the look of those too short to show one. */
-function measure(bars: readonly Bar[], fill: Look): number[] {
+function measure(bars: readonly Bar[], fill: Look): { heights: number[]; stroke: number } {
   const seams = bars.map((bar) =>
     bar.bodies.length > 0 && (isPlain(bar.look, bar) || isEvenAlong(bar)) ? endOf(bar, fill.colour) : undefined,
   );
@@ -36,10 +36,11 @@ function measure(bars: readonly Bar[], fill: Look): number[] {
       ? clear
       : rims.filter((_, index) => bars[index]!.bodies.length > 0 || !isPlain(fill, bars[index]!)),
   );
-  return bars.map((bar, index) => {
+  const heights = bars.map((bar, index) => {
     const seam = seams[index] ?? (isPlain(fill, bar) && stroke < 0.5 ? endOf(bar, fill.colour) : undefined);
     return seam ? seam.start + stroke / 2 : rims[index]!.height - stroke / 2;
   });
+  return { heights, stroke };
 }
 
 interface Seat {
@@ -48,19 +49,23 @@ interface Seat {
   bar?: Bar;
 }
 
+type StubFinder = (middle: number, fill: Look) => Bar | undefined;
+
 /** Finds, in empty seats, bars that their neighbours crowd, or that only just differ from the bare axis line. */
-function stubFinder(bars: readonly Bar[]): (middle: number) => Bar | undefined {
+function stubFinder(bars: readonly Bar[], seats: readonly number[]): StubFinder {
   const width = median(bars.map(widthOfLane));
   const sides = [...new Set(bars.map(({ ground }) => ground))].map((ground) => {
     const { plot, rule } = ground.canvas;
     const columns = Array.from({ length: plot.right - plot.left }, (_, step) => plot.left + step);
-    const vacant = columns.filter((x) => bars.every(({ left, right }) => x < left - 1 || x > right));
+    const clear = columns.filter((x) => bars.every(({ left, right }) => x < left - 1 || x > right));
+    const between = clear.filter((x) => seats.every((middle) => Math.abs(x + 0.5 - middle) > width / 2 + 1));
+    const vacant = between.length > 2 * rule ? between : clear;
     const bare = Array.from({ length: rule + 1 }, (_, level) =>
       medianColour(vacant.map((x) => colourOn(ground, x, level))),
     );
     return { ground, bare };
   });
-  return (middle) =>
+  return (middle, fill) =>
     sides.flatMap(({ ground, bare }) => {
       const lane = { ground, left: middle - width / 2, right: middle + width / 2, height: bare.length };
       if (lane.left < ground.canvas.plot.left || lane.right > ground.canvas.plot.right) return [];
@@ -68,28 +73,39 @@ function stubFinder(bars: readonly Bar[]): (middle: number) => Bar | undefined {
       const standing = outlineEnd(lane) ?? quantile(skylineOf(ground).subarray(left, right + 1), 0.3);
       if (standing > bare.length) return [barOf({ ...lane, height: Math.round(standing) })];
       const { profile } = barOf(lane);
-      const height = bare.findLastIndex((colour, level) => distance(colour, profile[level]!) > 1.5 * SAME_SERIES) + 1;
+      const contrast = distance(fill.colour, ground.canvas.background);
+      const least = Math.max(0.75 * SAME_SERIES, Math.min(1.5 * SAME_SERIES, 0.4 * contrast));
+      const height = bare.findLastIndex((colour, level) => distance(colour, profile[level]!) > least) + 1;
       return height > 0 ? [{ ...barOf({ ...lane, height }), bodies: [] }] : [];
     })[0];
 }
 
-function segmentsOf(seats: readonly Seat[], fill: Look, stubAt: (middle: number) => Bar | undefined): Segment[] {
-  const found = seats.flatMap(({ station, middle, bar = stubAt(middle) }) => (bar ? [{ bar, station }] : []));
+function segmentsOf(seats: readonly Seat[], fill: Look, stubAt: StubFinder): Segment[] {
+  const found = seats.flatMap(({ station, middle, bar = stubAt(middle, fill) }) => (bar ? [{ bar, station }] : []));
   const bars = withOwnEnds(found.map(({ bar }) => bar));
-  return measure(bars, fill).map((height, index) => ({
+  const { heights, stroke } = measure(bars, fill);
+  return heights.map((height, index) => ({
     bar: bars[index]!,
     station: found[index]!.station,
     from: 0,
     to: Math.max(LEAST_HEIGHT, height),
+    isOutlined: stroke > 0,
   }));
 }
 
 export function groupedSeries({ groups, looks, pitch }: Grouping, keys: readonly Key[]): BarSeries[] {
   const matched = matchKeys(looks, keys, true);
-  const stubAt = stubFinder(groups.flatMap(({ seats }) => seats.filter((bar) => bar !== undefined)));
-  return looks.map((look, seat) => {
+  const seatsOf = (seat: number): Seat[] => {
     const offset = (seat - (looks.length - 1) / 2) * pitch;
-    const seats = groups.map(({ middle, seats }) => ({ station: middle, middle: middle + offset, bar: seats[seat] }));
+    return groups.map(({ middle, seats }) => ({ station: middle, middle: middle + offset, bar: seats[seat] }));
+  };
+  const all = looks.flatMap((_, seat) => seatsOf(seat));
+  const stubAt = stubFinder(
+    all.flatMap(({ bar }) => bar ?? []),
+    all.map(({ middle }) => middle),
+  );
+  return looks.map((look, seat) => {
+    const seats = seatsOf(seat);
     const key = matched[seat];
     const isMisnamed =
       key &&
@@ -123,6 +139,6 @@ export function loneSeries(bars: readonly Bar[], vacant: readonly number[], keys
   return {
     name: matchKeys([look], keys, true)[0]?.name,
     colour: look.colour,
-    segments: segmentsOf(seats, look, stubFinder(bars)),
+    segments: segmentsOf(seats, look, stubFinder(bars, vacant)),
   };
 }

@@ -9,6 +9,8 @@ export interface Segment {
   to: number;
   /** The x of the station that it belongs to. */
   station: number;
+  /** True when an outline was seen at `to`, which is then its middle. */
+  isOutlined?: boolean;
   doubt?: string;
 }
 

@@ -54,6 +54,14 @@ function withOutline(joint: Joint, layers: readonly Layer[], stroke: number, ink
   return { ...joint, seam: { ...seam, stroke, start: seam.start - (lower < upper ? stroke - seam.stroke : 0) } };
 }
 
+/** The rim where a translucent outline overlaps its own fill is part of that fill, and no line between two. */
+function withoutRim({ seam, ...joint }: Joint): Joint {
+  const rim = joint.isEnd ? seam.stroke : 0;
+  const isOnSliver = (seam.slivers.at(-1) ?? 0) > LEAST_SLIVER;
+  const slivers = isOnSliver ? seam.slivers.with(-1, seam.slivers.at(-1)! + rim) : seam.slivers;
+  return { ...joint, seam: { start: seam.start + (isOnSliver ? 0 : rim), slivers, stroke: 0 } };
+}
+
 /** Where each layer ends, for those that this bar has. */
 function endsOf(bar: Bar, layers: readonly Layer[], joints: readonly Joint[], stroke: number): Map<number, number> {
   // The axis line blends with anything, so a sliver on it must show its own colour.
@@ -115,22 +123,26 @@ export function stackedSeries(bars: readonly Bar[], keys: readonly Key[]): BarSe
   const bodies = stacks.map((stack) =>
     stack.length === placed?.length ? stack : fillLayers(stack, layers, TOLERANCE),
   );
-  const joints = bars.map((bar, index) => jointsOf(bar, layers, bodies[index]!));
+  const joints = bars.map((bar, index) =>
+    jointsOf(bar, layers, bodies[index]!).map((joint) => (bar.spill ? withoutRim(joint) : joint)),
+  );
   const seams = (isEnd: boolean): Seam[] =>
     joints
       .flat()
       .filter((joint) => joint.below !== undefined && joint.isEnd === isEnd)
       .map(({ seam }) => seam);
-  // An outline in the background's colour shows only between segments.
-  const stroke = Math.max(usualStroke(seams(true)), Math.min(usualStroke(seams(false)), bars[0]!.ground.canvas.rule));
+  const { rule, background } = bars[0]!.ground.canvas;
   const ink = medianColour(joints.flat().flatMap(({ seam }) => (seam.ink ? [seam.ink] : [])));
+  // An outline in the background's colour shows only between segments, and a dark one may not show on a dark fill.
+  const mayHide = distance(ink, background) < DARK || layers.some(({ look }) => mean(look.colour) < DARK);
+  const stroke = Math.max(usualStroke(seams(true)), mayHide ? Math.min(usualStroke(seams(false)), rule) : 0);
   const series = layers.map(({ name, look }): BarSeries => ({ name, colour: look.colour, segments: [] }));
   bars.forEach((bar, index) => {
     let from = 0;
     const outlined = joints[index]!.map((joint) => withOutline(joint, layers, stroke, ink));
     const doubt = stackDoubt(bar, bodies[index]!);
     for (const [layer, to] of endsOf(bar, layers, outlined, stroke)) {
-      series[layer]!.segments.push({ bar, from, to, station: middleOfLane(bar), doubt });
+      series[layer]!.segments.push({ bar, from, to, station: middleOfLane(bar), isOutlined: stroke > 0, doubt });
       from = to;
     }
   });
