@@ -26,7 +26,10 @@ export function backgroundOf(raster: Raster, plot: Box | undefined, legend: read
     const isKeyed = legend.some(
       (entry) => distance(entry.colour, colour) < Math.min(2 * SAME, distance(page, colour) / 2),
     );
-    return (like(colour).length + 1) / (1 + chroma(colour) / 30 + distance(colour, page) / 200 + (isKeyed ? 5 : 0));
+    return (
+      (like(colour).length + 1) /
+      (1 + chroma(colour) / 30 + distance(colour, page) / 200 + (isKeyed ? 5 + chroma(colour) : 0))
+    );
   };
   const [best] = [...rim, page].map((colour) => ({ colour, votes: votes(colour) })).sort((a, b) => b.votes - a.votes);
   return medianColour([best!.colour, ...like(best!.colour)]);
@@ -38,7 +41,8 @@ function ringIn(box: Box, inset: number): Position[][] {
     Array.from({ length: PLACES_A_SIDE }, (_, n) => {
       // The depth wavers, so that no side runs along a grid line.
       const depth = inset * (0.7 + 0.15 * (n % 5));
-      const [across, down] = place(inset + ((1 - 2 * inset) * (n + 0.5)) / PLACES_A_SIDE, depth);
+      // So do the steps, or they might all miss the gaps between bars.
+      const [across, down] = place(inset + ((1 - 2 * inset) * (n + ((n * 0.618) % 1))) / PLACES_A_SIDE, depth);
       return [box.left + across * widthOf(box), box.top + down * heightOf(box)];
     });
   return [

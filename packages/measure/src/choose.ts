@@ -1,11 +1,11 @@
 import { widthOf } from "@unchart/table";
-import { valueAxesOf } from "./axes.ts";
+import { valueAxesOf, xAxisOf } from "./axes.ts";
 import { withStrokes } from "./combine.ts";
 import { type Choice, type Judgement, judge } from "./judge.ts";
 import { readAreas } from "./marks/areas/index.ts";
 import { chroma, colourAt } from "./pixels/colour.ts";
-import { FILL_READERS, STROKE_READERS } from "./readers.ts";
-import type { Reader, Reading } from "./reading.ts";
+import { OTHER_FILL_READERS, STROKE_READERS } from "./readers.ts";
+import type { Reader, Reading, Track } from "./reading.ts";
 import type { Scene } from "./scene.ts";
 
 /** Between readings that explain the ink alike, the one with fewer marks is the likelier. */
@@ -17,6 +17,13 @@ const COST_OF_REPEATED_LABELS = 0.1;
 /** The likelier readers go first, and the others are not asked if they explain most ink. Nameless series need more. */
 function isDecisive({ reading, fit }: Choice): boolean {
   return fit >= (reading.tracks.filter(({ name }) => !name).length > 2 ? 0.95 : 0.8);
+}
+
+/** Named areas with a clear edge at each date are no bars that touch, and no lines. That spares the other readers. */
+function isPlainlyAreas(scene: Scene, { reading: { tracks }, fit }: Choice): boolean {
+  const isClear = ({ name, marks }: Track): boolean =>
+    name !== undefined && marks.filter(({ doubt }) => !doubt).length > 0.9 * marks.length;
+  return fit > 0.97 && xAxisOf(scene, false)?.dateUnit !== undefined && tracks.every(isClear);
 }
 
 function readingsOf(scene: Scene, readers: readonly Reader[]): Reading[] {
@@ -40,10 +47,12 @@ function bestOf(choices: readonly Judgement[]): Judgement | undefined {
 export function chooseReading(scene: Scene): Choice | undefined {
   const readBy = (readers: readonly Reader[]): Judgement[] =>
     readingsOf(scene, readers).map((reading) => judge(scene, reading));
+  const areas = readBy([readAreas]);
+  if (areas.some((choice) => isPlainlyAreas(scene, choice))) return addStrokes(scene, areas[0]!);
   const promisesLines = scene.legend.length > 0 && scene.legend.every(({ shape }) => shape === "line");
   const promised = promisesLines ? readBy(STROKE_READERS) : undefined;
-  if (promised?.some(isDecisive)) return linesOrAreas(bestOf(promised)!, bestOf(readBy([readAreas])));
-  const fills = readBy(FILL_READERS);
+  if (promised?.some(isDecisive)) return linesOrAreas(bestOf(promised)!, bestOf(areas));
+  const fills = [...readBy(OTHER_FILL_READERS), ...areas];
   const best = bestOf(fills.some(isDecisive) ? fills : [...fills, ...(promised ?? readBy(STROKE_READERS))]);
   return best && fills.includes(best) ? addStrokes(scene, best) : best;
 }

@@ -64,6 +64,10 @@ export function withCrowdedYears(scene: Scene, { horizontal, stations, tracks }:
     box: found.ticks[nearestIndex(places, pixel)]!.box,
   }));
   const bottom: Axis = { ...found, ticks, scale, dateUnit: "year" };
-  const left = Math.max(scene.plot.left, ...(scene.axes.left?.ticks.map(({ box }) => box.right) ?? []));
+  // Scraps of text beside the row may have been taken for labels, and have widened the plot.
+  const left = Math.max(
+    scene.plot.left,
+    ...(scene.axes.left?.ticks.map(({ box }) => box.right) ?? []).filter((x) => x < years[0]!.pixel),
+  );
   return { ...scene, axes: { ...scene.axes, bottom }, plot: { ...scene.plot, left } };
 }

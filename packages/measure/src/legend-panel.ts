@@ -41,10 +41,10 @@ export interface Pair {
   inside: Colour;
 }
 
-/** The colours just outside a panel's border, each with the one just inside. */
-export function pairsAcross(raster: Raster, panel: Box, border: number): Pair[] {
+/** The colours just outside a panel's border, each with the one `inset` inside. */
+export function pairsAcross(raster: Raster, panel: Box, border: number, inset: number): Pair[] {
   return SIDES.flatMap((side) => {
-    const inner = coloursAlong(raster, panel, side, -2);
+    const inner = coloursAlong(raster, panel, side, -inset - 1);
     return coloursAlong(raster, panel, side, border + 1).map((outside, n) => ({ outside, inside: inner[n]! }));
   });
 }

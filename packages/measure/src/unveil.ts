@@ -11,6 +11,8 @@ import type { Scene } from "./scene.ts";
 interface Veil {
   colour: Colour;
   clearness: number;
+  /** How far inside the panel's box it was seen, clear of the frame. */
+  inset: number;
 }
 
 const CLEARNESSES = Array.from({ length: 14 }, (_, step) => step / 20);
@@ -24,9 +26,15 @@ export function unveil(scene: Scene): Scene {
   if (!found || areaOf(intersectionOf(found, scene.plot)) < areaOf(found) / 2) return scene;
   const panel = panelAround(raster, wholePixels(raster, grow(found, 1)), Math.round(2.2 * textHeight));
   if (!panel) return scene;
-  const pairs = pairsAcross(raster, panel, ruleWidth(scene));
-  const changed = pairs.filter(({ inside, outside }) => distance(inside, outside) > OTHER_COLOUR);
-  const veil = fitVeil(changed, [background, [255, 255, 255], medianColour(pairs.map(({ inside }) => inside))]);
+  // A thick frame may reach some way into the panel.
+  const [veil] = [...new Set([1, ruleWidth(scene)])]
+    .flatMap((inset) => {
+      const pairs = pairsAcross(raster, panel, ruleWidth(scene), inset);
+      const changed = pairs.filter(({ inside, outside }) => distance(inside, outside) > OTHER_COLOUR);
+      const fit = fitVeil(changed, [background, [255, 255, 255], medianColour(pairs.map(({ inside }) => inside))]);
+      return fit ? [{ ...fit, inset }] : [];
+    })
+    .sort((a, b) => b.merit / b.inset ** 0.2 - a.merit / a.inset ** 0.2);
   if (!veil || hasBareMarks(scene, panel, veil)) return scene;
   if (veil.clearness === 0) {
     return { ...scene, covered: [...scene.covered, grow(panel, ruleWidth(scene))], unveiled: panel };
@@ -47,8 +55,11 @@ function hasBareMarks(scene: Scene, panel: Box, { colour, clearness }: Veil): bo
 }
 
 /** The veil that best explains how marks change at the panel's border. Its `colours` come the likeliest first. */
-function fitVeil(pairs: readonly Pair[], colours: readonly Colour[]): Veil | undefined {
-  const matchOf = ({ colour, clearness }: Veil, { inside, outside }: Pair): number =>
+function fitVeil(
+  pairs: readonly Pair[],
+  colours: readonly Colour[],
+): (Omit<Veil, "inset"> & { merit: number }) | undefined {
+  const matchOf = ({ colour, clearness }: Omit<Veil, "inset">, { inside, outside }: Pair): number =>
     Math.max(0, 1 - (distance(blend(colour, outside, clearness), inside) / EXACT) ** 2);
   const fits = colours.flatMap((colour, rank) =>
     CLEARNESSES.map((clearness) => {
@@ -74,7 +85,7 @@ function lift(raster: Raster, veil: Veil, panel: Box, swatches: readonly Box[], 
   }
   const hidden = emptyMask(raster);
   fillBox(hidden, raster, grow(panel, border + 1));
-  fillBox(hidden, raster, grow(panel, -1), 0);
+  fillBox(hidden, raster, grow(panel, -Math.ceil(veil.inset / 2)), 0);
   dilate(written, raster, 1).forEach((flag, at) => {
     hidden[at]! |= flag;
   });

@@ -1,3 +1,4 @@
+import { median } from "@unchart/table";
 import { describe, expect, test } from "vitest";
 import { measureScene } from "../src/measure.ts";
 import { areaScene, geometryOf, pointsOf, type Style, type Values, worstMiss } from "./filled-chart.ts";
@@ -73,6 +74,20 @@ describe("areas", () => {
     const back = measureScene(await areaScene(values, overlapping)).table.series.find(({ name }) => name === "Back")!;
     expect(back.points.filter(({ doubt }) => !doubt)).toEqual([]);
     expect(pointsOf(measureScene(await areaScene(values, stacked))).filter(({ doubt }) => doubt)).toEqual([]);
+  });
+
+  test.each<[string, Style]>([
+    ["stacked", { stacked: true }],
+    ["stacked under white outlines", { stacked: true, outline: "#ffffff", outlineWidth: 1.4 }],
+    ["translucent with lines", { opacity: 0.35, outline: "own", outlineWidth: 2 }],
+  ])("a series a few pixels tall is read to a fraction of one: %s", async (_, style) => {
+    const values = { Small: wave(1, 0.3, 0), Large: wave(50, 8, 2) };
+    const measurement = measureScene(await areaScene(values, style));
+    const { points } = measurement.table.series.find(({ name }) => name === "Small")!;
+    expect(points).toHaveLength(16);
+    const misses = points.map(({ x, value }) => Math.abs(value - values.Small[Number(x) - 1990]!));
+    expect(median(misses)).toBeLessThan(0.03);
+    expect(Math.max(...misses)).toBeLessThan(0.2);
   });
 
   test("an edge under text is right or in doubt", async () => {

@@ -1,7 +1,8 @@
-import { type Box, grow, holds, median } from "@unchart/table";
+import { type Box, grow, heightOf, holds, median } from "@unchart/table";
+import { chroma } from "../pixels/colour.ts";
 import type { Side } from "../scene.ts";
 import { hullOf, overlapOf, type Span } from "./lattice.ts";
-import { looksLikeText, type Page } from "./page.ts";
+import { colourOfText, looksLikeText, type Page } from "./page.ts";
 import { difference, type Rules } from "./rules.ts";
 import { spineOf } from "./runs.ts";
 import { type Run, type Runs, reachOf, spanOf } from "./sides.ts";
@@ -60,6 +61,8 @@ function lastInk(page: Page, [end, limit]: Span, across: Span, upright: boolean,
   const [first, last] = [Math.max(1, Math.floor(across[0])), Math.min(breadth, across[1])];
   const words = page.lines
     .filter((line) => line.glyphs.length >= 3 && looksLikeText(page, line))
+    // A string of small coloured markers passes for text.
+    .filter((line) => heightOf(line.extent) > 0.9 * page.letterHeight || chroma(colourOfText([line])) < 60)
     .map(({ box }) => grow(box, 2));
   const direction = Math.sign(limit - end);
   let reached = end;

@@ -1,6 +1,8 @@
 import { sum } from "@unchart/table";
 import type { Vertex } from "./vertices.ts";
 
+export type Piling = "stacked" | "overlapping" | undefined;
+
 type Edge = readonly (Vertex | undefined)[];
 
 const LEAST_BENDS = 6;
@@ -15,7 +17,7 @@ const heightsOf = (edge: Edge): number[] => edge.flatMap((vertex) => vertex?.hei
  * What the edges' shapes say, where colours may not: in a stack each edge rides on the one below and repeats its bends,
  * while the edges of overlapping areas go their own ways. Nothing if they are too smooth to tell.
  */
-export function pilingOf(unsorted: readonly Edge[]): "stacked" | "overlapping" | undefined {
+export function pilingOf(unsorted: readonly Edge[]): Piling {
   const edges = unsorted.toSorted((a, b) => sum(heightsOf(a)) - sum(heightsOf(b)));
   const tops = heightsOf(edges.at(-1)!);
   // A level top is the whole of which the areas are shares.

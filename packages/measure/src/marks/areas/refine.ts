@@ -20,7 +20,7 @@ export interface Prior {
 }
 
 const ROUNDS = 7;
-const NUDGE = 0.05;
+const TRIAL = 0.05;
 /** Misses under this are squared, and larger ones count by their size. */
 const SMALL_MISS = 4;
 const HUE_COST = 0.25;
@@ -88,10 +88,10 @@ function addTerms(
 function equationsOf({ brush, sketches }: Draft, prior: Prior, dials: number[]): Equations {
   const count = dials.length + sketches.length * brush.coats.length;
   const equations = Array.from({ length: count }, () => new Float64Array(count + 1));
-  const nudged = dials.map((dial) =>
+  const trials = dials.map((dial) =>
     turned(
       brush,
-      dials.map((other) => (other === dial ? -NUDGE : 0)),
+      dials.map((other) => (other === dial ? -TRIAL : 0)),
     ),
   );
   sketches.forEach(({ slice: { probes }, edges }, index) => {
@@ -102,10 +102,10 @@ function equationsOf({ brush, sketches }: Draft, prior: Prior, dials: number[]):
     };
     const terms = missesWith(brush, edges);
     const changes = [
-      ...nudged.map((other) => missesWith(other, edges)),
-      ...edges.map((edge, series) => missesWith(brush, edges.with(series, edge - NUDGE))),
+      ...trials.map((other) => missesWith(other, edges)),
+      ...edges.map((edge, series) => missesWith(brush, edges.with(series, edge - TRIAL))),
     ];
-    for (const change of changes) for (let n = 0; n < terms.length; n++) change[n] = (terms[n]! - change[n]!) / NUDGE;
+    for (const change of changes) for (let n = 0; n < terms.length; n++) change[n] = (terms[n]! - change[n]!) / TRIAL;
     const weights = new Float64Array(terms.length);
     probes.forEach(({ stretch }, n) => {
       const miss = Math.hypot(terms[3 * n]!, terms[3 * n + 1]!, terms[3 * n + 2]!);
@@ -115,7 +115,7 @@ function equationsOf({ brush, sketches }: Draft, prior: Prior, dials: number[]):
     addTerms(equations, unknowns, terms, changes, weights);
   });
   const strays = straysOf(brush, prior);
-  const changes = nudged.map((other) => straysOf(other, prior).map((term, n) => (strays[n]! - term) / NUDGE));
+  const changes = trials.map((other) => straysOf(other, prior).map((term, n) => (strays[n]! - term) / TRIAL));
   addTerms(
     equations,
     dials,

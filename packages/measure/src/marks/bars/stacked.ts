@@ -2,7 +2,7 @@ import { type Colour, mean, sum } from "@unchart/table";
 import { distance, medianColour } from "../../pixels/colour.ts";
 import { isMostly, type Piece, type Seam, seamBetween } from "../../pixels/profile.ts";
 import { colourOn } from "../ground.ts";
-import type { Key } from "../keys.ts";
+import { type Key, SAME_SERIES } from "../keys.ts";
 import { fillLayers, type Layer, layersByPlace, layersOf } from "../layers.ts";
 import { type Bar, coreOf, endOf, endsPlainly, rimOf } from "./bar.ts";
 import { middleOfLane, widthOfLane } from "./lanes.ts";
@@ -115,6 +115,32 @@ function isAccountedFor({ height, ground, bodies: all }: Bar, bodies: readonly (
   return isClosed && !all.some((piece) => piece.to - piece.from > slack && isForeign(piece));
 }
 
+/** True for dark outlines round a fill as dark, into which a small segment melts. A blank fill is sure to have them. */
+function isHeavilyOutlined(layers: readonly Layer[], stroke: number, ink: Colour, background: Colour): boolean {
+  const colours = layers.map(({ look }) => look.colour);
+  const isOutlined =
+    (stroke > 0 && mean(ink) < DARK) || colours.some((colour) => distance(colour, background) < SAME_SERIES);
+  return isOutlined && colours.some((colour) => mean(colour) < DARK / 2);
+}
+
+/** Doubts each bar that lacks a layer that most have, or has a fill to spare, where outlines or patterns could be why. */
+function lossDoubtsOf(
+  bars: readonly Bar[],
+  bodies: readonly (readonly (Piece | undefined)[])[],
+  keys: readonly Key[],
+  isOutlined: boolean,
+): (string | undefined)[] {
+  const isUsual = bodies[0]!.map((_, layer) => bodies.filter((stack) => stack[layer]).length > bars.length / 2);
+  const isPatterned = keys.some(({ look }) => look.grain > 0);
+  return bodies.map((stack, index) => {
+    const isShort = stack.some((body, layer) => !body && isUsual[layer]);
+    const hasSpare = bars[index]!.bodies.length > stack.filter(Boolean).length;
+    return (isShort && (isOutlined || isPatterned)) || (hasSpare && isPatterned)
+      ? "a segment may be lost in the outlines or the patterns"
+      : undefined;
+  });
+}
+
 export function stackedSeries(bars: readonly Bar[], keys: readonly Key[]): BarSeries[] {
   const stacks = bars.map(({ bodies }) => bodies);
   const placed = layersByPlace(stacks, keys);
@@ -134,13 +160,16 @@ export function stackedSeries(bars: readonly Bar[], keys: readonly Key[]): BarSe
   const { rule, background } = bars[0]!.ground.canvas;
   const ink = medianColour(joints.flat().flatMap(({ seam }) => (seam.ink ? [seam.ink] : [])));
   // An outline in the background's colour shows only between segments, and a dark one may not show on a dark fill.
-  const mayHide = distance(ink, background) < DARK || layers.some(({ look }) => mean(look.colour) < DARK);
+  const mayHide = layers.some(
+    ({ look }) => mean(look.colour) < DARK || distance(ink, background) < distance(look.colour, background),
+  );
   const stroke = Math.max(usualStroke(seams(true)), mayHide ? Math.min(usualStroke(seams(false)), rule) : 0);
   const series = layers.map(({ name, look }): BarSeries => ({ name, colour: look.colour, segments: [] }));
+  const lossDoubts = lossDoubtsOf(bars, bodies, keys, isHeavilyOutlined(layers, stroke, ink, background));
   bars.forEach((bar, index) => {
     let from = 0;
     const outlined = joints[index]!.map((joint) => withOutline(joint, layers, stroke, ink));
-    const doubt = stackDoubt(bar, bodies[index]!);
+    const doubt = stackDoubt(bar, bodies[index]!) ?? lossDoubts[index];
     for (const [layer, to] of endsOf(bar, layers, outlined, stroke)) {
       series[layer]!.segments.push({ bar, from, to, station: middleOfLane(bar), isOutlined: stroke > 0, doubt });
       from = to;

@@ -87,11 +87,17 @@ export function stationsOf(line: Line, { xs, isScaled }: Rows): number[] {
   const all = xs.map((_, index) => index);
   // Markers that run together make a stroke as wide as a step, whose swellings are only some of them.
   const isString = line.strokeWidth > Math.max(0.6 * pitchOf(xs), line.markers.radius);
+  // Small markers are easily lost among dashes, and those that are left then often stand a single step apart.
+  const gaps = gapsOf(markerXs(line));
+  const areSomeLost =
+    line.markers.radius < 2 * line.strokeWidth &&
+    gaps.filter((gap) => gap < 1.3 * pitchOf(xs)).length > 0.2 * gaps.length;
   if (
     !isScaled ||
     isString ||
+    areSomeLost ||
     !isMarked(line) ||
-    median(gapsOf(markerXs(line))) < 1.6 * pitchOf(xs) ||
+    median(gaps) < 1.6 * pitchOf(xs) ||
     strayShare(line, markerXs(line)) > 0.15
   )
     return all;
