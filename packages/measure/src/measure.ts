@@ -7,6 +7,7 @@ import {
   type VectorPath,
   type Word,
 } from "@unchart/table";
+import { type Attempt, betterOf, isWorthRetrying, SECOND_ZOOM } from "./attempts.ts";
 import { valueAxesOf, xAxisOf } from "./axes.ts";
 import { cellsOf } from "./cells.ts";
 import { chooseReading } from "./choose.ts";
@@ -37,12 +38,22 @@ export interface FigureToMeasure {
 }
 
 /** Reads a chart's table from its pixels. A picture that cannot be read gives `unread`, not an error. */
-export async function measure({ raster, words, paths, axes = {} }: FigureToMeasure, ocr: Ocr): Promise<Measurement> {
-  const fault = faultOfGivenAxes(axes);
+export async function measure(figure: FigureToMeasure, ocr: Ocr): Promise<Measurement> {
+  const fault = faultOfGivenAxes(figure.axes ?? {});
   if (fault) throw new RangeError(`The given axes make no scale: ${fault}`);
-  const scene = await readScene(raster, ocr, words, axes);
+  const { scene, measurement } = await bestAttempt(figure, ocr);
   const numerals = numeralsIn(scene.words).map(({ value }) => value);
-  return { ...measureScene(scene, paths), wording: wordingOf(scene), numerals };
+  return { ...measurement, wording: wordingOf(scene), numerals };
+}
+
+/** The measurement with the scene that it was made from. A small picture that reads poorly is read again, enlarged. */
+export async function bestAttempt({ raster, words, paths, axes }: FigureToMeasure, ocr: Ocr): Promise<Attempt> {
+  const attemptAt = async (zoom: number): Promise<Attempt> => {
+    const scene = await readScene(raster, ocr, words, axes, zoom);
+    return { scene, measurement: measureScene(scene, paths) };
+  };
+  const first = await attemptAt(1);
+  return !paths && isWorthRetrying(first) ? betterOf(first, await attemptAt(SECOND_ZOOM)) : first;
 }
 
 export function measureScene(asFound: Scene, paths?: readonly VectorPath[]): Measurement {

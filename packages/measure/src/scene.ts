@@ -16,6 +16,8 @@ export interface Axis {
   side: Side;
   /** From left to right, or top to bottom. */
   ticks: Tick[];
+  /** The labels as printed, where some plainly miss the scale. They name the rows if there is one for each. */
+  names?: Tick[];
   /** Present when the labels are numbers or dates that fit one scale, with any multiplier applied. */
   scale?: Scale;
   /** Half the width, in pixels, of the 90% interval of the scale's fit. */

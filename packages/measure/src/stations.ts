@@ -64,8 +64,8 @@ function centred(axis: Axis, pixels: readonly number[], pitch: number): Axis {
 /** Names the rows at these sorted pixels: each takes the tick label that stands at it, else what the scale says. */
 export function stationsAt(asFound: Axis | undefined, pixels: readonly number[]): Station[] {
   const pitch = pixels.length > 1 ? median(gapsOf(pixels)) : Number.POSITIVE_INFINITY;
-  if (asFound && isOneTickEach(asFound.ticks, pixels, pitch))
-    return pixels.map((pixel, index) => ({ label: asFound.ticks[index]!.label, pixel }));
+  const own = [asFound?.names, asFound?.ticks].find((ticks) => ticks && isOneTickEach(ticks, pixels, pitch));
+  if (own) return pixels.map((pixel, index) => ({ label: own[index]!.label, pixel }));
   const axis = asFound && !asFound.scale ? centred(asFound, pixels, pitch) : asFound;
   return pixels.map((pixel, index) => {
     if (!axis) return { label: "", pixel };

@@ -11,6 +11,7 @@ const FLAT = 20;
 const ALIKE = 14;
 const FEWEST_BLOCKS = 14;
 const UNOWNED = -1;
+const WHITE: Colour = [255, 255, 255];
 
 /** The mean colour of each block, or -1 in its first channel if the block is not of one colour. */
 function flatBlocks({ width, rgb }: Raster, side: number, columns: number, rows: number): Int16Array {
@@ -120,13 +121,14 @@ export function findGround(raster: Raster): Ground {
   const [columns, rows] = [Math.floor(width / side), Math.floor(height / side)];
   const flat = flatAreas(flatBlocks(raster, side, columns, rows), columns);
   const page = flat.find(({ members }) => members.length >= FEWEST_BLOCKS)?.colour;
-  // The page shows again inside a legend's frame, where small print leaves little of it clear.
+  // The page, or white, shows again inside a legend's frame, where small print leaves little of it clear.
+  const papers = page ? [page, ...(Math.min(...page) > 150 ? [WHITE] : [])] : [];
   const areas = flat.filter(
     ({ members, colour }) =>
-      members.length >= (page && !differs(colour, 0, page, ALIKE) ? FEWEST_BLOCKS / 4 : FEWEST_BLOCKS),
+      members.length >= FEWEST_BLOCKS / (papers.some((paper) => !differs(colour, 0, paper, ALIKE)) ? 4 : 1),
   );
   const owner = new Int32Array(width * height);
-  if (areas.length === 0) return { owner, colours: [[255, 255, 255]] };
+  if (areas.length === 0) return { owner, colours: [WHITE] };
   owner.fill(UNOWNED);
   areas.forEach(({ members }, index) => {
     for (const block of members) {

@@ -4,7 +4,7 @@ import { join, parse, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { decide } from "@unchart/consensus";
 import { openDocument } from "@unchart/documents";
-import { drawOverlay, measureScene, readScene } from "@unchart/measure";
+import { bestAttempt, drawOverlay } from "@unchart/measure";
 import type { Ocr } from "@unchart/ocr";
 import { configure } from "@unchart/pipeline";
 import { readSheet, scoreTable, sheetOfResult, type TrustCounts, trustOver } from "@unchart/sets/score";
@@ -14,8 +14,7 @@ import { ownCpuMs } from "../rig/timing.ts";
 const USAGE = "usage: FOLDER OUT_FOLDER [--only REGEX] [--overlays]";
 
 interface Run {
-  sceneSeconds: number;
-  marksSeconds: number;
+  seconds: number;
   trust: TrustCounts | undefined;
 }
 
@@ -35,18 +34,16 @@ async function measureFile(path: string, out: string, ocr: Ocr, withOverlay: boo
   const [figure] = await document.figuresOn(1).finally(() => document.close());
   if (!figure) throw new Error(`${path} has no figure on its first page`);
   const start = cpuSeconds();
-  const scene = await readScene(figure.raster, ocr, figure.words);
-  const sceneSeconds = cpuSeconds() - start;
-  const measurement = measureScene(scene);
-  const marksSeconds = cpuSeconds() - start - sceneSeconds;
+  const { scene, measurement } = await bestAttempt({ raster: figure.raster, words: figure.words }, ocr);
+  const seconds = cpuSeconds() - start;
   await writeFile(join(out, `${name}.csv`), toCsv(measurement.table));
   await writeFile(join(out, `${name}.json`), JSON.stringify(measurement));
   if (withOverlay) await writeFile(join(out, `${name}.png`), await drawOverlay(figure.raster, measurement, scene));
   const trust = await trustIn(measurement, join(dir, `${name}.csv`));
   const outcome =
     measurement.unread ?? (trust ? `${trust.trusted}/${trust.cells} trusted, ${trust.wrong} of those wrong` : "");
-  console.log(`${name}\t${sceneSeconds.toFixed(2)} + ${marksSeconds.toFixed(2)} s\t${outcome}`);
-  return { sceneSeconds, marksSeconds, trust };
+  console.log(`${name}\t${seconds.toFixed(2)} s\t${outcome}`);
+  return { seconds, trust };
 }
 
 /** Measures a folder's charts one by one in this process, and checks each against the NAME.csv beside it. */
@@ -62,9 +59,7 @@ export async function measureFolder(args: string[], ocr: Ocr): Promise<void> {
   );
   const runs: Run[] = [];
   for (const file of files.sort()) runs.push(await measureFile(join(folder, file), out, ocr, values.overlays));
-  const seconds = (of: (run: Run) => number): string => median(runs.map(of)).toFixed(2);
-  const [all, marks] = [seconds((run) => run.sceneSeconds + run.marksSeconds), seconds((run) => run.marksSeconds)];
-  console.log(`${runs.length} charts; median ${all} CPU seconds, ${marks} for the marks`);
+  console.log(`${runs.length} charts; median ${median(runs.map(({ seconds }) => seconds)).toFixed(2)} CPU seconds`);
   const shares = Object.entries(trustOver(runs.flatMap(({ trust }) => trust ?? [])));
   console.log(shares.map(([name, percent]) => `${name} ${percent?.toFixed(2) ?? "-"}%`).join("; "));
 }

@@ -148,6 +148,19 @@ function repaired(tick: Tick, label: TickLabel, run: Run, numbers: Numbers, odd:
   return { ...tick, label: String(expectedValue(numbers, tick.pixel, slackOf(heightOfRun(run))) ?? tick.label) };
 }
 
+/** Doses and times such as "Baseline, 3, 6, 12" fit a scale in part, and only the marks can show that they are names. */
+function namesOf(run: Run, ticks: readonly Tick[]): Tick[] | undefined {
+  const { labels, numbers, inLine = labels } = run;
+  const isWord = (label: TickLabel): boolean =>
+    label.confidence > 0.85 && /\p{L}{2}/u.test(label.text) && numbers!.inliers.every((one) => one.label !== label);
+  const odd = [...strays({ ...run, labels: inLine }), ...inLine.filter(isWord)];
+  if (odd.length === 0) return undefined;
+  return inLine.map((label) => {
+    const tick = ticks[labels.indexOf(label)];
+    return tick && !odd.includes(label) ? tick : { label: label.text, pixel: label.pixel, box: label.box };
+  });
+}
+
 export function buildAxis(page: Page, rules: Rules, run: Run, side: Side, plot: Box): Axis {
   const { labels, numbers, upright } = run;
   const height = heightOfRun(run);
@@ -193,6 +206,7 @@ export function buildAxis(page: Page, rules: Rules, run: Run, side: Side, plot: 
     ticks,
     scale: isNudged ? { ...scale, offset: scale.offset + NUDGE * scale.slope } : scale,
     ...(isNudged && { isNudged }),
+    names: namesOf(run, ticks),
     dateUnit,
     unit,
     error: bias + errorOf(fit, isSnapped),

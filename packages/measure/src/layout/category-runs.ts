@@ -69,8 +69,12 @@ export async function rowUnder(
   [left, right]: Span,
 ): Promise<Run | undefined> {
   const height = page.letterHeight;
-  const isTickMark = ({ glyphs, box }: Line): boolean =>
-    glyphs.length === 1 && glyphs[0]!.touchesRule && box.top < floor + 1.5 * height;
+  // With no axis line to touch, a tick mark is a plain stroke, shorter than a letter.
+  const isTickMark = ({ glyphs: [glyph, ...more], box }: Line): boolean =>
+    more.length === 0 &&
+    (glyph!.touchesRule
+      ? box.top < floor + 1.5 * height
+      : widthOf(box) <= glyph!.thickness + 1 && heightOf(box) > 2 * glyph!.thickness && heightOf(box) < 0.85 * height);
   const below = lines
     .filter(({ box }) => box.top > floor && box.right > left - height && box.left < right + height)
     .filter((line) => !isTickMark(line));

@@ -78,3 +78,15 @@ export function unevenness(places: readonly number[]): number {
 export function overlapOf(a: Span, b: Span): number {
   return Math.min(a[1], b[1]) - Math.max(a[0], b[0]);
 }
+
+/** Gathers things that are linked, directly or through others. */
+export function clustersOf<T>(things: readonly T[], isLinked: (a: T, b: T) => boolean): T[][] {
+  const left = new Set(things);
+  return things.flatMap((seed) => {
+    if (!left.delete(seed)) return [];
+    const cluster = [seed];
+    for (const member of cluster)
+      for (const other of left) if (isLinked(member, other) && left.delete(other)) cluster.push(other);
+    return [cluster];
+  });
+}

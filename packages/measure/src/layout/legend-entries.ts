@@ -1,7 +1,7 @@
 import { gapX, gapY, type Line, letterHeightOf, lineOf, splitLine } from "@unchart/ocr";
 import { type Box, centreOf, heightOf, unionOf, widthOf } from "@unchart/table";
 import { distance } from "../pixels/colour.ts";
-import { mergeSpans } from "./lattice.ts";
+import { clustersOf, mergeSpans } from "./lattice.ts";
 import { isMirrored, withFirstLetter, withoutSample } from "./legend-cuts.ts";
 import { looksLikeText, type Page } from "./page.ts";
 import { spanOf } from "./sides.ts";
@@ -85,14 +85,7 @@ export function groupsOf(entries: readonly Entry[], height: number): Entry[][] {
   const isAligned = (a: Entry, b: Entry): boolean =>
     Math.abs(Math.log(letterHeightOf(a.lines[0]!) / letterHeightOf(b.lines[0]!))) < 0.5 &&
     (isInColumn(a, b, height) || isInRow(a, b, height));
-  const left = new Set(entries);
-  return entries.flatMap((seed) => {
-    if (!left.delete(seed)) return [];
-    const group = [seed];
-    for (const member of group)
-      for (const other of left) if (isAligned(member, other) && left.delete(other)) group.push(other);
-    return [group];
-  });
+  return clustersOf(entries, isAligned);
 }
 
 /** Whether these labels have swatches in several colours, and so are a legend's however like an axis's they stand. */

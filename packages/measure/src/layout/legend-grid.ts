@@ -39,10 +39,12 @@ function rowThrough(pattern: Pattern, slot: Slot): Slot[] {
 }
 
 /** The rows of text that start where a slot's name does, from the top down, made afresh from the glyphs. */
-function rowsFlushWith({ page, glyphs, height, window }: Pattern, { start, swatch }: Slot): Line[] {
-  const near = glyphs.filter(
-    (glyph) => glyph.box.left >= start - 2 && glyph.box.left < start + 12 * height && !isShape(glyph, height),
-  );
+function rowsFlushWith({ page, glyphs, height, window, ink }: Pattern, { start, swatch }: Slot): Line[] {
+  // A small bold capital is as solid as a marker.
+  const isInitialLike = ({ box, colour }: Glyph): boolean => box.left <= start + 2 && distance(colour, ink) < 40;
+  const near = glyphs
+    .filter(({ box }) => box.left >= start - 2 && box.left < start + 12 * height)
+    .filter((glyph) => !isShape(glyph, height) || isInitialLike(glyph));
   return linesAt(near, 0, height)
     .filter((line) => line.box.left <= start + 0.35 * height + 1 && looksLikeText(page, line))
     .filter(

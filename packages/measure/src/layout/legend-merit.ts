@@ -23,7 +23,8 @@ function isUniform(group: readonly Named[], height: number): boolean {
   const gaps = group.map(({ swatch, lines }) => gapX(swatch, lines[0]!.box));
   const isAlike = (offsets: number[]): boolean =>
     offsets.filter((offset) => Math.abs(offset - median(offsets)) <= 0.35 * height + 1).length >= 0.65 * group.length;
-  return isAlike(gaps) || isAlike(gaps.map((gap, i) => gap + widthOf(group[i]!.swatch) / 2));
+  const lefts = group.map(({ swatch, lines }) => swatch.left - lines[0]!.box.left);
+  return isAlike(gaps) || (lefts.every((left) => left > 0) && isAlike(lefts)) || isAlike(gaps.map((gap, i) => gap + widthOf(group[i]!.swatch) / 2));
 }
 
 /** Whether the entries stand close together. */
@@ -41,7 +42,7 @@ function isOneLook(group: readonly Named[]): boolean {
   return group.every(({ colour, shape }) => distance(colour, group[0]!.colour) < 30 && shape === group[0]!.shape);
 }
 
-function isInTextColour({ colour, lines }: Entry): boolean {
+export function isInTextColour({ colour, lines }: Entry): boolean {
   return distance(colour, colourOfText(lines)) < 70;
 }
 

@@ -1,7 +1,8 @@
-import { type Glyph, gapY, type Line, lineOf, trimmed } from "@unchart/ocr";
+import { type Glyph, type Line, lineOf, trimmed } from "@unchart/ocr";
 import { type Colour, centreOf, heightOf, mean } from "@unchart/table";
 import { distance, distanceFromBlend } from "../pixels/colour.ts";
 import type { Span } from "./lattice.ts";
+import { baselineOf } from "./page.ts";
 import { type Strip, stripMiddleOf } from "./swatch.ts";
 
 /** In letter heights. A monospace comma and the space after it leave this much blank. */
@@ -52,7 +53,7 @@ export function wrappedNames(rows: readonly Line[], levels: readonly number[], h
     rows.flatMap((_, first) =>
       [1, 2, 3, 4, 5].flatMap((count) => {
         const [block, own] = [rows.slice(first, first + count), middles.slice(first, first + count)];
-        const isClose = block.every((row, i) => i === 0 || gapY(row.box, block[i - 1]!.box) < 0.9 * height);
+        const isClose = block.every((row, i) => i === 0 || baselineOf(row) - baselineOf(block[i - 1]!) < 2.1 * height);
         const isOwn = levels.every(
           (other) => other === level || other < own[0]! - 0.6 * height || other > own.at(-1)! + 0.6 * height,
         );

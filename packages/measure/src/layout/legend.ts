@@ -1,4 +1,4 @@
-import type { Line, Text } from "@unchart/ocr";
+import { type Glyph, gapX, gapY, type Line, type Text } from "@unchart/ocr";
 import {
   areaOf,
   type Box,
@@ -15,16 +15,17 @@ import {
   widthOf,
 } from "@unchart/table";
 import type { LegendEntry } from "../scene.ts";
-import type { Span } from "./lattice.ts";
+import { clustersOf, type Span } from "./lattice.ts";
 import { partedAtSwatches } from "./legend-cuts.ts";
 import { boxOfEntry, type Entry, entryOf, groupsOf } from "./legend-entries.ts";
 import { grownLegend } from "./legend-grid.ts";
-import { isBlock, isPunctuation, isWordy, meritOf, type Named } from "./legend-merit.ts";
+import { isBlock, isInTextColour, isPunctuation, isWordy, meritOf, type Named } from "./legend-merit.ts";
+import { patchLegends } from "./legend-patches.ts";
 import { modelsOf } from "./legend-pattern.ts";
 import { isLegible, joinPhrases, looksLikeText, type Page, peakOf, without, withoutLeader } from "./page.ts";
 import { likeSiblings } from "./siblings.ts";
 import { readTickLabel, spanOf } from "./sides.ts";
-import { isTwin } from "./swatch.ts";
+import { isOfSize, isTwin } from "./swatch.ts";
 import { linesAcross, nearestTo } from "./tick-marks.ts";
 
 export interface Legend {
@@ -110,6 +111,13 @@ function proposedEntries(page: Page, free: readonly Line[], taken: readonly Line
   );
 }
 
+/** The glyphs of no text that has a role already. */
+function freeGlyphs(page: Page, free: readonly Line[]): Glyph[] {
+  const taken = without(page.lines, free).filter((line) => looksLikeText(page, line));
+  const takenGlyphs = new Set(taken.flatMap((line) => line.glyphs));
+  return page.glyphs.filter((glyph) => !takenGlyphs.has(glyph));
+}
+
 interface Judged {
   group: Named[];
   merit: number;
@@ -124,8 +132,7 @@ async function judgedGroups(
 ): Promise<Judged[]> {
   const height = page.letterHeight;
   const taken = without(page.lines, free).filter((line) => looksLikeText(page, line));
-  const takenGlyphs = new Set(taken.flatMap((line) => line.glyphs));
-  const glyphs = page.glyphs.filter((glyph) => !takenGlyphs.has(glyph));
+  const glyphs = freeGlyphs(page, free);
   const entries = proposedEntries(page, free, taken, direction);
   const isInside = ({ swatch }: Entry): boolean => plot !== undefined && holds(grow(plot, height), centreOf(swatch));
   const roughs = [true, false].flatMap((inside) =>
@@ -192,6 +199,53 @@ function inReadingOrder(entries: Named[], height: number): Named[] {
   });
 }
 
+/** Whether an entry that is none of these patches is set as they are, as a line over bars would be. */
+function isSetLike(patches: readonly Named[], known: readonly Named[], entry: Named, height: number): boolean {
+  const { swatch, shape, lines } = entry;
+  const start = lines[0]!.box.left;
+  if (patches.some((patch) => gapBetween(patch.swatch, swatch) < 0)) return false;
+  const isInColumn = patches.some((patch) => Math.abs(patch.lines[0]!.box.left - start) <= 0.35 * height + 1);
+  const isInRow = patches.some((patch) => Math.abs(centreOf(patch.swatch)[1] - centreOf(swatch)[1]) <= 0.3 * height + 1);
+  const isMidName = known.some(
+    (other) => other !== entry && other.lines.some(({ box }) => gapY(box, swatch) < 0 && gapX(box, swatch) < 0.8 * height),
+  );
+  const isSample =
+    shape === "line"
+      ? widthOf(swatch) > 1.5 * height && (entry.isDrawn || !isMidName)
+      : !isInTextColour(entry) || (!isMidName && gapX(swatch, lines[0]!.box) >= 0.25 * height);
+  return (isInColumn || isInRow) && isSample && start > swatch.left === patches[0]!.lines[0]!.box.left > patches[0]!.swatch.left;
+}
+
+/** The legend as its patches show it, where they show more than the search from the names did, or show that to be wrong. */
+async function withPatches(page: Page, free: readonly Line[], plot: Box | undefined, groups: Named[][]): Promise<Named[][]> {
+  const height = page.letterHeight;
+  const known = groups.flat();
+  let patches: Named[] = [];
+  for (const entries of patchLegends(page, freeGlyphs(page, free))) {
+    const group = entries.length > patches.length ? await named(page, entries) : [];
+    const isShared = known.some(({ swatch }) => group.some((entry) => holds(swatch, centreOf(entry.swatch))));
+    const least = known.length > 1 && !isShared ? 2 : 1;
+    const isPart = isShared && group.length < known.filter((entry) => group.some((one) => isTwin(entry, one))).length;
+    if (!isPart && group.length > Math.max(1, patches.length) && meritOf(group, plot, height) >= least) patches = group;
+  }
+  if (patches.length === 0) return groups;
+  const twinOf = (patch: Named): Named | undefined =>
+    known.find((entry) => holds(entry.swatch, centreOf(patch.swatch)) && isOfSize(entry, patch));
+  const isNext = (a: Named, b: Named): boolean =>
+    gapY(boxOfEntry(a), boxOfEntry(b)) < 2.5 * height && gapX(boxOfEntry(a), boxOfEntry(b)) < 8 * height;
+  const others = clustersOf([...patches, ...known.filter((entry) => isSetLike(patches, known, entry, height))], isNext)
+    .filter((cluster) => cluster.some((entry) => patches.includes(entry)))
+    .flat()
+    .filter((entry) => !patches.includes(entry));
+  const isKnown = patches.every(twinOf);
+  if (isKnown && patches.length + others.length >= known.length) return groups;
+  const swatches = [...patches, ...others].map(({ swatch }) => swatch);
+  const isWhole = (entry: Named): boolean =>
+    swatches.every((swatch) => entry.lines.every(({ box }) => gapBetween(box, grow(swatch, -1)) >= 0));
+  const whole = patches.map((patch) => (isWhole(patch) ? patch : (twinOf(patch) ?? patch)));
+  return [[...whole, ...others]];
+}
+
 /** Finds names that each have a sample of ink beside them, in rows or columns, anywhere in the picture. */
 export async function findLegend(page: Page, free: readonly Line[], plot: Box | undefined): Promise<Legend> {
   let groups = await legendGroups(page, free, plot, -1);
@@ -199,6 +253,7 @@ export async function findLegend(page: Page, free: readonly Line[], plot: Box | 
     const mirrored = await legendGroups(page, free, plot, 1);
     groups = mirrored.filter((group) => group.length > 1 && group.some(isWordy) && isBlock(group, page.letterHeight));
   }
+  groups = await withPatches(page, free, plot, groups);
   const entries = groups.flatMap((group) => inReadingOrder(group, page.letterHeight));
   const lines = entries.flatMap((entry) => entry.lines);
   const frames = groups.flatMap((group) => frameRound(page.raster, unionOf(group.map(boxOfEntry)), page.letterHeight));

@@ -73,13 +73,14 @@ function usualAxesOf({ axes }: Scene): number {
 
 /**
  * Finds all that a chart shows besides its marks. `words` are a PDF's own text, in the figure's pixels;
- * text that they do not cover is read by OCR. `given` axes replace the scales that are read.
+ * text that they do not cover is read by OCR. `given` axes replace the scales that are read. `zoom` enlarges the picture first.
  */
 export async function readScene(
   figure: Raster,
   ocr: Ocr,
   words: readonly Word[] = [],
   given: GivenAxes = {},
+  zoom = 1,
 ): Promise<Scene> {
   const open = ({ raster, toFigure }: View, turn: number): Page => {
     const layer = words.map((word) => ({
@@ -89,7 +90,7 @@ export async function readScene(
     }));
     return openPage(raster, ocr, layer);
   };
-  const sized = await workableView(figure);
+  const sized = await workableView(figure, zoom);
   const readAt = async (
     skew: number,
   ): Promise<{ skew: number; view: View; page: Page; rules: Rules; scene: Scene }> => {

@@ -29,13 +29,11 @@ async function scaledRun(page: Page, cells: Cells, upright: boolean): Promise<Ru
   const numbers = await numbersOf(page, labels, slack);
   if (!numbers) return undefined;
   const { inliers } = numbers;
-  // A title may stand one step above an upright axis's labels.
-  const isTitle = (label: TickLabel): boolean =>
-    upright && label === labels[0] && label.confidence > 0.9 && /^\p{L}{4}/u.test(label.text);
-  const kept = trimStrays(labels, numbers, slack).filter((label) => !isTitle(label) || numbers.dateUnit);
+  const kept = trimStrays(run, numbers, slack);
+
   const isAgreed =
     inliers.length >= 3 ? inliers.length >= 0.5 * kept.length && isStepped(numbers) : isPair(page, run, numbers);
-  return isAgreed ? { upright, labels: kept, numbers } : undefined;
+  return isAgreed ? { upright, labels: kept, numbers, inLine: labels } : undefined;
 }
 
 function isUsualPlace({ raster }: Page, box: Box, upright: boolean): boolean {
@@ -63,7 +61,7 @@ function isStepped({ inliers, scale, dateUnit }: Numbers): boolean {
 }
 
 /** Drops text that merely lines up with the labels: what lies beyond the last good one, and off their steps. */
-function trimStrays(labels: readonly TickLabel[], numbers: Numbers, slack: number): TickLabel[] {
+function trimStrays({ labels, upright }: Run, numbers: Numbers, slack: number): TickLabel[] {
   const good = numbers.inliers.map(({ pixel }) => pixel);
   const pitch = median(good.slice(1).map((pixel, i) => pixel - good[i]!));
   const height = median(numbers.inliers.map(({ label }) => letterHeightOf(label.lines[0]!)));
@@ -74,7 +72,8 @@ function trimStrays(labels: readonly TickLabel[], numbers: Numbers, slack: numbe
     if (Math.abs(letterHeightOf(line) - height) > 0.35 * height + 1 || widthOf(line.extent) > 1.5 * widest + 2 * height)
       return false;
     const beyond = Math.max(good[0]! - label.pixel, label.pixel - good.at(-1)!);
-    const isOnStep = expectedValue(numbers, label.pixel, slack) !== undefined;
+    const isWord = upright && label.confidence > 0.9 && /\p{L}{4}/u.test(label.text);
+    const isOnStep = !isWord && expectedValue(numbers, label.pixel, slack) !== undefined;
     return (
       (isOnStep && beyond < 2.2 * pitch) ||
       (label.confidence > 0.85 && parseNumber(label.text) !== undefined && beyond < 6 * pitch)

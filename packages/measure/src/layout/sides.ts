@@ -28,6 +28,8 @@ export interface Run {
   labels: TickLabel[];
   /** Present when the labels fit a scale. */
   numbers?: Numbers;
+  /** With `numbers`: all the text in line with the labels, whether it fits the scale or not. */
+  inLine?: TickLabel[];
   /** A second level of labels, whose names have been put before those of the first. */
   groupLines?: Line[];
 }

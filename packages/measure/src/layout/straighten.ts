@@ -22,10 +22,11 @@ async function rasterOf(image: Sharp): Promise<Raster> {
   return { width: info.width, height: info.height, rgb: data };
 }
 
-/** Shrinks a picture that has more pixels than measuring can use. */
-export async function workableView(figure: Raster): Promise<View> {
-  const zoom = Math.sqrt(MOST_PIXELS / (figure.width * figure.height));
-  if (zoom > 0.9) return { raster: figure, toFigure: [1, 0, 0, 1, 0, 0] };
+/** The picture at `wanted` times its size, or smaller if that has more pixels than measuring can use. */
+export async function workableView(figure: Raster, wanted: number): Promise<View> {
+  const most = Math.sqrt(MOST_PIXELS / (figure.width * figure.height));
+  const zoom = Math.min(wanted, most);
+  if (zoom > 0.9 && zoom <= 1) return { raster: figure, toFigure: [1, 0, 0, 1, 0, 0] };
   const [width, height] = [figure.width, figure.height].map((side) => Math.max(1, Math.round(side * zoom)));
   const raster = await rasterOf(opened(figure).resize(width, height, { fit: "fill", kernel: "cubic" }));
   return { raster, toFigure: [figure.width / raster.width, 0, 0, figure.height / raster.height, 0, 0] };

@@ -109,7 +109,9 @@ function columnsOf(strip: Strip, from: number, to: number): Column[] {
     });
   };
   const nearest = inked(FAINTEST).slice(0, Math.ceil(3 * height));
-  const colours = nearest.flatMap((column) => coloursIn(raster, boxOf([column])));
+  // A plot or a bar that stands beyond the swatch is no measure of its ink.
+  const short = nearest.filter((column) => depthOf(column) <= 3.5 * height);
+  const colours = (short.length > 0.6 * height ? short : nearest).flatMap((column) => coloursIn(raster, boxOf([column])));
   return inked(Math.max(FAINTEST, 0.27 * Math.max(0, ...colours.map((colour) => distance(colour, ground)))));
 }
 
@@ -224,7 +226,10 @@ export function swatchBeside(raster: Raster, line: Line, direction: number, room
   const start = direction < 0 ? line.box.left - 2 : line.box.right + 1;
   const isFlat = (column: Column): boolean => isThin(strip, column);
   const kept: Column[] = [];
-  for (const column of columnsOf(strip, start, start + direction * Math.max(0, Math.min(13 * height, room - 2)))) {
+  const columns = columnsOf(strip, start, start + direction * Math.max(0, Math.min(13 * height, room - 2)));
+  // An upright grid line may run between the name and its swatch.
+  const ruled = columns.findIndex((column) => depthOf(column) <= 3.5 * height);
+  for (const column of columns.slice(ruled > 0 && ruled <= 3 ? ruled : 0)) {
     const last = kept.at(-1);
     const gap = Math.abs(column[0] - (last?.[0] ?? start)) - 1;
     if (gap > (last ? (isFlat(column) ? 0.8 * height : isFlat(last) ? 0.5 * height : 0) : 4.5 * height)) break;
