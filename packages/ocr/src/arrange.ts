@@ -151,7 +151,11 @@ function isStack(line: Line, usualHeight: number): boolean {
   if (angle !== 90 || glyphs.some(({ box }) => heightOf(box) >= 1.3 * usualHeight)) return false;
   const rowGaps = gapsOf(line).filter(([from, to]) => to - from > 0.4 * usualHeight);
   const areUpright = glyphs.every(({ box }) => heightOf(box) > 1.15 * widthOf(box));
-  return rowGaps.length === glyphs.length - 1 || (glyphs.length === 2 && areUpright);
+  // A short number under its tick mark has its digits side by side.
+  const digits = glyphs.filter(({ box, thickness }) => widthOf(box) > thickness + 1);
+  const isTicked =
+    digits.length > 1 && digits.length < glyphs.length && digits.every(({ box }) => gapY(box, digits[0]!.box) < -0.8 * heightOf(box));
+  return isTicked || rowGaps.length === glyphs.length - 1 || (glyphs.length === 2 && areUpright);
 }
 
 /** Groups glyphs into lines of level, upright or slanted text. Each glyph goes to the line that its neighbours vote for. */

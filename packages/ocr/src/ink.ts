@@ -86,13 +86,27 @@ function markRules(strokes: Uint8Array, width: number, shortest: number): void {
   }
 }
 
+function areUnlike({ owner, colours }: Ground, at: number, next: number): boolean {
+  if (owner[at] === undefined || owner[next] === undefined || owner[at] === owner[next]) return false;
+  const [one, other] = [colours[owner[at]!]!, colours[owner[next]!]!];
+  return one.some((channel, index) => Math.abs(channel - other[index]!) > 2 * FAINTEST);
+}
+
+/** Marks what shows of an axis or a grid line between two bars. */
+function markLinks(strokes: Uint8Array, ground: Ground, width: number): void {
+  for (const [step, aside] of [[1, width], [width, 1]] as const) {
+    for (const run of runsOf(strokes, width, SHORTEST_SIDE, step > 1)) {
+      const middle = run[run.length >> 1]!;
+      const endsAtBar = (end: number): boolean => [-2, 2].some((shift) => areUnlike(ground, middle + shift * aside, end + shift * aside));
+      const isThin = run.filter((at) => !strokes[at - 2 * aside] && !strokes[at + 2 * aside]).length > 0.6 * run.length;
+      if (isThin && endsAtBar(run[0]! - 2 * step) && endsAtBar(run.at(-1)! + 2 * step)) for (const at of run) strokes[at] = RULE;
+    }
+  }
+}
+
 /** Where two grounds meet, the blend of their colours or an outline would pass for a stroke. */
-function markSeams(strokes: Uint8Array, { owner, colours }: Ground, width: number): void {
-  const meets = (at: number, next: number): boolean => {
-    if (next < 0 || next >= owner.length || owner[at] === owner[next]) return false;
-    const [one, other] = [colours[owner[at]!]!, colours[owner[next]!]!];
-    return one.some((channel, index) => Math.abs(channel - other[index]!) > 2 * FAINTEST);
-  };
+function markSeams(strokes: Uint8Array, ground: Ground, width: number): void {
+  const meets = (at: number, next: number): boolean => areUnlike(ground, at, next);
   for (let at = 0; at < strokes.length; at++) {
     if (strokes[at] === 0) continue;
     if (meets(at, at - 1) || meets(at, at + 1) || meets(at, at - width) || meets(at, at + width)) strokes[at] = RULE;
@@ -117,6 +131,7 @@ export function findInk(raster: Raster): Ink {
   dropFringes(strokes, contrast, width);
   markRules(strokes, width, shortestRule);
   for (const at of thinLines) if (strokes[at] !== 0) strokes[at] = RULE;
+  markLinks(strokes, ground, width);
   markSeams(strokes, ground, width);
   return { raster, ground, contrast, strokes };
 }

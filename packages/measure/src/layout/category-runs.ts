@@ -11,7 +11,7 @@ import { likeSiblings } from "./siblings.ts";
 import { boxOfRun, linesOfRun, placeOf, type Run, readTickLabel, spanOf, type TickLabel } from "./sides.ts";
 import { bandOf, likeliestCells, shareExplained } from "./turned-labels.ts";
 
-async function readRun(page: Page, cells: Cells, upright: boolean): Promise<Run | undefined> {
+export async function readRun(page: Page, cells: Cells, upright: boolean): Promise<Run | undefined> {
   const read: TickLabel[] = [];
   for (const cell of cells) read.push(await readTickLabel(page, cell, upright));
   const numerals = asRomanNumerals(read);
@@ -25,7 +25,7 @@ async function readRun(page: Page, cells: Cells, upright: boolean): Promise<Run 
   return { upright, labels: isEven ? labels : legible };
 }
 
-function confidenceOf(run: Run | undefined): number {
+export function confidenceOf(run: Run | undefined): number {
   return run ? mean(run.labels.map(({ confidence }) => confidence)) : 0;
 }
 
@@ -36,7 +36,7 @@ function meritOf(run: Run, glyphs: readonly Glyph[]): number {
 }
 
 /** An axis's title may sit as close under the middle label as a wrapped line would. It starts afresh, with a capital. */
-async function withoutTitle(page: Page, cells: Cells): Promise<Cells> {
+export async function withoutTitle(page: Page, cells: Cells): Promise<Cells> {
   const middle = cells[(cells.length - 1) / 2];
   if (!middle || cells.some((cell) => cell !== middle && cell.length >= middle.length) || cells.length < 3)
     return cells;
@@ -69,12 +69,15 @@ export async function rowUnder(
   [left, right]: Span,
 ): Promise<Run | undefined> {
   const height = page.letterHeight;
+  const isAmongText = (mark: Line): boolean => lines.some((line) => sharesRow(line, mark) && widthOf(line.box) > 0.6 * height && gapX(line.box, mark.box) > 0 && line.box.left > left);
   // With no axis line to touch, a tick mark is a plain stroke, shorter than a letter.
-  const isTickMark = ({ glyphs: [glyph, ...more], box }: Line): boolean =>
-    more.length === 0 &&
-    (glyph!.touchesRule
-      ? box.top < floor + 1.5 * height
-      : widthOf(box) <= glyph!.thickness + 1 && heightOf(box) > 2 * glyph!.thickness && heightOf(box) < 0.85 * height);
+  const isTickMark = (line: Line): boolean => {
+    const [{ box }, [glyph, ...more]] = [line, line.glyphs as [Glyph, ...Glyph[]]];
+    if (more.length > 0) return false;
+    if (glyph.touchesRule) return box.top < floor + 1.5 * height;
+    const isStroke = widthOf(box) <= glyph.thickness + 1 && heightOf(box) > 2 * glyph.thickness;
+    return isStroke && heightOf(box) < 0.85 * height && !isAmongText(line);
+  };
   const below = lines
     .filter(({ box }) => box.top > floor && box.right > left - height && box.left < right + height)
     .filter((line) => !isTickMark(line));

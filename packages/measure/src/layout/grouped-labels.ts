@@ -20,11 +20,11 @@ export async function withGroupNames(page: Page, run: Run, lines: readonly Line[
   const rounds = roundsOf(run.labels);
   if (rounds.length < 2 || rounds.some((round) => round.length < 2)) return undefined;
   const { bottom } = boxOfRun(run);
-  const [row] = labelRows(
+  const row = labelRows(
     page,
-    lines.filter(({ box }) => box.top >= bottom && box.top < bottom + 4 * page.letterHeight),
-  );
-  if (row?.cells.length !== rounds.length) return undefined;
+    lines.filter(({ box }) => box.top >= bottom - 1 && box.top < bottom + 4 * page.letterHeight),
+  ).find(({ cells }) => cells.length === rounds.length);
+  if (!row) return undefined;
   const labels: TickLabel[] = [];
   for (const [index, round] of rounds.entries()) {
     const group = await readTickLabel(page, row.cells[index]!, false);

@@ -1,11 +1,15 @@
-import { type Box, grow, heightOf, holds, median } from "@unchart/table";
-import { chroma } from "../pixels/colour.ts";
+import { type Box, type Colour, grow, heightOf, holds, median, widthOf } from "@unchart/table";
+import { chroma, coloursIn, distance, medianColour } from "../pixels/colour.ts";
+import { wholePixels } from "../pixels/mask.ts";
+import { coloursAlong, outwards, SIDES } from "../pixels/sides.ts";
 import type { Side } from "../scene.ts";
 import { hullOf, overlapOf, type Span } from "./lattice.ts";
 import { colourOfText, looksLikeText, type Page } from "./page.ts";
 import { difference, type Rules } from "./rules.ts";
 import { spineOf } from "./runs.ts";
-import { type Run, type Runs, reachOf, spanOf } from "./sides.ts";
+import { isUpright, type Run, type Runs, reachOf, spanOf } from "./sides.ts";
+
+const SAME_GROUND = 10;
 
 /** How far the labels say that the plot reaches at the least: half a step past the outer categories. */
 function leastReach(run: Run): Span {
@@ -134,6 +138,28 @@ function extentOfPlot(page: Page, rules: Rules, runs: Runs, way: Way): Span {
   return [Math.max(from!, limits[0]), Math.min(to!, limits[1])];
 }
 
+/** The plot less the page that it takes in round a tinted panel. The panel's edge is where the tint begins all at once. */
+function withinPanel({ raster }: Page, plot: Box, runs: Runs): Box {
+  const inside = coloursIn(raster, plot).filter((colour) => Math.min(...colour) > 150);
+  const box = wholePixels(raster, plot);
+  const shareOf = (colours: Colour[], colour: Colour): number =>
+    colours.filter((other) => distance(colour, other) < SAME_GROUND).length / colours.length;
+  const panel = { ...plot };
+  for (const side of SIDES) {
+    const page = medianColour(coloursAlong(raster, box, side, 3));
+    const tinted = inside.filter((colour) => distance(colour, page) > 2 * SAME_GROUND);
+    if (tinted.length < 0.5 * inside.length) continue;
+    const tint = medianColour(tinted);
+    const ticks = Object.values(runs).flatMap((run) => (run.upright === isUpright(side) ? [] : reachOf(run)));
+    const room = Math.min(...ticks.map((tick) => outwards(side) * (box[side] - tick))) + 2;
+    const tintAt = (depth: number): number => shareOf(coloursAlong(raster, box, side, -depth), tint);
+    let depth = 1;
+    while (depth < Math.min(room, 0.4 * widthOf(box)) && tintAt(depth) < 0.1) depth++;
+    if (depth > 4 && Math.max(tintAt(depth + 1), tintAt(depth + 2)) > 0.75) panel[side] -= outwards(side) * (depth - 1);
+  }
+  return panel;
+}
+
 /** Where marks may lie. */
 export function findPlot(page: Page, rules: Rules, runs: Runs): Box {
   const { width, height } = page.raster;
@@ -152,5 +178,5 @@ export function findPlot(page: Page, rules: Rules, runs: Runs): Box {
     ends: ["top", "bottom"],
     size: height,
   });
-  return right > left && bottom > top ? { left, top, right, bottom } : whole;
+  return right > left && bottom > top ? withinPanel(page, { left, top, right, bottom }, runs) : whole;
 }

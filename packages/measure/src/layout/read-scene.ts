@@ -13,16 +13,19 @@ import { findPlot } from "./plot.ts";
 import { findRules, type Rules } from "./rules.ts";
 import { findRuns } from "./runs.ts";
 import { boxOfRun, heightOfRun, isSlanted, linesOfRun } from "./sides.ts";
+import { withSlottedLabels } from "./slotted-runs.ts";
 import { skewOf, turnedView, type View, workableView } from "./straighten.ts";
 import { leftoverWords } from "./words.ts";
 
 async function sceneOf(page: Page, rules: Rules, { toFigure }: View, given: GivenAxes): Promise<Scene> {
-  const found = await findRuns(page, rules);
+  const rough = await findRuns(page, rules);
+  const roughPlot = findPlot(page, rules, rough);
+  const found = await withSlottedLabels(page, rough, roughPlot);
   const set = setAxesOf(given, toFigure, found);
   const { plot, runs } =
     set.length > 0 && set.every(({ side }) => !found[side])
       ? await layoutRound(page, rules, set)
-      : { plot: findPlot(page, rules, found), runs: found };
+      : { plot: found === rough ? roughPlot : findPlot(page, rules, found), runs: found };
   const sides = Object.keys(runs) as Side[];
   const hasAxes = sides.length + set.length > 0;
   const taken = sides.flatMap((side) => [...linesOfRun(runs[side]!), ...(runs[side]!.groupLines ?? [])]);

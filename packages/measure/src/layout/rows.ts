@@ -9,6 +9,7 @@ import { turnedCells } from "./turned-labels.ts";
 export type Cells = Line[][];
 
 const MOST_WRAPS = 6;
+const FAINTEST_RULE = 12;
 
 /** Gathers lines into groups whose `place` is within `slack` of one member's, the largest groups first. */
 export function alignedGroups(lines: readonly Line[], places: ((line: Line) => number)[], slack: number): Line[][] {
@@ -47,10 +48,12 @@ function levelCells(lines: readonly Line[], height: number): Cells {
 }
 
 /** Whether a rule runs between a line and the text `drop` above it, as between the rows of a table. */
-function isRuledOff({ ink: { strokes, raster } }: Page, { box }: Line, drop: number): boolean {
+export function isRuledOff({ ink: { strokes, contrast, raster } }: Page, { box }: Line, drop: number): boolean {
   for (let y = Math.max(0, Math.round(box.bottom - drop)); y < box.top; y++) {
-    if (strokes.subarray(y * raster.width + box.left, y * raster.width + box.right).every((one) => one === RULE))
-      return true;
+    const [from, to] = [y * raster.width + box.left, y * raster.width + box.right];
+    // A faint rule is no stroke, but text leaves no row unbroken.
+    if (strokes.subarray(from, to).every((one) => one === RULE)) return true;
+    if (contrast.subarray(from - 4, to + 4).every((one) => one >= FAINTEST_RULE)) return true;
   }
   return false;
 }
@@ -84,9 +87,9 @@ function wrapsOf(page: Page, row: readonly Line[], others: readonly Line[], heig
         line.angle === 0 &&
         !block.includes(line) &&
         letterHeightOf(line) < 1.45 * height &&
-        dropOf(line) < 2.25 * height &&
-        !isRuledOff(page, line, dropOf(line)),
+        dropOf(line) < 2.25 * height,
     );
+    if (next.filter((line) => isRuledOff(page, line, dropOf(line))).length > next.length / 4) break;
     if (next.length === 0 || (next.length === 1 && isTitle(next[0]!, cells, dropOf(next[0]!), height))) break;
     const isEven = unevenness(cells.map((cell) => placeOf(cell, false))) < 0.25 * height;
     const fuller = levelCells([...block, ...next], height);

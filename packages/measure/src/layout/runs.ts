@@ -1,5 +1,5 @@
 import { type Glyph, gapY, type Line, linesAt } from "@unchart/ocr";
-import { centreOf, median, pixelOf, sum } from "@unchart/table";
+import { centreOf, heightOf, median, pixelOf, sum } from "@unchart/table";
 import type { Side } from "../scene.ts";
 import { categoryColumn, rowUnder } from "./category-runs.ts";
 import { mergeSpans, overlapOf, type Span } from "./lattice.ts";
@@ -63,8 +63,14 @@ async function rowBelow(page: Page, rules: Rules, runs: Runs, lines: readonly Li
       ({ at, from, to }) =>
         Math.abs(at - spine.to) < height && Math.min(Math.abs(from - spine.at), Math.abs(to - spine.at)) < height,
     );
+  // The axis line runs on down beside a data table or a second level of labels.
+  const isFramed =
+    spine &&
+    rules.level.some(({ at, from }) => Math.abs(at - lowest) < 0.4 * height && from < spine.at + height) &&
+    rules.upright.every(({ at, from, to }) => at < spine.at + height || from > lowest - height || to < lowest + height || to - from > 0.9 * (spine.to - spine.from)) &&
+    lines.filter(({ box, glyphs }) => box.top > lowest && box.top < lowest + 2 * height && box.bottom < spine.to && box.left > spine.at && glyphs.every(({ touchesRule }) => !touchesRule) && Math.abs(heightOf(box) / height - 1.1) < 0.4).length >= 3;
   const floor =
-    spine && (isCornered || spine.to < lowest + 0.6 * (lowest - top))
+    spine && !isFramed && (isCornered || spine.to < lowest + 0.6 * (lowest - top))
       ? Math.max(lowest, spine.to - 1.2 * height)
       : lowest;
   const between: Span = [

@@ -77,6 +77,14 @@ function samplesOf({ ground, height }: Lane, x: number): Colour[] {
   return Array.from({ length: Math.min(MOST_SAMPLES, Math.ceil(span)) }, (_, n) => colourOn(ground, x, levelOf(n)));
 }
 
+/** Whether a spike is only a label that sits on the run's own fill. */
+function isLabelOn(run: Lane, spike: Lane): boolean {
+  const { ground, height } = run;
+  const fill = colourOn(ground, middleOfLane(run), height - ground.canvas.rule - 1);
+  const isFill = (level: number): boolean => distance(colourOn(ground, middleOfLane(spike), level), fill) < OTHER_FILL;
+  return spike.height < height + 8 * ground.canvas.rule && isFill(height - ground.canvas.rule - 1) && !isFill(height + 1) && !isFill(height + 2);
+}
+
 /** Rejoins the halves of a bar that an error bar, a line or a grid line parts. */
 function bridgeSpikes(runs: readonly Lane[]): Lane[] {
   const joined: Lane[] = [];
@@ -95,7 +103,7 @@ function bridgeSpikes(runs: readonly Lane[]): Lane[] {
       if (other.height < run.height - 1) break;
       const isLow = joined
         .slice(start + 1)
-        .every((spike) => spike.height < run.height + 3 * rule || widthOfLane(spike) <= rule + 1);
+        .every((spike) => spike.height < run.height + 3 * rule || widthOfLane(spike) <= rule + 1 || isLabelOn(run, spike));
       if (other.height <= run.height + 1 && between > 0 && (between <= rule + 2 || (isLow && between < 4 * narrower)))
         partner = start;
     }
