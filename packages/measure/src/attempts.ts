@@ -38,7 +38,9 @@ export function betterOf(first: Attempt, enlarged: Attempt): Attempt {
   if (soundnessOf(measurement) < soundnessOf(first.measurement) + CLEAR_LEAD) return first;
   const series = measurement.table.series.map((each) => ({
     ...each,
-    points: each.points.map((point) => (point.source === "measured" ? { ...point, error: SECOND_ZOOM * point.error } : point)),
+    points: each.points.map((point) =>
+      point.source === "measured" ? { ...point, error: SECOND_ZOOM * point.error } : point,
+    ),
   }));
   return { scene, measurement: { ...measurement, table: { ...measurement.table, series } } };
 }

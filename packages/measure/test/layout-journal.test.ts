@@ -1,6 +1,6 @@
 import { loadOcr } from "@unchart/ocr";
 import { expect, test } from "vitest";
-import { readScene } from "../src/index.ts";
+import { measure, readScene } from "../src/index.ts";
 import { bars, COLOURS, columnPlaces, draw, levelAxis, PLOT, text, uprightAxis } from "./layout-charts.ts";
 
 const ocr = loadOcr();
@@ -70,4 +70,55 @@ test("seasons are names, not months", async () => {
   const scene = await sceneOf(seasons);
   expect(labelsOf(scene)).toEqual(seasons);
   expect(scene.axes.bottom.scale).toBeUndefined();
+});
+
+test("swatches that touch each other, with their names on either side, make a legend", async () => {
+  const names = ["Never", "Former", "Current"];
+  for (const x of [655, 575]) {
+    const legend = names.flatMap((name, i) => [
+      `<rect x="${x > 600 ? 600 : 650}" y="${100 + 22 * i}" width="40" height="22" fill="${COLOURS[i]}" stroke="#000"/>`,
+      text(x, 111 + 22 * i, name, { anchor: "start" }),
+    ]);
+    expect((await sceneOf(TOWNS, legend)).legend.map(({ name }) => name)).toEqual(names);
+  }
+});
+
+test("a note with signs in it does not outbid a legend of single letters", async () => {
+  const legend = ["A", "B", "C"].map((name, i) => entry(250 + 50 * i, 420, name, COLOURS[i]));
+  const note = text(20, 460, "BMI = body mass index; CI = confidence interval", { anchor: "start" });
+  expect((await sceneOf(TOWNS, [...legend, note])).legend.map(({ name }) => name)).toEqual(["A", "B", "C"]);
+});
+
+test("wrapped labels that nearly touch are parted at their slots", async () => {
+  const labels = [
+    "Secondary\nschool",
+    "College or\nuniversity\nor more",
+    "Elementary\nschool",
+    "No formal\neducation",
+    "Unanswered",
+  ];
+  expect(labelsOf(await sceneOf(labels))).toEqual(labels.map((label) => label.replaceAll("\n", " ")));
+});
+
+test("an axis line that runs on beside two levels of labels does not hide them", async () => {
+  const frame = [PLOT.left, 335, PLOT.right].map((x) => `<path d="M${x} ${PLOT.bottom}v55" stroke="#000"/>`);
+  const groups = [text(222, PLOT.bottom + 44, "Men"), text(447, PLOT.bottom + 44, "Women")];
+  const scene = await sceneOf(["Before", "After", "Before", "After"], [...frame, ...groups]);
+  expect(labelsOf(scene)).toEqual(["Men Before", "Men After", "Women Before", "Women After"]);
+});
+
+test("the plot ends with its tinted panel where no line frames it", async () => {
+  const panel = `<rect x="${PLOT.left}" y="${PLOT.top}" width="450" height="300" fill="#ffc"/>`;
+  const legend = ["Boys", "Girls"].map((name, i) => entry(566, 70 + 20 * i, name, COLOURS[i]));
+  const parts = [panel, uprightAxis(["0", "50", "100"]), levelAxis(TOWNS), bars([80, 120, 160]), ...legend];
+  const { plot, background } = await readScene(await draw(parts, { page: "#eaf2f3" }), ocr);
+  expect(plot.right).toBeLessThan(PLOT.right + 3);
+  expect(background).toEqual([255, 255, 204]);
+});
+
+test("times that fit a scale only in part name their bars as printed", async () => {
+  const times = ["Baseline", "3 months", "6 months", "12 months", "24 months"];
+  const raster = await draw([uprightAxis(["0", "50", "100"]), levelAxis(times), bars([80, 120, 160, 90, 200])]);
+  const { table } = await measure({ raster }, ocr);
+  expect(table.series[0].points.map(({ x }) => x)).toEqual(times);
 });

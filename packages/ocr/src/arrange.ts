@@ -154,7 +154,9 @@ function isStack(line: Line, usualHeight: number): boolean {
   // A short number under its tick mark has its digits side by side.
   const digits = glyphs.filter(({ box, thickness }) => widthOf(box) > thickness + 1);
   const isTicked =
-    digits.length > 1 && digits.length < glyphs.length && digits.every(({ box }) => gapY(box, digits[0]!.box) < -0.8 * heightOf(box));
+    digits.length > 1 &&
+    digits.length < glyphs.length &&
+    digits.every(({ box }) => gapY(box, digits[0]!.box) < -0.8 * heightOf(box));
   return isTicked || rowGaps.length === glyphs.length - 1 || (glyphs.length === 2 && areUpright);
 }
 

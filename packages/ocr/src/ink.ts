@@ -94,12 +94,17 @@ function areUnlike({ owner, colours }: Ground, at: number, next: number): boolea
 
 /** Marks what shows of an axis or a grid line between two bars. */
 function markLinks(strokes: Uint8Array, ground: Ground, width: number): void {
-  for (const [step, aside] of [[1, width], [width, 1]] as const) {
+  for (const [step, aside] of [
+    [1, width],
+    [width, 1],
+  ] as const) {
     for (const run of runsOf(strokes, width, SHORTEST_SIDE, step > 1)) {
       const middle = run[run.length >> 1]!;
-      const endsAtBar = (end: number): boolean => [-2, 2].some((shift) => areUnlike(ground, middle + shift * aside, end + shift * aside));
+      const endsAtBar = (end: number): boolean =>
+        [-2, 2].some((shift) => areUnlike(ground, middle + shift * aside, end + shift * aside));
       const isThin = run.filter((at) => !strokes[at - 2 * aside] && !strokes[at + 2 * aside]).length > 0.6 * run.length;
-      if (isThin && endsAtBar(run[0]! - 2 * step) && endsAtBar(run.at(-1)! + 2 * step)) for (const at of run) strokes[at] = RULE;
+      if (isThin && endsAtBar(run[0]! - 2 * step) && endsAtBar(run.at(-1)! + 2 * step))
+        for (const at of run) strokes[at] = RULE;
     }
   }
 }

@@ -135,7 +135,7 @@ function refit({ labels }: Run, numbers: Numbers, { pixels, snapped }: Placing):
 
 /** The tick of a label that misses the scale: moved back if it was only nudged, or given the value that its place has. */
 function repaired(tick: Tick, label: TickLabel, run: Run, numbers: Numbers, odd: readonly TickLabel[]): Tick {
-  const isName = label.confidence > 0.9 && /\p{L}{3}|^[<>≤≥]/u.test(label.text);
+  const isName = /\p{L}{5}/u.test(label.text) || (label.confidence > 0.9 && /\p{L}{3}|^[<>≤≥]/u.test(label.text));
   if (isName || (numbers.dateUnit ?? "year") !== "year" || (odd.length > 1 && odd.includes(label))) return tick;
   if (numbers.scale.log && ZERO.test(label.text)) return { ...tick, label: label.text.replace(ZERO, "0") };
   const printed = parseNumber(label.text);

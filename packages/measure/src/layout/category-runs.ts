@@ -9,7 +9,7 @@ import { alignedGroups, type Cells, type LabelRow, labelRows, topOf } from "./ro
 import { scaledRows } from "./scaled-runs.ts";
 import { likeSiblings } from "./siblings.ts";
 import { boxOfRun, linesOfRun, placeOf, type Run, readTickLabel, spanOf, type TickLabel } from "./sides.ts";
-import { bandOf, likeliestCells, shareExplained } from "./turned-labels.ts";
+import { bandOf, likeliestCells, shareExplained, shareHanging } from "./turned-labels.ts";
 
 export async function readRun(page: Page, cells: Cells, upright: boolean): Promise<Run | undefined> {
   const read: TickLabel[] = [];
@@ -30,9 +30,16 @@ export function confidenceOf(run: Run | undefined): number {
 }
 
 /** How well a row accounts for these glyphs: by holding them, and by reading as a scale or as sure words. */
-function meritOf(run: Run, glyphs: readonly Glyph[]): number {
+function meritOf(page: Page, run: Run, glyphs: readonly Glyph[]): number {
   const isTerse = run.labels.every(({ text }) => text.length <= 1);
-  return (run.numbers ? 1 : confidenceOf(run) * (isTerse ? 0.88 : 1)) * shareExplained(glyphs, linesOfRun(run));
+  return (
+    (run.numbers ? 1 : confidenceOf(run) * (isTerse ? 0.88 : 1)) *
+    shareExplained(glyphs, linesOfRun(run)) *
+    shareHanging(
+      page,
+      run.labels.map(({ lines }) => lines),
+    )
+  );
 }
 
 /** An axis's title may sit as close under the middle label as a wrapped line would. It starts afresh, with a capital. */
@@ -69,7 +76,14 @@ export async function rowUnder(
   [left, right]: Span,
 ): Promise<Run | undefined> {
   const height = page.letterHeight;
-  const isAmongText = (mark: Line): boolean => lines.some((line) => sharesRow(line, mark) && widthOf(line.box) > 0.6 * height && gapX(line.box, mark.box) > 0 && line.box.left > left);
+  const isAmongText = (mark: Line): boolean =>
+    lines.some(
+      (line) =>
+        sharesRow(line, mark) &&
+        widthOf(line.box) > 0.6 * height &&
+        gapX(line.box, mark.box) > 0 &&
+        line.box.left > left,
+    );
   // With no axis line to touch, a tick mark is a plain stroke, shorter than a letter.
   const isTickMark = (line: Line): boolean => {
     const [{ box }, [glyph, ...more]] = [line, line.glyphs as [Glyph, ...Glyph[]]];
@@ -96,7 +110,7 @@ export async function rowUnder(
   const band = bandOf(page, floor, [left - 3 * height, right + height], others);
   const beside = run && band.filter(({ box }) => gapY(box, boxOfRun(run)) < 0);
   const isNear = run && (run.numbers || boxOfRun(run).top < floor + 4 * height);
-  const merit = run && isNear ? meritOf(run, beside!) : 0;
+  const merit = run && isNear ? meritOf(page, run, beside!) : 0;
   if (merit > 0.9) return run;
   // Labels that are short, crowd or touch leave no lines to go by, so the whole band is tried as turned text.
   const cells = band.length >= 4 ? await likeliestCells(page, band) : [];
@@ -104,7 +118,7 @@ export async function rowUnder(
   const turned =
     isSpread && cells.length >= (run ? 3 : 2) ? await readRow(page, { cells, wrapped: () => cells }) : undefined;
   const isWordy = turned && (turned.numbers || median(turned.labels.map(({ text }) => text.length)) >= 2);
-  if (isWordy && meritOf(turned, band) > Math.max(merit, 0.7)) return turned;
+  if (isWordy && meritOf(page, turned, band) > Math.max(merit, 0.7)) return turned;
   const lone = rows.find((row) => row.cells.length === 1);
   return run ?? (lone && readRun(page, lone.wrapped(), false));
 }

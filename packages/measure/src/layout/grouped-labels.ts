@@ -23,8 +23,8 @@ export async function withGroupNames(page: Page, run: Run, lines: readonly Line[
   const row = labelRows(
     page,
     lines.filter(({ box }) => box.top >= bottom - 1 && box.top < bottom + 4 * page.letterHeight),
-  ).find(({ cells }) => cells.length === rounds.length);
-  if (!row) return undefined;
+  ).find(({ cells }) => cells.some(([line]) => !line!.glyphs[0]!.touchesRule));
+  if (row?.cells.length !== rounds.length) return undefined;
   const labels: TickLabel[] = [];
   for (const [index, round] of rounds.entries()) {
     const group = await readTickLabel(page, row.cells[index]!, false);

@@ -24,7 +24,11 @@ function isUniform(group: readonly Named[], height: number): boolean {
   const isAlike = (offsets: number[]): boolean =>
     offsets.filter((offset) => Math.abs(offset - median(offsets)) <= 0.35 * height + 1).length >= 0.65 * group.length;
   const lefts = group.map(({ swatch, lines }) => swatch.left - lines[0]!.box.left);
-  return isAlike(gaps) || (lefts.every((left) => left > 0) && isAlike(lefts)) || isAlike(gaps.map((gap, i) => gap + widthOf(group[i]!.swatch) / 2));
+  return (
+    isAlike(gaps) ||
+    (lefts.every((left) => left > 0) && isAlike(lefts)) ||
+    isAlike(gaps.map((gap, i) => gap + widthOf(group[i]!.swatch) / 2))
+  );
 }
 
 /** Whether the entries stand close together. */

@@ -1,5 +1,16 @@
 import { type Glyph, gapX, gapY, glyphOf, type Line, letterHeightOf, linesAt, padded } from "@unchart/ocr";
-import { type Box, type Colour, centreOf, gapBetween, grow, heightOf, holds, median, unionOf, widthOf } from "@unchart/table";
+import {
+  type Box,
+  type Colour,
+  centreOf,
+  gapBetween,
+  grow,
+  heightOf,
+  holds,
+  median,
+  unionOf,
+  widthOf,
+} from "@unchart/table";
 import { colourAt, coloursIn, distance, distanceFromBlend } from "../pixels/colour.ts";
 import { lookDistance, swatchLook } from "../pixels/look.ts";
 import { clustersOf } from "./lattice.ts";
@@ -20,7 +31,9 @@ function clearOf({ ink }: Page, glyphs: readonly Glyph[], boxes: readonly Box[])
   return glyphs.flatMap((glyph) => {
     const met = boxes.filter((box) => gapBetween(box, glyph.box) < 0);
     if (met.length === 0) return glyph;
-    const kept = [...glyph.xs.keys()].filter((i) => !met.some((box) => holds(box, [glyph.xs[i]! + 0.5, glyph.ys[i]! + 0.5])));
+    const kept = [...glyph.xs.keys()].filter(
+      (i) => !met.some((box) => holds(box, [glyph.xs[i]! + 0.5, glyph.ys[i]! + 0.5])),
+    );
     const [xs, ys] = [glyph.xs, glyph.ys].map((places) => kept.map((i) => places[i]!));
     return kept.length < 5 ? [] : glyphOf(ink, xs!, ys!, false);
   });
@@ -42,7 +55,9 @@ function rowsBeside(page: Page, glyphs: readonly Glyph[], column: Box, others: r
     .sort((a, b) => gapX(a.box, column) - gapX(b.box, column))
     .filter((line, i, lines) => lines.slice(0, i).every(({ box }) => gapY(box, line.box) > -0.5 * heightOf(line.box)))
     .flatMap((line) =>
-      way < 0 ? line : (nameWithin(stripOf(page.raster, line), near, [line.box.left, Infinity], colourOfText([line])) ?? []),
+      way < 0
+        ? line
+        : (nameWithin(stripOf(page.raster, line), near, [line.box.left, Infinity], colourOfText([line])) ?? []),
     )
     .sort((a, b) => a.box.top - b.box.top);
 }
@@ -62,7 +77,11 @@ function parted(page: Page, glyphs: readonly Glyph[], box: Box, way: Way): Box[]
     .map(stripMiddleOf)
     .filter((level) => level > box.top && level < box.bottom);
   const step = heightOf(box) / levels.length;
-  const parts = levels.map((_, i) => ({ ...box, top: Math.round(box.top + i * step), bottom: Math.round(box.top + (i + 1) * step) }));
+  const parts = levels.map((_, i) => ({
+    ...box,
+    top: Math.round(box.top + i * step),
+    bottom: Math.round(box.top + (i + 1) * step),
+  }));
   const isMatched = parts.every((part, i) => Math.abs(centreOf(part)[1] - levels[i]!) < 0.3 * step);
   return isMatched && areUnlike(page, parts) ? parts : [box];
 }
@@ -81,7 +100,8 @@ function groundOf({ raster }: Page, { left, top }: Box): Colour {
 function blanksBeside(page: Page, box: Box): number[] {
   const { raster, letterHeight } = page;
   const ground = groundOf(page, box);
-  const contrastIn = (some: Box): number => Math.max(...coloursIn(raster, some).map((colour) => distance(colour, ground)));
+  const contrastIn = (some: Box): number =>
+    Math.max(...coloursIn(raster, some).map((colour) => distance(colour, ground)));
   const least = 0.45 * contrastIn(box);
   return [-1, 1].map((way) => {
     const columnAt = (step: number): Box => {
@@ -135,13 +155,18 @@ function entriesOf(page: Page, glyphs: readonly Glyph[], swatches: readonly Box[
  */
 export function patchLegends(page: Page, glyphs: readonly Glyph[]): Entry[][] {
   const height = page.letterHeight;
-  const oblongs = findOblongs(page.raster, height).slice(0, MOST_OBLONGS).filter((box) => !isLetter(page, box));
+  const oblongs = findOblongs(page.raster, height)
+    .slice(0, MOST_OBLONGS)
+    .filter((box) => !isLetter(page, box));
   return ([1, -1] as const).flatMap((way) => {
     const boxes = oblongs
       .flatMap((box) => parted(page, glyphs, box, way))
       .filter((box) => heightOf(box) < 3.5 * height && widthOf(box) >= 0.8 * heightOf(box));
     return clustersOf(boxes, (a, b) => isSetWith(a, b, height))
-      .filter((swatches) => areUnlike(page, swatches) && swatches.some((box) => blanksBeside(page, box)[0]! >= 0.9 * height || way < 0))
+      .filter(
+        (swatches) =>
+          areUnlike(page, swatches) && swatches.some((box) => blanksBeside(page, box)[0]! >= 0.9 * height || way < 0),
+      )
       .map((swatches) => ({ swatches, entries: entriesOf(page, glyphs, swatches, way) }))
       .filter(({ swatches, entries }) => entries.length >= Math.max(2, 0.75 * swatches.length))
       .map(({ entries }) => entries);

@@ -205,19 +205,31 @@ function isSetLike(patches: readonly Named[], known: readonly Named[], entry: Na
   const start = lines[0]!.box.left;
   if (patches.some((patch) => gapBetween(patch.swatch, swatch) < 0)) return false;
   const isInColumn = patches.some((patch) => Math.abs(patch.lines[0]!.box.left - start) <= 0.35 * height + 1);
-  const isInRow = patches.some((patch) => Math.abs(centreOf(patch.swatch)[1] - centreOf(swatch)[1]) <= 0.3 * height + 1);
+  const isInRow = patches.some(
+    (patch) => Math.abs(centreOf(patch.swatch)[1] - centreOf(swatch)[1]) <= 0.3 * height + 1,
+  );
   const isMidName = known.some(
-    (other) => other !== entry && other.lines.some(({ box }) => gapY(box, swatch) < 0 && gapX(box, swatch) < 0.8 * height),
+    (other) =>
+      other !== entry && other.lines.some(({ box }) => gapY(box, swatch) < 0 && gapX(box, swatch) < 0.8 * height),
   );
   const isSample =
     shape === "line"
       ? widthOf(swatch) > 1.5 * height && (entry.isDrawn || !isMidName)
       : !isInTextColour(entry) || (!isMidName && gapX(swatch, lines[0]!.box) >= 0.25 * height);
-  return (isInColumn || isInRow) && isSample && start > swatch.left === patches[0]!.lines[0]!.box.left > patches[0]!.swatch.left;
+  return (
+    (isInColumn || isInRow) &&
+    isSample &&
+    start > swatch.left === patches[0]!.lines[0]!.box.left > patches[0]!.swatch.left
+  );
 }
 
 /** The legend as its patches show it, where they show more than the search from the names did, or show that to be wrong. */
-async function withPatches(page: Page, free: readonly Line[], plot: Box | undefined, groups: Named[][]): Promise<Named[][]> {
+async function withPatches(
+  page: Page,
+  free: readonly Line[],
+  plot: Box | undefined,
+  groups: Named[][],
+): Promise<Named[][]> {
   const height = page.letterHeight;
   const known = groups.flat();
   let patches: Named[] = [];

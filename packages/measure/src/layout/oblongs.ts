@@ -24,7 +24,12 @@ function sidesOf({ left, top, right, bottom }: Box, contrast: Contrast, depth: n
 }
 
 /** Blur dims a corner by as much as both its sides together. A letter's round corners are dimmer still. */
-function hasSharpCorners({ left, top, right, bottom }: Box, contrast: Contrast, sides: number[], peak: number): boolean {
+function hasSharpCorners(
+  { left, top, right, bottom }: Box,
+  contrast: Contrast,
+  sides: number[],
+  peak: number,
+): boolean {
   const corners = [top, bottom - 1].flatMap((y, row) =>
     [left, right - 1].map((x, column) => contrast(x, y) > (0.55 * sides[row]! * sides[2 + column]!) / peak),
   );
@@ -39,22 +44,26 @@ function isOblong(box: Box, contrast: Contrast, least: number): boolean {
     number[][],
   ];
   const beyond = sidesOf(box, contrast, -2);
-  return hasSharpCorners(box, contrast, edge.map(median), Math.max(...[...edge, ...inner].map(median))) && edge.every((side, n) => {
-    const rim = side.map((own, i) => Math.max(own, inner[n]![i]!));
-    const fringe = outer[n]!;
-    const isStraight = n === 3 || Math.max(...fringe) - Math.min(...fringe) < 0.5 * Math.max(...rim);
-    // A frame or a rule may pass so close that the ground only glints between.
-    const gap = fringe.map((own, i) => Math.min(own, beyond[n]![i]!));
-    const isClear = quantile(gap, n === 3 ? 0.3 : 0.85) < Math.max(least, 0.4 * median(rim));
-    return isStraight && isClear && quantile(rim, n < 2 ? 0 : 0.15) >= least;
-  });
+  return (
+    hasSharpCorners(box, contrast, edge.map(median), Math.max(...[...edge, ...inner].map(median))) &&
+    edge.every((side, n) => {
+      const rim = side.map((own, i) => Math.max(own, inner[n]![i]!));
+      const fringe = outer[n]!;
+      const isStraight = n === 3 || Math.max(...fringe) - Math.min(...fringe) < 0.5 * Math.max(...rim);
+      // A frame or a rule may pass so close that the ground only glints between.
+      const gap = fringe.map((own, i) => Math.min(own, beyond[n]![i]!));
+      const isClear = quantile(gap, n === 3 ? 0.3 : 0.85) < Math.max(least, 0.4 * median(rim));
+      return isStraight && isClear && quantile(rim, n < 2 ? 0 : 0.15) >= least;
+    })
+  );
 }
 
 /** The oblong whose top left corner is this pixel. */
 function oblongAt(raster: Raster, left: number, top: number, letterHeight: number): Box | undefined {
   const { width, height, rgb } = raster;
   const ground = colourAt(raster, left + 2, top - 2);
-  const contrast: Contrast = (x, y) => (x < width && y < height ? Math.abs(contrastWith(rgb, y * width + x, ground)) : 0);
+  const contrast: Contrast = (x, y) =>
+    x < width && y < height ? Math.abs(contrastWith(rgb, y * width + x, ground)) : 0;
   const peak = Math.max(...[0, 1].flatMap((step) => [contrast(left + step, top + 2), contrast(left + 2, top + step)]));
   const least = Math.max(FAINTEST, 0.35 * peak);
   const isCorner = Math.min(contrast(left + 2, top), contrast(left, top + 2)) >= least;

@@ -1,5 +1,5 @@
 import { type Glyph, gapY, type Line, linesAt } from "@unchart/ocr";
-import { centreOf, heightOf, median, pixelOf, sum } from "@unchart/table";
+import { centreOf, heightOf, holds, median, pixelOf, sum } from "@unchart/table";
 import type { Side } from "../scene.ts";
 import { categoryColumn, rowUnder } from "./category-runs.ts";
 import { mergeSpans, overlapOf, type Span } from "./lattice.ts";
@@ -51,6 +51,24 @@ export function spineOf(rules: Rules, run: Run, side: Side): Rule | undefined {
   return undefined;
 }
 
+/** Whether the axis line runs on below its `lowest` label only to frame a data table or two levels of labels. */
+function framesLabels(rules: Rules, spine: Rule, lowest: number, lines: readonly Line[], height: number): boolean {
+  const hasFloor = rules.level.some(({ at, from }) => Math.abs(at - lowest) < 0.4 * height && from < spine.at + height);
+  const isCrossed = rules.upright.some(
+    ({ at, from, to }) =>
+      at > spine.at + height &&
+      from < lowest - height &&
+      to > lowest + height &&
+      to - from < 0.9 * (spine.to - spine.from),
+  );
+  const isLabel = ({ box, glyphs }: Line): boolean =>
+    holds({ left: spine.at, right: Infinity, top: lowest, bottom: lowest + 2 * height }, [box.left, box.top]) &&
+    box.bottom < spine.to &&
+    Math.abs(heightOf(box) / height - 1.1) < 0.4 &&
+    glyphs.every(({ touchesRule }) => !touchesRule);
+  return hasFloor && !isCrossed && lines.filter(isLabel).length >= 3;
+}
+
 /** The level axis's labels, given an upright axis: the first row below it, or else below its zero. */
 async function rowBelow(page: Page, rules: Rules, runs: Runs, lines: readonly Line[]): Promise<Run | undefined> {
   const side = runs.left ? "left" : "right";
@@ -63,14 +81,10 @@ async function rowBelow(page: Page, rules: Rules, runs: Runs, lines: readonly Li
       ({ at, from, to }) =>
         Math.abs(at - spine.to) < height && Math.min(Math.abs(from - spine.at), Math.abs(to - spine.at)) < height,
     );
-  // The axis line runs on down beside a data table or a second level of labels.
-  const isFramed =
-    spine &&
-    rules.level.some(({ at, from }) => Math.abs(at - lowest) < 0.4 * height && from < spine.at + height) &&
-    rules.upright.every(({ at, from, to }) => at < spine.at + height || from > lowest - height || to < lowest + height || to - from > 0.9 * (spine.to - spine.from)) &&
-    lines.filter(({ box, glyphs }) => box.top > lowest && box.top < lowest + 2 * height && box.bottom < spine.to && box.left > spine.at && glyphs.every(({ touchesRule }) => !touchesRule) && Math.abs(heightOf(box) / height - 1.1) < 0.4).length >= 3;
   const floor =
-    spine && !isFramed && (isCornered || spine.to < lowest + 0.6 * (lowest - top))
+    spine &&
+    !framesLabels(rules, spine, lowest, lines, height) &&
+    (isCornered || spine.to < lowest + 0.6 * (lowest - top))
       ? Math.max(lowest, spine.to - 1.2 * height)
       : lowest;
   const between: Span = [
@@ -156,6 +170,16 @@ function columnBeside(
   return categoryColumn(page, outside.length >= 2 ? outside : linesUpTo(zero + 0.5 * height));
 }
 
+/** Numbers that crowd a level axis are turned, and then make no lines of their own. They hang from the lowest long rule. */
+async function turnedNumbers(page: Page, { level }: Rules, lines: readonly Line[]): Promise<Run | undefined> {
+  const { width, height } = page.raster;
+  const axis = level.findLast(
+    ({ at, from, to }) => to - from > 0.3 * width && to - from < 0.95 * width && at < height - 2 * page.letterHeight,
+  );
+  const run = axis && axis.at > height / 2 ? await rowUnder(page, lines, axis.at + 1, [axis.from, axis.to]) : undefined;
+  return run?.numbers && run.numbers.inliers.length >= 4 ? run : undefined;
+}
+
 function topOrBottom(page: Page, rules: Rules, row: Run): Side {
   const y = centreOf(boxOfRun(row))[1];
   const middles = rules.upright.map(({ from, to }) => (from + to) / 2);
@@ -178,10 +202,11 @@ async function runsFrom(page: Page, rules: Rules, lines: readonly Line[], column
   if (standing.length < columns.length) return retry(standing);
   const isSure = column && column.numbers!.inliers.length >= 3;
   if (bottom && isSure && (bottom.numbers || bottom.labels.length >= 2)) return { ...runs, bottom };
-  const [row] = await scaledRows(
+  const [level] = await scaledRows(
     page,
     labelRows(page, isSure ? rest : lines).map(({ cells }) => cells),
   );
+  const row = level ?? (column ? undefined : await turnedNumbers(page, rules, lines));
   if (!row || (row.numbers!.inliers.length < 3 && column)) return bottom ? { ...runs, bottom } : runs;
   if (column && isAmongMarks(rules, column, row)) return retry(columns.filter((run) => run !== column));
   const side = topOrBottom(page, rules, row);

@@ -1,4 +1,13 @@
-import { cutLine, type Glyph, gapsOf as blanksOf, gapX, type Line, letterHeightOf, linesAt, splitLine } from "@unchart/ocr";
+import {
+  gapsOf as blanksOf,
+  cutLine,
+  type Glyph,
+  gapX,
+  type Line,
+  letterHeightOf,
+  linesAt,
+  splitLine,
+} from "@unchart/ocr";
 import { type Box, centreOf, median, sum, unionOf, widthOf } from "@unchart/table";
 import { gapsOf, nearestIndex } from "../stations.ts";
 import { middleOf, unevenness } from "./lattice.ts";
@@ -25,7 +34,12 @@ function placingsOf({ raster, letterHeight }: Page, plot: Box, upright: boolean)
 }
 
 /** A row of text shared out among the places, if it has a blank between each two and every share is centred on its own. */
-function sharesOf(row: Line, places: readonly number[], slack: number, leastBlank: number): (Line | undefined)[] | undefined {
+function sharesOf(
+  row: Line,
+  places: readonly number[],
+  slack: number,
+  leastBlank: number,
+): (Line | undefined)[] | undefined {
   const pitch = median(gapsOf(places));
   const blanks = blanksOf(row);
   const cuts = places.slice(1).map((place) => {
@@ -100,5 +114,7 @@ export function slottedCells(page: Page, glyphs: readonly Glyph[], plot: Box, up
     const filled = cells?.filter((cell) => cell.length > 0) ?? [];
     return filled.length >= Math.max(2, LEAST_FILLED * places.length) ? [filled] : [];
   });
-  return options.sort((a, b) => b.length - a.length || sum(b.map(({ length }) => length)) - sum(a.map(({ length }) => length)))[0];
+  return options.sort(
+    (a, b) => b.length - a.length || sum(b.map(({ length }) => length)) - sum(a.map(({ length }) => length)),
+  )[0];
 }

@@ -22,7 +22,10 @@ function isBetter(slotted: Run, found: Run | undefined): boolean {
   if (isTurned) return sureness > Math.max(SURE_READING, before) && slotted.labels.length > 2;
   if (sureness < Math.min(SURE_READING, before) - 0.05) return false;
   const more = slotted.labels.length - found.labels.length;
-  return more === 0 ? gain > 1.02 : gain > 0.95 && (more > 0 || (slotted.labels.length > 2 && unevenness(found.labels.map(({ pixel }) => pixel)) > 2));
+  return more === 0
+    ? gain > 1.02
+    : gain > 0.95 &&
+        (more > 0 || (slotted.labels.length > 2 && unevenness(found.labels.map(({ pixel }) => pixel)) > 2));
 }
 
 /** The runs with a second opinion on the category axis, taken now that the plot is known. */
@@ -34,7 +37,12 @@ export async function withSlottedLabels(page: Page, runs: Runs, plot: Box): Prom
   const isTitle = (line: Line): boolean => upright && line.angle === 90 && line.glyphs.length > 2;
   const others = Object.values(runs).flatMap((run) => (run === found ? [] : linesOfRun(run)));
   const taken = new Set([...others, ...page.lines.filter(isTitle)].flatMap(({ glyphs }) => glyphs));
-  const cells = slottedCells(page, page.glyphs.filter((glyph) => !taken.has(glyph)), plot, upright);
+  const cells = slottedCells(
+    page,
+    page.glyphs.filter((glyph) => !taken.has(glyph)),
+    plot,
+    upright,
+  );
   const slotted = cells && (await readRun(page, upright ? cells : await withoutTitle(page, cells), upright));
   if (!slotted) return runs;
   const lines = page.lines.filter((line) => looksLikeText(page, line));

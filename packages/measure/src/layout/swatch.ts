@@ -111,7 +111,9 @@ function columnsOf(strip: Strip, from: number, to: number): Column[] {
   const nearest = inked(FAINTEST).slice(0, Math.ceil(3 * height));
   // A plot or a bar that stands beyond the swatch is no measure of its ink.
   const short = nearest.filter((column) => depthOf(column) <= 3.5 * height);
-  const colours = (short.length > 0.6 * height ? short : nearest).flatMap((column) => coloursIn(raster, boxOf([column])));
+  const colours = (short.length > 0.6 * height ? short : nearest).flatMap((column) =>
+    coloursIn(raster, boxOf([column])),
+  );
   return inked(Math.max(FAINTEST, 0.27 * Math.max(0, ...colours.map((colour) => distance(colour, ground)))));
 }
 

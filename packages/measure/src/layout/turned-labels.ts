@@ -84,6 +84,7 @@ export function turnedCells(page: Page, glyphs: readonly Glyph[], angle: number,
 }
 
 const USUAL_ANGLES = [90, 45, 30, 60, -45, -30, -60];
+const RARER_ANGLES = [20, 25, 37, 52, 70, 80];
 
 /** The usual angles, first those along which these glyphs fall most sharply into strips. */
 function anglesOf(glyphs: readonly Glyph[], height: number): number[] {
@@ -93,7 +94,8 @@ function anglesOf(glyphs: readonly Glyph[], height: number): number[] {
     const steps = [...counts].map((count, i) => (count - (counts[i + reach] ?? 0)) ** 2);
     return sum(steps) / sum([...counts].map((count) => count ** 2));
   };
-  return USUAL_ANGLES.map((angle) => [angle, contrastAt(angle)] as const)
+  return [...USUAL_ANGLES, ...RARER_ANGLES]
+    .map((angle) => [angle, contrastAt(angle)] as const)
     .sort((a, b) => b[1] - a[1])
     .map(([angle]) => angle);
 }
@@ -106,10 +108,18 @@ export function shareExplained(glyphs: readonly Glyph[], lines: readonly Line[])
   return glyphs.length > 0 ? Math.min(1, (1.2 * inkOf(held)) / inkOf(glyphs)) : 1;
 }
 
+/** Labels hang from their axis, or are centred on one line. Pieces cut across them at a wrong angle lie anywhere. */
+export function shareHanging({ letterHeight }: Page, cells: Cells): number {
+  const boxes = cells.map((cell) => unionOf(cell.map(({ box }) => box)));
+  const levels = [boxes.map(({ top }) => top), boxes.map((box) => centreOf(box)[1]), boxes.map(({ bottom }) => bottom)];
+  const aligned = levels.map((own) => own.filter((level) => Math.abs(level - median(own)) < letterHeight).length);
+  return Math.min(1, (1.15 * Math.max(...aligned)) / cells.length);
+}
+
 /** The glyphs as turned labels. Short labels hardly show their angle, so a few are read at each until they read well. */
 export async function likeliestCells(page: Page, glyphs: readonly Glyph[]): Promise<Cells> {
   let best = { cells: [] as Cells, merit: 0.55 };
-  for (const angle of new Set([anglesOf(glyphs, page.letterHeight)[0]!, ...USUAL_ANGLES.slice(0, 5)])) {
+  for (const angle of new Set([...anglesOf(glyphs, page.letterHeight).slice(0, 2), ...USUAL_ANGLES.slice(0, 5)])) {
     const cells = turnedCells(page, glyphs, angle, page.letterHeight);
     if (cells.length < 2) continue;
     let merit = 0;
@@ -118,7 +128,7 @@ export async function likeliestCells(page: Page, glyphs: readonly Glyph[]): Prom
       merit += (/\d|../.test(text) ? confidence : 0.5 * confidence) / 2;
     }
     const isEven = !(unevenness(cells.map((cell) => placeOf(cell, false))) > 0.4 * page.letterHeight);
-    merit *= shareExplained(glyphs, cells.flat()) * (isEven ? 1 : 0.85);
+    merit *= shareExplained(glyphs, cells.flat()) * (isEven ? 1 : 0.85) * shareHanging(page, cells);
     if (merit > best.merit) best = { cells, merit };
     if (merit > 0.92) break;
   }

@@ -82,7 +82,12 @@ function isLabelOn(run: Lane, spike: Lane): boolean {
   const { ground, height } = run;
   const fill = colourOn(ground, middleOfLane(run), height - ground.canvas.rule - 1);
   const isFill = (level: number): boolean => distance(colourOn(ground, middleOfLane(spike), level), fill) < OTHER_FILL;
-  return spike.height < height + 8 * ground.canvas.rule && isFill(height - ground.canvas.rule - 1) && !isFill(height + 1) && !isFill(height + 2);
+  return (
+    spike.height < height + 8 * ground.canvas.rule &&
+    isFill(height - ground.canvas.rule - 1) &&
+    !isFill(height + 1) &&
+    !isFill(height + 2)
+  );
 }
 
 /** Rejoins the halves of a bar that an error bar, a line or a grid line parts. */
@@ -103,7 +108,9 @@ function bridgeSpikes(runs: readonly Lane[]): Lane[] {
       if (other.height < run.height - 1) break;
       const isLow = joined
         .slice(start + 1)
-        .every((spike) => spike.height < run.height + 3 * rule || widthOfLane(spike) <= rule + 1 || isLabelOn(run, spike));
+        .every(
+          (spike) => spike.height < run.height + 3 * rule || widthOfLane(spike) <= rule + 1 || isLabelOn(run, spike),
+        );
       if (other.height <= run.height + 1 && between > 0 && (between <= rule + 2 || (isLow && between < 4 * narrower)))
         partner = start;
     }
