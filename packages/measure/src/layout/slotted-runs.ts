@@ -47,6 +47,6 @@ export async function withSlottedLabels(page: Page, runs: Runs, plot: Box): Prom
   if (!slotted) return runs;
   const lines = page.lines.filter((line) => looksLikeText(page, line));
   const grouped = upright ? undefined : await withGroupNames(page, slotted, lines);
-  const isNewlyGrouped = grouped && !found?.groupLines;
-  return isNewlyGrouped || isBetter(slotted, found) ? { ...runs, [side]: grouped ?? slotted } : runs;
+  const isKept = Boolean(grouped) === Boolean(found?.groupLines) ? isBetter(slotted, found) : Boolean(grouped);
+  return isKept ? { ...runs, [side]: grouped ?? slotted } : runs;
 }
