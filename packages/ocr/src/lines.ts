@@ -150,7 +150,13 @@ function adoptSpecks(chains: Chain[], usualHeight: number): Chain[] {
 export function trimmed({ glyphs, angle, extent }: Line): Line | undefined {
   const extents = glyphs.map((glyph) => extentOf(glyph, angle));
   const height = Math.max(...extents.map(heightOf));
-  const isLetter = extents.map((one) => heightOf(one) > 0.4 * height);
+  const isEquals = (a: Box, b?: Box): boolean =>
+    b !== undefined &&
+    [a, b].every((bar) => widthOf(bar) >= Math.max(3, 2 * heightOf(bar)) && gapX(a, b) < -0.8 * widthOf(bar)) &&
+    gapY(a, b) < 0.35 * height;
+  const isLetter = extents.map(
+    (one, i) => heightOf(one) > 0.4 * height || isEquals(one, extents[i - 1]) || isEquals(one, extents[i + 1]),
+  );
   let [first, last] = [isLetter.indexOf(true), isLetter.lastIndexOf(true)];
   const isNear = (a: number, b: number): boolean => gapX(extents[a]!, extents[b]!) <= 0.5 * height;
   const isShort = (index: number): boolean => widthOf(extents[index]!) <= 1.1 * height;

@@ -8,7 +8,7 @@ import {
   linesAt,
   splitLine,
 } from "@unchart/ocr";
-import { type Box, centreOf, median, sum, unionOf, widthOf } from "@unchart/table";
+import { type Box, centreOf, heightOf, median, unionOf, widthOf } from "@unchart/table";
 import { gapsOf, nearestIndex } from "../stations.ts";
 import { middleOf, unevenness } from "./lattice.ts";
 import { baselineOf, looksLikeText, type Page, rowsOfText } from "./page.ts";
@@ -89,6 +89,13 @@ function cellsBeside(rows: readonly Line[], places: readonly number[], height: n
   return cells.every(isLabel) ? cells : undefined;
 }
 
+/** Whether the blanks between labels are all clearly wider than any within one. */
+function standApart(cells: Cells): boolean {
+  const heads = cells.map(([line]) => line!);
+  const within = heads.flatMap(blanksOf).map(([from, to]) => to - from);
+  return heads.slice(1).every(({ box }, i) => gapX(heads[i]!.box, box) > 1.25 * Math.max(...within) + 1);
+}
+
 /** The level rows of text under the plot, or those left of it as far as each runs unbroken. */
 function rowsOutside(page: Page, glyphs: readonly Glyph[], plot: Box, upright: boolean): Line[] {
   const height = page.letterHeight;
@@ -96,7 +103,9 @@ function rowsOutside(page: Page, glyphs: readonly Glyph[], plot: Box, upright: b
     upright
       ? box.right < plot.left - Number(touchesRule) && box.top > plot.top - height && box.bottom < plot.bottom + height
       : box.top > plot.bottom + Number(touchesRule) && gapX(box, plot) < 2 * height;
-  const lines = linesAt(glyphs.filter(isOutside), 0, height).filter((line) => looksLikeText(page, line));
+  const lines = linesAt(glyphs.filter(isOutside), 0, height).filter(
+    (line) => looksLikeText(page, line) && heightOf(line.box) < 2.2 * height,
+  );
   const rows = rowsOfText(lines);
   if (upright) return rows.map((row) => splitLine(row, 1.5 * height).at(-1)!);
   return rows[0] && rows[0].box.top < plot.bottom + 3 * height ? rows : [];
@@ -114,7 +123,8 @@ export function slottedCells(page: Page, glyphs: readonly Glyph[], plot: Box, up
     const filled = cells?.filter((cell) => cell.length > 0) ?? [];
     return filled.length >= Math.max(2, LEAST_FILLED * places.length) ? [filled] : [];
   });
-  return options.sort(
-    (a, b) => b.length - a.length || sum(b.map(({ length }) => length)) - sum(a.map(({ length }) => length)),
-  )[0];
+  options.sort((a, b) => a.length - b.length || a.flat().length - b.flat().length);
+  // Words of even length fit twice as many slots, too.
+  const count = (upright ? undefined : options.find(standApart))?.length;
+  return options.findLast(({ length }) => length === (count ?? length));
 }

@@ -43,7 +43,7 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
   const lanes = findLanes(groundsOf(canvas, baseline));
   if (lanes.length === 0 || lanes.length > MOST_BARS) return [];
   const axis = xAxisOf(scene, canvas.horizontal);
-  const ticks = axis?.ticks.map(({ pixel }) => pixel) ?? [];
+  const ticks = (axis?.names ?? axis?.ticks ?? []).map(({ pixel }) => pixel);
   if (isArea(lanes, ticks)) return [];
   const keys = keysOf(scene);
   const bars = withoutSpaces(lanes.map(barOf), ticks, keys);
