@@ -1,4 +1,5 @@
-import { median, pixelOf, valueAt } from "@unchart/table";
+import { heightOf, median, pixelOf, valueAt } from "@unchart/table";
+import { backgroundOf } from "./background.ts";
 import { isYear } from "./layout/dates.ts";
 import { type Anchor, leastSquares, missOf } from "./layout/fit.ts";
 import type { Reading } from "./reading.ts";
@@ -46,14 +47,27 @@ function yearsOf(rows: readonly number[], legible: readonly Tick[]): Anchor[] | 
  */
 export function withCrowdedYears(scene: Scene, { horizontal, stations, tracks }: Reading): Scene | undefined {
   const found = scene.axes.bottom;
-  if (!found || found.scale || horizontal || tracks[0]!.kind !== "bar" || stations.length < 6) return undefined;
+  if (!found || horizontal || tracks[0]!.kind !== "bar" || stations.length < 6) return undefined;
   const legible = found.ticks.filter(({ label }) => isYear(label));
-  if (legible.length < LEAST_LEGIBLE || legible.length > 0.85 * found.ticks.length || legible.length > MOST_LABELS)
-    return undefined;
-  const years = yearsOf(
-    stations.map(({ pixel }) => pixel),
-    legible,
+  if (legible.length < LEAST_LEGIBLE || legible.length > MOST_LABELS) return undefined;
+  const marks = tracks.flatMap((track) => track.marks);
+  const rows = stations.filter((_, index) =>
+    marks.some(({ station, body }) => station === index && heightOf(body!) > SLACK),
   );
+  const isIllegible = !found.scale && legible.length <= 0.85 * found.ticks.length;
+  // Turned labels with no tick marks may all be placed most of a row aside.
+  const isAside =
+    found.dateUnit === "year" &&
+    found.tickMarks.length === 0 &&
+    legible.every(({ box }) => heightOf(box) > 1.5 * scene.textHeight) &&
+    legible.some(({ label }) => rows.every((row) => row.label !== label));
+  const years =
+    (isIllegible || isAside) &&
+    rows.length >= 6 &&
+    yearsOf(
+      rows.map(({ pixel }) => pixel),
+      legible,
+    );
   if (!years) return undefined;
   const { scale } = leastSquares(years, false);
   const places = found.ticks.map(({ pixel }) => pixel);
@@ -63,11 +77,17 @@ export function withCrowdedYears(scene: Scene, { horizontal, stations, tracks }:
     isUnsure: legible.every(({ label }) => Number(label) !== value),
     box: found.ticks[nearestIndex(places, pixel)]!.box,
   }));
-  const bottom: Axis = { ...found, ticks, scale, dateUnit: "year" };
+  const bottom: Axis = { ...found, ticks, scale, dateUnit: "year", doubt: undefined };
   // Scraps of text beside the row may have been taken for labels, and have widened the plot.
   const left = Math.max(
     scene.plot.left,
     ...(scene.axes.left?.ticks.map(({ box }) => box.right) ?? []).filter((x) => x < years[0]!.pixel),
   );
-  return { ...scene, axes: { ...scene.axes, bottom }, plot: { ...scene.plot, left } };
+  const plot = { ...scene.plot, left };
+  return {
+    ...scene,
+    axes: { ...scene.axes, bottom },
+    plot,
+    background: backgroundOf(scene.raster, plot, scene.legend),
+  };
 }

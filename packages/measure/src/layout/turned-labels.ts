@@ -62,14 +62,29 @@ function glyphsIn({ ink }: Page, glyphs: readonly Glyph[], angle: number, [from,
   });
 }
 
-/** Gathers the glyphs of a row of labels that are all turned by one angle into labels, from left to right. */
-export function turnedCells(page: Page, glyphs: readonly Glyph[], angle: number, height: number): Cells {
-  const lines = stripsOf(glyphs, angle, height).flatMap((strip) => {
+/** The topmost line of text in each strip at this angle. */
+function linesIn(page: Page, glyphs: readonly Glyph[], angle: number, height: number): Line[] {
+  return stripsOf(glyphs, angle, height).flatMap((strip) => {
     const own = glyphsIn(page, glyphs, angle, strip, height);
     const parts =
       own.length > 0 ? splitLine(lineOf(own, angle), 1.3 * height).filter((part) => looksLikeText(page, part)) : [];
     return parts.sort((a, b) => a.box.top - b.box.top).slice(0, 1);
   });
+}
+
+/** The letters of close labels line up across them too. Such lines dwindle to one letter at both ends of the row. */
+function runAcross(lines: readonly Line[]): boolean {
+  const lengths = lines.map(({ extent }) => widthOf(extent));
+  const usual = median(lengths);
+  const dwindles = ([first, second]: number[]): boolean => first! < 0.45 * usual && second! < 0.75 * usual;
+  return lines.length >= 8 && dwindles(lengths) && dwindles(lengths.toReversed());
+}
+
+/** Gathers the glyphs of a row of labels that are all turned by about one angle into labels, from left to right. */
+export function turnedCells(page: Page, glyphs: readonly Glyph[], likelyAngle: number, height: number): Cells {
+  const likely = linesIn(page, glyphs, likelyAngle, height);
+  const angle = Math.abs(likelyAngle) < 75 && runAcross(likely) ? -45 * Math.sign(likelyAngle) : likelyAngle;
+  const lines = angle === likelyAngle ? likely : linesIn(page, glyphs, angle, height);
   const spans = lines.map(({ extent }) => spanOf(extent, true));
   const areCrowded = spans.filter(([from], i) => i > 0 && from - spans[i - 1]![1] < 0).length > 0.3 * spans.length;
   const groups = areCrowded ? undefined : evenlySpaced(spans, 1.5 + 0.3 * height, 0.5 * height);

@@ -72,12 +72,14 @@ const MOST_SAMPLES_A_SIDE = 17;
 
 /** The pixels of a box, thinned out evenly when it is large. Never empty. */
 export function coloursIn(raster: Raster, { left, top, right, bottom }: Box): Colour[] {
-  const places = (from: number, to: number): number[] => {
-    const count = Math.min(MOST_SAMPLES_A_SIDE, Math.max(1, Math.round(to - from)));
-    return Array.from({ length: count }, (_, index) => from + ((index + 0.5) * (to - from)) / count);
-  };
-  const columns = places(left, right);
-  return places(top, bottom).flatMap((y) => columns.map((x) => colourAt(raster, x, y)));
+  const across = Math.min(MOST_SAMPLES_A_SIDE, Math.max(1, Math.round(right - left)));
+  const down = Math.min(MOST_SAMPLES_A_SIDE, Math.max(1, Math.round(bottom - top)));
+  const colours: Colour[] = [];
+  for (let row = 0.5; row < down; row++) {
+    for (let column = 0.5; column < across; column++)
+      colours.push(colourAt(raster, left + (column * (right - left)) / across, top + (row * (bottom - top)) / down));
+  }
+  return colours;
 }
 
 export function meanColour(colours: readonly Colour[]): Colour {
