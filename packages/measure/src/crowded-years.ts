@@ -71,10 +71,11 @@ export function withCrowdedYears(scene: Scene, { horizontal, stations, tracks }:
   if (!years) return undefined;
   const { scale } = leastSquares(years, false);
   const places = found.ticks.map(({ pixel }) => pixel);
+  const hasSpareRows = rows.length > 1.1 * found.ticks.length;
   const ticks = years.map(({ pixel, value }) => ({
     label: String(value),
     pixel: pixelOf(scale, value),
-    isUnsure: legible.every(({ label }) => Number(label) !== value),
+    isUnsure: hasSpareRows || legible.every(({ label }) => Number(label) !== value),
     box: found.ticks[nearestIndex(places, pixel)]!.box,
   }));
   const bottom: Axis = { ...found, ticks, scale, dateUnit: "year", doubt: undefined };

@@ -15,6 +15,7 @@ import { withCrowdedYears } from "./crowded-years.ts";
 import { frameOf } from "./frame.ts";
 import type { Choice } from "./judge.ts";
 import { readScene } from "./layout/read-scene.ts";
+import { withLostEntry } from "./marks/lost-entry.ts";
 import { applyPrint } from "./printed/index.ts";
 import { numeralsIn } from "./printed/numerals.ts";
 import type { Scene } from "./scene.ts";
@@ -70,9 +71,10 @@ export function measureScene(asFound: Scene, paths?: readonly VectorPath[]): Mea
 }
 
 function chooseFromPixels(seen: Scene): { scene: Scene; choice?: Choice } {
-  const choice = chooseReading(seen);
-  const mended = choice && withCrowdedYears(seen, choice.reading);
-  return mended ? { scene: mended, choice: chooseReading(mended) } : { scene: seen, choice };
+  const first = chooseReading(seen);
+  const mended = first && withCrowdedYears(seen, first.reading);
+  const [scene, choice] = mended ? [mended, chooseReading(mended)] : [seen, first];
+  return { scene, choice: choice && { ...choice, reading: withLostEntry(scene, choice.reading) } };
 }
 
 function measureChoice(scene: Scene, choice: Choice): Measurement {

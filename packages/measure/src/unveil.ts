@@ -1,7 +1,7 @@
 import { areaOf, type Box, type Colour, encloses, grow, holds, intersectionOf, type Raster, sum } from "@unchart/table";
 import { legendBoxOf } from "./legend-box.ts";
 import { type Pair, pairsAcross, panelAround } from "./legend-panel.ts";
-import { blend, colourAt, distance, medianColour } from "./pixels/colour.ts";
+import { blend, chroma, colourAt, coloursIn, distance, distanceFromBlend, medianColour } from "./pixels/colour.ts";
 import { copyOf, eraseMasked, paint } from "./pixels/erase.ts";
 import { contrastOf, ruleWidth } from "./pixels/ink.ts";
 import { countIn, dilate, emptyMask, fillBox, wholePixels } from "./pixels/mask.ts";
@@ -16,6 +16,8 @@ interface Veil {
 }
 
 const CLEARNESSES = Array.from({ length: 14 }, (_, step) => step / 20);
+/** Ink that is any stronger inside a panel may lie on it, and not under it. */
+const MOST_CLEARNESS = 0.45;
 const EXACT = 4;
 const OTHER_COLOUR = 30;
 
@@ -27,7 +29,7 @@ export function unveil(scene: Scene): Scene {
   const panel = panelAround(raster, wholePixels(raster, grow(found, 1)), Math.round(2.2 * textHeight));
   if (!panel) return scene;
   // A thick frame may reach some way into the panel.
-  const [veil] = [...new Set([1, ruleWidth(scene)])]
+  const [atBorder] = [...new Set([1, ruleWidth(scene)])]
     .flatMap((inset) => {
       const pairs = pairsAcross(raster, panel, ruleWidth(scene), inset);
       const changed = pairs.filter(({ inside, outside }) => distance(inside, outside) > OTHER_COLOUR);
@@ -35,6 +37,7 @@ export function unveil(scene: Scene): Scene {
       return fit ? [{ ...fit, inset }] : [];
     })
     .sort((a, b) => b.merit / b.inset ** 0.2 - a.merit / a.inset ** 0.2);
+  const veil = atBorder?.clearness ? atBorder : (veilOverKeyedInk(scene, panel) ?? atBorder);
   if (!veil || hasBareMarks(scene, panel, veil)) return scene;
   if (veil.clearness === 0) {
     return { ...scene, covered: [...scene.covered, grow(panel, ruleWidth(scene))], unveiled: panel };
@@ -43,6 +46,25 @@ export function unveil(scene: Scene): Scene {
   const covered = [...scene.covered.filter((box) => !encloses(grow(panel, ruleWidth(scene) + 2), box)), ...swatches];
   const lifted = lift(raster, veil, wholePixels(raster, panel), swatches, ruleWidth(scene));
   return { ...scene, raster: lifted, covered, unveiled: panel };
+}
+
+/** A sloping line does not meet itself across the border. It shows inside, as a pale copy of its legend entry's colour. */
+function veilOverKeyedInk({ raster, legend, covered, textHeight }: Scene, panel: Box): Veil | undefined {
+  const inks = legend.map(({ colour }) => colour).filter((colour) => chroma(colour) > 2 * OTHER_COLOUR);
+  const ground = medianColour(coloursIn(raster, panel));
+  const tinted = contrastOf(raster, ground, grow(panel, -textHeight / 4), OTHER_COLOUR / 2);
+  for (const box of covered) fillBox(tinted, raster, grow(box, 2), 0);
+  const pairs: Pair[] = [];
+  const { left, top, right, bottom } = wholePixels(raster, panel);
+  for (let y = top; y < bottom; y += 2) {
+    for (let x = left; x < right; x += 2) {
+      const inside = tinted[y * raster.width + x] ? colourAt(raster, x, y) : undefined;
+      const outside = inside && inks.find((ink) => distanceFromBlend(inside, ground, ink) < EXACT);
+      if (outside) pairs.push({ inside, outside });
+    }
+  }
+  const fit = pairs.length > textHeight ? fitVeil(pairs, [ground]) : undefined;
+  return fit?.clearness && fit.clearness < MOST_CLEARNESS ? { ...fit, inset: 1 } : undefined;
 }
 
 /** Whether a box holds ink, apart from its text, that is too strong to lie under the veil. It is then no panel. */

@@ -13,23 +13,22 @@ const HAIRLINE = 1;
 const PRECISION = 0.03;
 /** In pixels: how much ground shows between two soft edges that meet. */
 const LEAK = 0.3;
+/** In pixels: how far into a bar to look when its first segment is thin. */
+const SLIVER = 2;
 const LEAST_CONTRAST = 40;
 
 const isTall = ({ bodies, ground }: Bar): boolean => bodies.length > 0 && bodies[0]!.to > 3 * ground.canvas.rule;
 
-/** Where a bar that stands clear of the axis starts, and whether its rim is laid on twice, as a translucent outline is. */
-function footOf(bar: Bar): { y: number; isRimmed: boolean } | undefined {
+/** Where a bar that stands clear of the axis starts, and whether its rim is laid on twice, as a translucent outline is. Looks `depthIn` pixels into it. */
+function footOf(bar: Bar, depthIn: number): { y: number; isRimmed: boolean } | undefined {
   const { ground } = bar;
   const { raster, rule, background } = ground.canvas;
   const reach = rule + 3;
-  const profile = walk(
-    raster,
-    [middleOfLane(bar) + widthOfLane(bar) / 5, yAt(ground, 0.5 - reach)],
-    [0, ground.direction],
-    2 * reach + 2,
-  );
+  const x = middleOfLane(bar) + widthOfLane(bar) / 5;
+  const profile = walk(raster, [x, yAt(ground, 0.5 - reach)], [0, ground.direction], reach + depthIn);
   const [outside, fill] = [profile[0]!, profile.at(-1)!];
-  const isClean = profile[1] === outside && profile.at(-2) === fill && distance(outside, background) < 3;
+  const isEven = depthIn <= SLIVER || profile.at(-2) === fill;
+  const isClean = profile[1] === outside && isEven && distance(outside, background) < 3;
   const stronger = blend(background, fill, 2);
   const isOwn = (colour: Colour): boolean => distanceFromBlend(colour, background, stronger) < LEAST_CONTRAST;
   if (!isClean || distance(fill, background) < LEAST_CONTRAST || !profile.every(isOwn)) return undefined;
@@ -47,7 +46,7 @@ export function ownOutline(
   const { plot, rule } = ground.canvas;
   if (!isZero || Math.min(zero - plot.top, plot.bottom - zero) < 2 * rule) return { spill: 0, zero };
   const standing = bars.filter((bar) => bar.ground === ground && isTall(bar));
-  const feet = standing.flatMap((bar) => footOf(bar) ?? []);
+  const feet = standing.flatMap((bar) => footOf(bar, rule + 5) ?? footOf(bar, SLIVER) ?? []);
   const foot = median(feet.map(({ y }) => y));
   const beyond = heightAt(ground, zero) - heightAt(ground, foot);
   const isRimmed = feet.filter((each) => each.isRimmed).length > feet.length / 4;

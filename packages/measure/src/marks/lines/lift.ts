@@ -30,11 +30,18 @@ export function liftSheet(scene: Scene): Sheet {
     }
   }
   markInk(sheet);
+  if (scene.unveiled) veilBlanks(sheet, wholePixels(raster, scene.unveiled));
   for (const { box, colour } of fills) {
     if (distance(colour, background) < FAINT && spans(box, scene.plot)) fillBox(sheet.furniture, raster, box);
   }
   for (const at of sheet.pixels) sheet.furniture[at] = 0;
   return sheet;
+}
+
+/** A stroke that was lifted out from under a legend has gaps where the legend's text lay. */
+function veilBlanks({ ink, veil, width }: Sheet, { left, top, right, bottom }: Box): void {
+  for (let y = top; y < bottom; y++)
+    for (let at = y * width + left; at < y * width + right; at++) veil[at]! |= 1 - ink[at]!;
 }
 
 function liftPixel(scene: Scene, sheet: Sheet, at: number, rule: Rule | undefined, fills: Fill[]): void {
