@@ -1,6 +1,6 @@
 // Bundles the workspaces into dist/, which is all that the installed package holds.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, posix, relative, sep } from "node:path";
 import react from "@vitejs/plugin-react";
@@ -80,5 +80,7 @@ function declareTypes(): void {
 
 rmSync("dist", { recursive: true, force: true });
 checkDependencies(await bundle());
+for (const network of ["line-reader", "legend-finder"])
+  copyFileSync(`packages/ocr/src/${network}/${network}.onnx`, `dist/${network}.onnx`);
 await bundlePage();
 declareTypes();

@@ -16,6 +16,8 @@ import {
 import { gapX, gapY } from "./boxes.ts";
 import { extentOf, type Glyph } from "./glyphs.ts";
 import { type Ink, RULE } from "./ink.ts";
+import type { LegendSight } from "./legend-finder/index.ts";
+import { seemsLetter } from "./legend-finder/letters.ts";
 import { gapsOf, type Line, lineOf, linesAt } from "./lines.ts";
 import { isShape, longSide, mainAxis, stippleOf, usualHeightOf } from "./shapes.ts";
 
@@ -161,11 +163,11 @@ function isStack(line: Line, usualHeight: number): boolean {
 }
 
 /** Groups glyphs into lines of level, upright or slanted text. Each glyph goes to the line that its neighbours vote for. */
-export function findLines(ink: Ink, pieces: readonly Glyph[]): Line[] {
+export function findLines(ink: Ink, pieces: readonly Glyph[], sight?: LegendSight): Line[] {
   const usualHeight = usualHeightOf(pieces);
   const stipple = stippleOf(pieces, usualHeight);
   const all = pieces.filter((glyph) => !stipple.has(glyph));
-  const letters = new Set(all.filter((glyph) => !isShape(glyph, usualHeight)));
+  const letters = new Set(all.filter((glyph) => !isShape(glyph, usualHeight) || (sight && seemsLetter(sight, glyph))));
   const plain = [...letters];
   const [glyphs, shapes]: [Glyph[], Glyph[]] = [[], []];
   for (const glyph of all) (letters.has(glyph) || isInWord(glyph, plain, usualHeight) ? glyphs : shapes).push(glyph);

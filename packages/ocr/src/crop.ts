@@ -2,7 +2,13 @@ import { type Box, grow, heightOf, widthOf } from "@unchart/table";
 import { type Glyph, turned } from "./glyphs.ts";
 import { contrastWith, DARK, type Ink, RULE } from "./ink.ts";
 import type { Line } from "./lines.ts";
-import { CROP_HEIGHT, type Grey } from "./networks.ts";
+
+/** One byte a pixel, row by row. */
+export interface Grey {
+  width: number;
+  height: number;
+  values: Uint8Array;
+}
 
 /** A piece of a picture, from 0 for the ground to 255 for ink, whose first pixel lies at `left`, `top`. */
 export interface Patch extends Grey {
@@ -16,7 +22,7 @@ const RIM = 4;
 export function patchOf(
   { raster, ground, strokes }: Ink,
   { box, glyphs, angle }: Line,
-  erased: readonly Glyph[],
+  erased: readonly Glyph[] = [],
 ): Patch {
   const { left, top } = grow(box, RIM);
   const [width, height] = [widthOf(box) + 2 * RIM, heightOf(box) + 2 * RIM];
@@ -78,21 +84,22 @@ function sample({ width, height, values }: Patch, x: number, y: number): number 
   return total;
 }
 
-/** Cuts out `window`, given in the frame of text turned by `angle`, as level dark text of the recogniser's height. */
-export function cropOf(patch: Patch, window: Box, angle: number, stretch: number = 1): Grey {
-  const stepDown = heightOf(window) / CROP_HEIGHT;
-  const width = Math.max(16, 8 * Math.round((stretch * widthOf(window)) / stepDown / 8));
-  const stepAlong = widthOf(window) / width;
+/** Cuts out `window`, given in the frame of text turned by `angle`, as level text that is `height` pixels tall. */
+export function cropOf(patch: Patch, window: Box, angle: number, height: number, stretch: number = 1): Grey {
+  const step = heightOf(window) / height;
+  const grain = height / 6;
+  const width = grain * Math.max(2, Math.round((stretch * widthOf(window)) / step / grain));
+  // Large text is sampled several times a pixel, or its thin strokes would fall between the samples.
+  const fold = Math.ceil(step / 1.5);
   const [cos, sin] = turned([1, 0], angle);
-  const values = new Uint8Array(width * CROP_HEIGHT);
-  for (let row = 0; row < CROP_HEIGHT; row++) {
-    const v = window.top + (row + 0.5) * stepDown;
-    for (let column = 0; column < width; column++) {
-      const u = window.left + (column + 0.5) * stepAlong;
-      const x = u * cos + v * sin - patch.left - 0.5;
-      const y = v * cos - u * sin - patch.top - 0.5;
-      values[row * width + column] = 255 - Math.min(255, Math.max(0, sample(patch, x, y)));
+  const totals = new Float32Array(width * height);
+  for (let row = 0; row < height * fold; row++) {
+    const v = window.top + ((row + 0.5) * step) / fold;
+    for (let column = 0; column < width * fold; column++) {
+      const u = window.left + ((column + 0.5) * widthOf(window)) / width / fold;
+      const value = sample(patch, u * cos + v * sin - patch.left - 0.5, v * cos - u * sin - patch.top - 0.5);
+      totals[((row / fold) | 0) * width + ((column / fold) | 0)]! += Math.min(255, Math.max(0, value)) / fold ** 2;
     }
   }
-  return { width, height: CROP_HEIGHT, values };
+  return { width, height, values: new Uint8Array(totals) };
 }

@@ -1,5 +1,7 @@
 import { sum } from "@unchart/table";
-import type { Step } from "./networks.ts";
+
+/** The characters that a network finds plausible at one place along a crop. "" is "nothing new here". */
+export type Step = [character: string, probability: number][];
 
 export interface Character {
   text: string;
@@ -10,13 +12,27 @@ export interface Character {
   space: number;
 }
 
-const LATIN = /^[\p{Script=Latin}\p{Script=Greek} -~°±µ×·‰€£¥≤≥–—’]*$/u;
-// The network learned mostly Chinese, and offers it for any smudge.
+const PLAUSIBLE = 0.0005;
+const ALPHABETIC = /^[\p{Script=Latin}\p{Script=Greek}\p{Script=Cyrillic}\p{Sc} -~°±µ×·‰≤≥≈∞√→↑↓†‡§®©–—’]*$/u;
+// PP-OCR learned mostly Chinese, and offers it for any smudge.
 const OTHER_SCRIPT_PRIOR = 0.15;
 const LOOKALIKES: Record<string, string> = { o: "0", O: "0", l: "1", I: "1", "|": "1", 一: "-", "—": "-", "–": "-" };
 
 /** Characters of one shape. Doubt between them is no doubt that there is a character. */
 const TWINS = ["0oO", "1lI", "cC", "sS", "vV", "wW", "xX", "zZ"];
+
+/** Parts a network's scores, one for each of its classes at each step, into steps. */
+export function stepsOf(scores: Float32Array, classes: readonly string[]): Step[] {
+  const steps: Step[] = [];
+  for (let start = 0; start < scores.length; start += classes.length) {
+    const step: Step = [];
+    for (let i = 0; i < classes.length; i++) {
+      if (scores[start + i]! > PLAUSIBLE) step.push([classes[i]!, scores[start + i]!]);
+    }
+    steps.push(step);
+  }
+  return steps;
+}
 
 function candidatesOf(step: Step, alphabet: string | undefined): Map<string, number> {
   const candidates = new Map<string, number>();
@@ -32,7 +48,7 @@ function candidatesOf(step: Step, alphabet: string | undefined): Map<string, num
 function likeliest(candidates: Map<string, number>, otherScripts: number): [string, number] {
   let [best, bestScore] = ["", 0];
   for (const [text, probability] of candidates) {
-    const score = LATIN.test(text) ? probability : probability * otherScripts;
+    const score = ALPHABETIC.test(text) ? probability : probability * otherScripts;
     if (score > bestScore) [best, bestScore] = [text, score];
   }
   const twins = TWINS.find((shapes) => best !== "" && shapes.includes(best)) ?? [best];

@@ -5,16 +5,18 @@ import {
   centreOf,
   grow,
   heightOf,
+  mean,
   quantile,
   type Raster,
   type Word,
   widthOf,
 } from "@unchart/table";
 import sharp from "sharp";
-import { cropOf, type Patch } from "./crop.ts";
+import { blobsOf } from "./blobs.ts";
+import { cropOf, type Grey, type Patch } from "./crop.ts";
 import { decode } from "./decode.ts";
 import { turned } from "./glyphs.ts";
-import type { Grey, Networks } from "./networks.ts";
+import { detect, PADDLE_HEIGHT, recognise } from "./paddle.ts";
 import { spell } from "./spelling.ts";
 
 /** Where the detector sees a line of text. */
@@ -29,35 +31,20 @@ const WITHIN_TEXT = 0.3 * 255;
 const SURELY_TEXT = 0.55 * 255;
 const MOST_REGIONS = 1500;
 
-async function scoresOf(networks: Networks, raster: Raster, longSide: number): Promise<Grey> {
+async function scoresOf(raster: Raster, longSide: number): Promise<Grey> {
   const zoom = Math.min(2, longSide / Math.max(raster.width, raster.height));
   const [width, height] = [raster.width, raster.height].map((side) => 32 * Math.max(1, Math.round((side * zoom) / 32)));
   const rgb = await sharp(raster.rgb, { raw: { width: raster.width, height: raster.height, channels: 3 } })
     .resize(width, height, { fit: "fill" })
     .raw()
     .toBuffer();
-  return networks.detect({ width: width!, height: height!, rgb });
+  return detect({ width: width!, height: height!, rgb });
 }
 
-function blobsOf({ width, values }: Grey): number[][] {
-  const seen = new Uint8Array(values.length);
-  const blobs: number[][] = [];
-  for (let start = 0; start < values.length; start++) {
-    if (seen[start] || values[start]! < WITHIN_TEXT) continue;
-    const blob = [start];
-    let total = 0;
-    seen[start] = 1;
-    for (const at of blob) {
-      total += values[at]!;
-      for (const next of [at - width, at + width, at % width > 0 ? at - 1 : at, (at + 1) % width > 0 ? at + 1 : at]) {
-        if (seen[next] !== 0 || values[next]! < WITHIN_TEXT) continue;
-        seen[next] = 1;
-        blob.push(next);
-      }
-    }
-    if (blob.length >= 12 && total / blob.length >= SURELY_TEXT) blobs.push(blob);
-  }
-  return blobs.slice(0, MOST_REGIONS);
+function textBlobsOf(scores: Grey): number[][] {
+  return blobsOf(scores, WITHIN_TEXT)
+    .filter((blob) => blob.length >= 12 && mean(blob.map((at) => scores.values[at]!)) >= SURELY_TEXT)
+    .slice(0, MOST_REGIONS);
 }
 
 /** The tightest of a few turned boxes round the points, widened because the detector marks only a line's core. */
@@ -74,10 +61,10 @@ function regionOf(points: [number, number][]): Region {
   return { angle, extent: grow(core, margin), box: grow(level, 0.7 * margin) };
 }
 
-export async function detectRegions(networks: Networks, raster: Raster, longSide: number): Promise<Region[]> {
-  const scores = await scoresOf(networks, raster, longSide);
+export async function detectRegions(raster: Raster, longSide: number): Promise<Region[]> {
+  const scores = await scoresOf(raster, longSide);
   const [zoomX, zoomY] = [raster.width / scores.width, raster.height / scores.height];
-  return blobsOf(scores).map((blob) =>
+  return textBlobsOf(scores).map((blob) =>
     regionOf(blob.map((at) => [((at % scores.width) + 0.5) * zoomX, (Math.floor(at / scores.width) + 0.5) * zoomY])),
   );
 }
@@ -107,10 +94,10 @@ function patchAround({ width: stride, height: rows, rgb }: Raster, { box, extent
 }
 
 /** Reads a region as it stands in the picture; upright text is tried both ways. */
-export async function readRegion(networks: Networks, raster: Raster, region: Region): Promise<Word> {
+export async function readRegion(raster: Raster, region: Region): Promise<Word> {
   const patch = patchAround(raster, region);
   const read = async (angle: number, extent: Box): Promise<Word> => {
-    const steps = await networks.recognise(cropOf(patch, extent, angle));
+    const steps = await recognise(cropOf(patch, extent, angle, PADDLE_HEIGHT));
     const { text, confidence } = spell(decode(steps), steps);
     return { text, confidence, box: region.box, angle };
   };

@@ -35,3 +35,8 @@ export function oddsOfWord(word: string): number {
   lexicon ??= load();
   return (/^\p{L}\p{Ll}+$/u.test(word) && lexicon.get(word.toLowerCase())) || 1;
 }
+
+/** The same for one spelling among others. Short strings are often words by chance, and often abbreviations. */
+export function oddsOfSpelling(word: string): number {
+  return oddsOfWord(word) ** Math.min(1, (word.length - 2) / 4);
+}

@@ -2,8 +2,8 @@ import type { Raster, Word } from "@unchart/table";
 import { detectRegions, inReadingOrder, type Region, readRegion } from "./detect.ts";
 import type { Ink } from "./ink.ts";
 import type { Line } from "./lines.ts";
-import { type Networks, paddleNetworks } from "./networks.ts";
-import { type ReadOptions, readLine } from "./read-line.ts";
+import { readLine } from "./read-line.ts";
+import type { ReadOptions } from "./read-slowly.ts";
 import type { Text } from "./spelling.ts";
 
 export interface Ocr {
@@ -20,11 +20,11 @@ const USUAL_LONG_SIDE = 960;
 const LEAST_CONFIDENCE = 0.5;
 
 /** Costs nothing until something is read. */
-export function loadOcr(networks: Networks = paddleNetworks): Ocr {
+export function loadOcr(): Ocr {
   const ocr: Ocr = {
-    readLine: (ink, line, options) => readLine(networks, ink, line, options),
-    detect: (raster, longSide = USUAL_LONG_SIDE) => detectRegions(networks, raster, longSide),
-    readRegion: (raster, region) => readRegion(networks, raster, region),
+    readLine,
+    detect: (raster, longSide = USUAL_LONG_SIDE) => detectRegions(raster, longSide),
+    readRegion,
     async readPage(raster, longSide) {
       const words: Word[] = [];
       for (const region of await ocr.detect(raster, longSide)) words.push(await ocr.readRegion(raster, region));

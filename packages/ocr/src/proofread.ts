@@ -1,36 +1,10 @@
-import type { Character } from "./decode.ts";
-import { oddsOfWord } from "./lexicon.ts";
-import type { Step } from "./networks.ts";
+import type { Character, Step } from "./decode.ts";
+import { oddsOfSpelling, oddsOfWord } from "./lexicon.ts";
+import { spellingsOf } from "./spellings.ts";
 
-const BEAM = 40;
 const SHORTEST = 3;
 /** Above this at every step, a word stands as it was read. */
 const SURE = 0.995;
-
-/** The probability of a spelling so far: by paths that end in a blank, and in its last letter. */
-type Ends = [blank: number, letter: number];
-
-/** The likeliest spellings of these steps, each with its probability over all the ways to align it. */
-function spellingsOf(steps: readonly Step[]): Map<string, number> {
-  let beam: [string, Ends][] = [["", [1, 0]]];
-  for (const step of steps) {
-    const next = new Map<string, Ends>();
-    const add = (text: string, end: 0 | 1, probability: number): void => {
-      if (!next.has(text)) next.set(text, [0, 0]);
-      next.get(text)![end] += probability;
-    };
-    for (const [text, [blank, letter]] of beam) {
-      for (const [character, probability] of step) {
-        const isRepeat = text.endsWith(character);
-        if (character.trim() === "") add(text, 0, (blank + letter) * probability);
-        else add(text + character, 1, (isRepeat ? blank : blank + letter) * probability);
-        if (character.trim() !== "" && isRepeat) add(text, 1, letter * probability);
-      }
-    }
-    beam = [...next].sort(([, a], [, b]) => b[0] + b[1] - a[0] - a[1]).slice(0, BEAM);
-  }
-  return new Map(beam.map(([text, [blank, letter]]) => [text, blank + letter]));
-}
 
 /**
  * The word that these characters spell, given that English words are likelier than other strings.
@@ -42,8 +16,7 @@ export function proofread(word: readonly Character[], steps: readonly Step[]): s
   if (!isWordLike || steps.every((step) => step.some(([, probability]) => probability > SURE)) || oddsOfWord(read) > 1)
     return read;
   const weighed = [...spellingsOf(steps)].map(([text, probability]) => {
-    // Short strings are often words by chance, and often abbreviations.
-    const odds = oddsOfWord(text) ** Math.min(1, (text.length - 2) / 4);
+    const odds = oddsOfSpelling(text);
     return { text, weight: probability * odds, isWord: odds > 1 };
   });
   const [best] = weighed.sort((a, b) => b.weight - a.weight);

@@ -115,6 +115,12 @@ function isFrame(glyph: Glyph): boolean {
   );
 }
 
+/** A square, hollow or solid, however blurred. */
+export function isBoxy(glyph: Glyph): boolean {
+  const isSquarish = longSide(glyph) < 1.3 * shortSide(glyph);
+  return isSquarish && (isFrame(glyph) || glyph.xs.length > 0.8 * areaOf(glyph.box));
+}
+
 /** A stretch of level line, with or without a marker on it. */
 function isStrung(glyph: Glyph, usualHeight: number): boolean {
   if (widthOf(glyph.box) < 1.6 * usualHeight) return false;

@@ -1,7 +1,6 @@
 import { mean, median } from "@unchart/table";
-import type { Character } from "./decode.ts";
+import type { Character, Step } from "./decode.ts";
 import { oddsOfWord } from "./lexicon.ts";
-import type { Step } from "./networks.ts";
 import { partedIntoWords, proofread } from "./proofread.ts";
 
 export interface Text {

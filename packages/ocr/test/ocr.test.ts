@@ -1,7 +1,8 @@
 import sharp from "sharp";
 import { expect, test } from "vitest";
 import { decode } from "../src/decode.ts";
-import { findGlyphs, findInk, findLines, loadOcr } from "../src/index.ts";
+import { findGlyphs, findInk, findLines, loadOcr, sightLegend } from "../src/index.ts";
+import { lacksSign } from "../src/signs.ts";
 
 const ocr = loadOcr();
 
@@ -25,6 +26,9 @@ test.each([
   ["12 500", "12 500"],
   ["Malmö", "Malmö"],
   ["Bogotá", "Bogotá"],
+  ["TGF-β (µg)", "TGF-β (µg)"],
+  ["Население", "Население"],
+  ["≥ €40", "≥ €40"],
   ['10<tspan dy="-7" font-size="12">−3</tspan>', "10^-3"],
 ])("reads %s", async (written, expected) => {
   expect(await read(`<text x="40" y="100">${written}</text>`)).toEqual([[expected, 0]]);
@@ -38,6 +42,33 @@ test("finds level, upright and light-on-dark text in one picture", async () => {
     ["Harvest", 0],
     ["Tonnes per year", 90],
   ]);
+});
+
+test.each([
+  ["−5", "5", "-5"],
+  ['10<tspan dy="-7" font-size="12">4</tspan>', "104", "10^4"],
+  ['10<tspan dy="-7" font-size="12">−3</tspan>', "10^3", "10^-3"],
+])("the shape of %s shows what %s lacks", async (written, wrong, right) => {
+  const ink = findInk(await draw(`<text x="40" y="100">${written}</text>`));
+  const [line] = findLines(ink, findGlyphs(ink));
+  expect([lacksSign(line, wrong), lacksSign(line, right)]).toEqual([true, false]);
+});
+
+test("a zigzag line is no text", async () => {
+  const found = await read('<path d="M40 100l9 -12l7 9l12 -4l6 8l11 -13" fill="none" stroke="#000" stroke-width="2"/>');
+  expect(found.map(([text]) => text)).toEqual([""]);
+});
+
+test("the legend finder tells swatches and names from other text", async () => {
+  const entry = (y, name, fill) =>
+    `<rect x="300" y="${y - 12}" width="24" height="13" fill="${fill}" stroke="#000"/><text x="332" y="${y}">${name}</text>`;
+  const body = `${entry(140, "Wheat", "#c44")}${entry(164, "Barley", "#fff")}<text x="40" y="40">Harvest by year</text>`;
+  const { swatches, texts } = await sightLegend(await draw(body), 12);
+  const near = (value) => expect.closeTo(value / 10, 0);
+  const placesOf = (bands) => bands.map(({ left, middle }) => [left / 10, middle / 10]);
+  expect(placesOf(swatches)).toEqual([134, 158].map((y) => [near(300), near(y)]));
+  expect(placesOf(texts.filter(({ score }) => score > 0.5))).toEqual([134, 158].map((y) => [near(333), near(y)]));
+  expect(texts).toHaveLength(3);
 });
 
 test("a tick mark is no part of its label", async () => {
