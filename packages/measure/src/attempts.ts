@@ -1,4 +1,5 @@
 import { type Measurement, mean } from "@unchart/table";
+import type { Way } from "./layout/read-scene.ts";
 import type { Scene } from "./scene.ts";
 
 export interface Attempt {
@@ -6,9 +7,9 @@ export interface Attempt {
   measurement: Measurement;
 }
 
-/** Enough to part letters that touch, and to move every threshold that the first reading fell foul of. */
-export const SECOND_ZOOM = 1.5;
-const MOST_PIXELS_RETRIED = 700_000;
+/** Enlarging parts letters that touch, and moves every threshold that the first reading fell foul of. */
+export const OTHER_WAYS: Way[] = [{ zoom: 1.5 }, { isBlind: true }];
+const MOST_PIXELS_ENLARGED = 700_000;
 const SOUND_ENOUGH = 0.68;
 const CLEAR_LEAD = 0.1;
 const WORTH_IN_DOUBT = 0.7;
@@ -25,22 +26,20 @@ function soundnessOf({ unread, table: { series }, rows }: Measurement): number {
   return mean(worths) * (rows === "free" ? 1 : Math.sqrt(points.length / room));
 }
 
-/** A picture with no axis and no number in it is no chart at any size. */
-export function isWorthRetrying({ scene: { raster, axes, words, textHeight }, measurement }: Attempt): boolean {
+/** Whether a poor attempt may fare better another way. A picture with no axis and no number in it is no chart in any. */
+export function isWorthRetrying({ scene, measurement }: Attempt, { zoom = 1 }: Way): boolean {
+  const { raster, axes, words, textHeight, legend } = scene;
   const mayBeChart = Object.keys(axes).length > 0 || words.some(({ text }) => /\d/.test(text));
-  const isSmall = raster.width * raster.height < MOST_PIXELS_RETRIED && textHeight < 14;
-  return mayBeChart && isSmall && soundnessOf(measurement) < SOUND_ENOUGH;
+  const mayHelp = zoom > 1 ? raster.width * raster.height < MOST_PIXELS_ENLARGED && textHeight < 14 : legend.length > 0;
+  return mayBeChart && mayHelp && soundnessOf(measurement) < SOUND_ENOUGH;
 }
 
-/** The first attempt, unless the enlarged one is clearly sounder. Its pixels are no finer for that, so its errors are widened. */
-export function betterOf(first: Attempt, enlarged: Attempt): Attempt {
-  const { scene, measurement } = enlarged;
+/** The first attempt, unless the other is clearly sounder. Enlarged pixels are no finer, so their errors are widened. */
+export function betterOf(first: Attempt, { scene, measurement }: Attempt, { zoom = 1 }: Way): Attempt {
   if (soundnessOf(measurement) < soundnessOf(first.measurement) + CLEAR_LEAD) return first;
   const series = measurement.table.series.map((each) => ({
     ...each,
-    points: each.points.map((point) =>
-      point.source === "measured" ? { ...point, error: SECOND_ZOOM * point.error } : point,
-    ),
+    points: each.points.map((point) => (point.source === "measured" ? { ...point, error: zoom * point.error } : point)),
   }));
   return { scene, measurement: { ...measurement, table: { ...measurement.table, series } } };
 }

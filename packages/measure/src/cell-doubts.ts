@@ -38,16 +38,21 @@ function isAtLegend(scene: Scene, place: Position): boolean {
   return legend !== undefined && holds(grow(legend, scene.unveiled ? ruleWidth(scene) + 2 : scene.textHeight), place);
 }
 
-/** True for a fill that was cut off at the end of the plot's box and goes on beyond it. */
+/** True for a fill that was cut off at the end of the plot's box and goes on beyond it, or beyond a break in the axis. */
 function leavesPlot(scene: Scene, { at }: Mark, { horizontal }: Reading): boolean {
   const { top, bottom } = orientBox(scene.plot, horizontal);
   const [across, along] = orient(at, horizontal);
   const rule = ruleWidth(scene);
   if (along > top + 2 && along < bottom - 2) return false;
-  const [before, after] = [-1, 1].map((side) =>
-    colourAt(scene.raster, ...orient([across, along + side * (rule + 1)], horizontal)),
+  const outwards = along < (top + bottom) / 2 ? -1 : 1;
+  const colourOut = (step: number): Colour =>
+    colourAt(scene.raster, ...orient([across, along + outwards * step], horizontal));
+  const fill = colourOut(-rule - 1);
+  const isFill = (step: number): boolean => distance(colourOut(step), fill) < SAME_FILL;
+  const resumes = Array.from({ length: scene.textHeight }, (_, gap) => rule + 1 + gap).some((step) =>
+    [0, 1, 2].every((times) => isFill(step + times * rule)),
   );
-  return distance(before!, after!) < SAME_FILL && distance(before!, scene.background) > 2 * SAME_FILL;
+  return (isFill(rule + 1) || resumes) && distance(fill, scene.background) > 2 * SAME_FILL;
 }
 
 function isOnInk({ raster, textHeight, background }: Scene, [x, y]: Position, ink: Colour): boolean {

@@ -1,4 +1,4 @@
-import { labelSimilarity, type Scale, valueAt } from "@unchart/table";
+import { labelSimilarity, median, type Scale, valueAt } from "@unchart/table";
 import { type ScaledAxis, valueAxesOf } from "./axes.ts";
 import { chroma, distance } from "./pixels/colour.ts";
 import { NUDGE, phaseOf, sharedPhase } from "./pixels/snapping.ts";
@@ -46,11 +46,14 @@ export function cellOf(track: Track, mark: Mark, horizontal: boolean, ruler: Rul
   return { track, mark, axis, value, error, doubt: mark.doubt ?? ruler.doubt };
 }
 
-/** The value axes, the first moved to where the marks show 0 to be. */
+/** The value axes, the first moved to where the marks show 0 to be. Each half of a mirrored axis is one. */
 export function rulersOf(scene: Scene, { horizontal, zero }: Pick<Reading, "horizontal" | "zero">): ScaledAxis[] {
-  return valueAxesOf(scene, horizontal).map((axis, index) =>
+  const rulers = valueAxesOf(scene, horizontal).map((axis, index) =>
     index > 0 || zero === undefined ? axis : { ...axis, scale: { ...axis.scale, offset: -axis.scale.slope * zero } },
   );
+  const [first] = rulers;
+  if (!first?.isMirrored) return rulers;
+  return [first, { ...first, scale: { log: false, slope: -first.scale.slope, offset: -first.scale.offset } }];
 }
 
 /** Reads every mark against its axis. Empty when the chart has no value axis. */
@@ -62,7 +65,11 @@ export function cellsOf(scene: Scene, reading: Reading): Cell[] {
   }
   const axes = rulersOf(scene, reading);
   if (axes.length === 0) return [];
-  const evident = tracks.map((track) => evidentAxis(track, axes));
+  const evident = tracks.map((track) =>
+    axes[0]!.isMirrored
+      ? Number(median(track.marks.map((mark) => valueAt(axes[0]!.scale, placeOf(mark, horizontal)))) < 0)
+      : evidentAxis(track, axes),
+  );
   return tracks.flatMap((track, index) => {
     const axis = evident[index] ?? likelyAxis(tracks, evident, index);
     const isGuess =

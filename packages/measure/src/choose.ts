@@ -1,9 +1,10 @@
 import { widthOf } from "@unchart/table";
 import { valueAxesOf, xAxisOf } from "./axes.ts";
+import { withEndsDoubted, withoutOutlines } from "./bar-outlines.ts";
 import { withStrokes } from "./combine.ts";
 import { type Choice, type Judgement, judge } from "./judge.ts";
 import { readAreas } from "./marks/areas/index.ts";
-import { chroma, colourAt } from "./pixels/colour.ts";
+import { chroma, colourAt, coloursIn, distance } from "./pixels/colour.ts";
 import { OTHER_FILL_READERS, STROKE_READERS } from "./readers.ts";
 import type { Reader, Reading, Track } from "./reading.ts";
 import type { Scene } from "./scene.ts";
@@ -19,8 +20,19 @@ function isDecisive({ reading, fit }: Choice): boolean {
   return fit >= (reading.tracks.filter(({ name }) => !name).length > 2 ? 0.95 : 0.8);
 }
 
+/** Whether the background shows through the foot of the fills time and again, as it does between bars. */
+function isSlit({ raster, plot, background }: Scene, tracks: readonly Track[]): boolean {
+  const places = tracks.flatMap(({ marks }) => marks.map(({ at }) => at));
+  const y = (Math.max(...places.map((at) => at[1])) + plot.bottom) / 2;
+  const areBlank = coloursIn(raster, { ...plot, top: y, bottom: y + 1 }).map(
+    (colour) => distance(colour, background) < 40,
+  );
+  return areBlank.filter((isBlank, x) => isBlank && areBlank[x + 1] && areBlank[x + 2] && !areBlank[x - 1]).length > 5;
+}
+
 /** Named areas with a clear edge at each date are no bars that touch, and no lines. That spares the other readers. */
 function isPlainlyAreas(scene: Scene, { reading: { tracks }, fit }: Choice): boolean {
+  if (isSlit(scene, tracks)) return false;
   const isClear = ({ name, marks }: Track): boolean =>
     name !== undefined && marks.filter(({ doubt }) => !doubt).length > 0.9 * marks.length;
   return fit > 0.97 && xAxisOf(scene, false)?.dateUnit !== undefined && tracks.every(isClear);
@@ -79,8 +91,10 @@ function addStrokes(scene: Scene, filled: Judgement): Choice {
   const hasSecondAxis = valueAxesOf(scene, false).length > 1;
   const mayHaveStrokes =
     legend.length > 0 || (scene.legend.length === 0 && (hasSecondAxis || hasColouredStray(scene, filled)));
-  const [stroked] = mayHaveStrokes ? readingsOf({ ...scene, legend }, STROKE_READERS) : [];
-  const both = stroked && withStrokes(filled.reading, stroked, hasSecondAxis);
+  const [stroked] = mayHaveStrokes
+    ? readingsOf(withoutOutlines({ ...scene, legend }, filled.reading), STROKE_READERS)
+    : [];
+  const both = stroked && withStrokes(filled.reading, withEndsDoubted(stroked, filled.reading), hasSecondAxis);
   if (!both) return filled;
   const joint = judge(scene, both);
   return filled.strayCount - joint.strayCount > (legend.length > 0 ? 0 : widthOf(scene.plot) / 4) ? joint : filled;

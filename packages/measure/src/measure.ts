@@ -7,17 +7,19 @@ import {
   type VectorPath,
   type Word,
 } from "@unchart/table";
-import { type Attempt, betterOf, isWorthRetrying, SECOND_ZOOM } from "./attempts.ts";
+import { type Attempt, betterOf, isWorthRetrying, OTHER_WAYS } from "./attempts.ts";
 import { valueAxesOf, xAxisOf } from "./axes.ts";
 import { cellsOf } from "./cells.ts";
 import { chooseReading } from "./choose.ts";
 import { withCrowdedYears } from "./crowded-years.ts";
+import { flattened } from "./flatten.ts";
 import { frameOf } from "./frame.ts";
 import type { Choice } from "./judge.ts";
-import { readScene } from "./layout/read-scene.ts";
+import { readScene, type Way } from "./layout/read-scene.ts";
 import { withLostEntry } from "./marks/lost-entry.ts";
 import { applyPrint } from "./printed/index.ts";
 import { numeralsIn } from "./printed/numerals.ts";
+import { withNamesAtBars } from "./row-names.ts";
 import type { Scene } from "./scene.ts";
 import { tabulate } from "./tabulate.ts";
 import { withDoubts } from "./trust.ts";
@@ -47,18 +49,20 @@ export async function measure(figure: FigureToMeasure, ocr: Ocr): Promise<Measur
   return { ...measurement, wording: wordingOf(scene), numerals };
 }
 
-/** The measurement with the scene that it was made from. A small picture that reads poorly is read again, enlarged. */
+/** The measurement with the scene that it was made from. A picture that reads poorly is read again in other ways. */
 export async function bestAttempt({ raster, words, paths, axes }: FigureToMeasure, ocr: Ocr): Promise<Attempt> {
-  const attemptAt = async (zoom: number): Promise<Attempt> => {
-    const scene = await readScene(raster, ocr, words, axes, zoom);
+  const attempt = async (way: Way): Promise<Attempt> => {
+    const scene = await readScene(raster, ocr, words, axes, way);
     return { scene, measurement: measureScene(scene, paths) };
   };
-  const first = await attemptAt(1);
-  return !paths && isWorthRetrying(first) ? betterOf(first, await attemptAt(SECOND_ZOOM)) : first;
+  let best = await attempt({});
+  for (const way of paths ? [] : OTHER_WAYS)
+    if (isWorthRetrying(best, way)) best = betterOf(best, await attempt(way), way);
+  return best;
 }
 
 export function measureScene(asFound: Scene, paths?: readonly VectorPath[]): Measurement {
-  const seen = unveil(asFound);
+  const seen = unveil(paths ? asFound : flattened(asFound));
   const { scene, choice } = paths ? chooseExactly(seen, paths) : chooseFromPixels(seen);
   if (choice && choice.fit >= LEAST_FIT) return measureChoice(scene, choice);
   const hasScale = Object.values(scene.axes).some(({ scale }) => scale);
@@ -74,7 +78,10 @@ function chooseFromPixels(seen: Scene): { scene: Scene; choice?: Choice } {
   const first = chooseReading(seen);
   const mended = first && withCrowdedYears(seen, first.reading);
   const [scene, choice] = mended ? [mended, chooseReading(mended)] : [seen, first];
-  return { scene, choice: choice && { ...choice, reading: withLostEntry(scene, choice.reading) } };
+  return {
+    scene,
+    choice: choice && { ...choice, reading: withNamesAtBars(scene, withLostEntry(scene, choice.reading)) },
+  };
 }
 
 function measureChoice(scene: Scene, choice: Choice): Measurement {

@@ -35,6 +35,8 @@ export interface Axis {
   doubt?: string;
   /** True when the renderer nudged the tick marks off their values. The scale allows for it. */
   isNudged?: boolean;
+  /** True when the labels count up both ways from 0, as a population pyramid's do. The scale is that of one half. */
+  isMirrored?: boolean;
   /** True when the caller set the scale, so that nothing in the picture may move it. */
   isGiven?: boolean;
 }

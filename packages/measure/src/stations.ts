@@ -49,15 +49,27 @@ function isOneTickEach(ticks: readonly Tick[], pixels: readonly number[], pitch:
   return Math.abs(usual) < 0.8 * pitch && shifts.every((shift) => Math.abs(shift - usual) < 0.55 * pitch);
 }
 
-/** Moves all labels alike, by under a row, to where the most of them meet a row. */
-function centred(axis: Axis, pixels: readonly number[], pitch: number): Axis {
-  if (!Number.isFinite(pitch)) return axis;
-  const shifts = [0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5, -6, 6].map((tenths) => (tenths * pitch) / 10);
-  const counts = shifts.map(
+/** How far to move all labels alike, by under a row, so that the most of them meet one of these sorted places. */
+export function shiftOnto(labels: readonly number[], places: readonly number[], pitch: number): number {
+  if (!Number.isFinite(pitch) || labels.length === 0 || places.length === 0) return 0;
+  const shifts = Array.from({ length: 19 }, (_, i) => ((-1) ** i * Math.ceil(i / 2) * pitch) / 10);
+  // Labels that stand midway between rows could go either way, and only the two ends tell which.
+  const overhangAt = (shift: number): number =>
+    [0, -1].filter((end) => Math.abs(labels.at(end)! + shift - places.at(end)!) > 0.6 * pitch).length;
+  const merits = shifts.map(
     (shift) =>
-      axis.ticks.filter((tick) => pixels.some((pixel) => Math.abs(tick.pixel + shift - pixel) < pitch / 4)).length,
+      labels.filter((label) => places.some((place) => Math.abs(label + shift - place) < pitch / 4)).length -
+      0.4 * overhangAt(shift),
   );
-  const shift = shifts[counts.indexOf(Math.max(...counts))]!;
+  return shifts[merits.indexOf(Math.max(...merits))]!;
+}
+
+function centred(axis: Axis, pixels: readonly number[], pitch: number): Axis {
+  const shift = shiftOnto(
+    axis.ticks.map(({ pixel }) => pixel),
+    pixels,
+    pitch,
+  );
   return { ...axis, ticks: axis.ticks.map((tick) => ({ ...tick, pixel: tick.pixel + shift })) };
 }
 
@@ -67,13 +79,30 @@ export function stationsAt(asFound: Axis | undefined, pixels: readonly number[])
   const own = [asFound?.names, asFound?.ticks].find((ticks) => ticks && isOneTickEach(ticks, pixels, pitch));
   if (own) return pixels.map((pixel, index) => ({ label: own[index]!.label, pixel }));
   const axis = asFound && !asFound.scale ? centred(asFound, pixels, pitch) : asFound;
-  return pixels.map((pixel, index) => {
+  const stations = pixels.map((pixel, index) => {
     if (!axis) return { label: "", pixel };
     const tick = nearestTick(axis, pixel);
     const away = (place?: number): number => Math.abs((tick?.pixel ?? Number.NaN) - (place ?? Number.NaN));
     const isTaken = away(pixels[index - 1]) < away(pixel) || away(pixels[index + 1]) < away(pixel);
     if (tick && !isTaken && away(pixel) < pitch * (axis.scale ? 0.35 : 0.6)) return { label: tick.label, pixel };
     return { label: labelFromScale(axis, pixel, Math.min(1.5, pitch / 6)), pixel };
+  });
+  return stations.some(({ label }) => !label) ? counted(stations) : stations;
+}
+
+/** Fills in the rows between labels that count them, as weeks do. Where the count starts again, the later label rules. */
+function counted(stations: Station[]): Station[] {
+  const known = stations.flatMap(({ label }, index) =>
+    label ? { index, count: /^\d+$/.test(label) ? Number(label) : Number.NaN } : [],
+  );
+  const inStep = known.slice(1).filter(({ index, count }, i) => count - known[i]!.count === index - known[i]!.index);
+  if (known.length < 4 || inStep.length < 0.7 * known.length) return stations;
+  return stations.map((station, index) => {
+    const [before, after] = [known.findLast((one) => one.index < index), known.find((one) => one.index > index)];
+    const count = [after, before]
+      .map((one) => (one ? one.count + index - one.index : Number.NaN))
+      .find((one) => one >= 1);
+    return station.label || count === undefined ? station : { ...station, label: String(count) };
   });
 }
 

@@ -3,6 +3,7 @@ import { valueAt } from "@unchart/table";
 import { expect, test } from "vitest";
 import { readScene } from "../src/index.ts";
 import { likeSiblings } from "../src/layout/siblings.ts";
+import { shiftOnto } from "../src/stations.ts";
 import { columnPlaces, draw, levelAxis, PLOT, text, uprightAxis } from "./layout-charts.ts";
 
 const ocr = loadOcr();
@@ -72,4 +73,9 @@ test("a sum at the end of an axis is added to its labels", async () => {
 test("a decimal point that some labels lose is put back", async () => {
   const { axes } = await readScene(await draw([uprightAxis(["0.0", "0.5", "10", "1.5", "20", "25"])]), ocr);
   expect(valueAt(axes.left.scale, PLOT.top)).toBeCloseTo(2.5, 1);
+});
+
+test("labels that stand midway between rows go to the side that keeps both ends", () => {
+  expect(shiftOnto([10, 30, 50, 70], [20, 40, 60, 80, 100], 20)).toBeGreaterThan(5);
+  expect(shiftOnto([30, 50, 70, 90], [20, 40, 60, 80], 20)).toBeLessThan(-5);
 });

@@ -7,6 +7,7 @@ import type { Axis, Side, Tick } from "../scene.ts";
 import { isYear, parseDate } from "./dates.ts";
 import { type Fit, fitScale, leastSquares, missOf } from "./fit.ts";
 import { middleOf, unevenness } from "./lattice.ts";
+import { isMirrored, sureMisfits, unfolded } from "./misfits.ts";
 import { colourOfText, type Page } from "./page.ts";
 import type { Rule, Rules } from "./rules.ts";
 import { slackOf } from "./scaled-runs.ts";
@@ -48,14 +49,15 @@ function placeLabels(run: Run, marks: Marks, plot: Box): Placing {
       (found === marks.grid && run.numbers && run.upright ? 1.3 : run.upright ? 0.35 : 0.7) * height + 1,
       0.35 * pitch,
     );
-  // Some charts put their tick marks between the categories.
-  if (
-    marks.outer.length === run.labels.length + 1 &&
-    (!run.numbers || isSlanted(run.labels[0]!.lines[0]!)) &&
-    unevenness(marks.outer) < 1
-  ) {
-    const middles = marks.outer.slice(1).map((mark, i) => (mark + marks.outer[i]!) / 2);
-    if (ways.some((places) => snap(places, middles, reachTo(middles), 0.3 * height + 1))) return { pixels: middles };
+  // Some charts put their tick marks between the categories. The last may be lost in a frame.
+  const [start, end] = spanOf(plot, run.upright);
+  const isTurned = isSlanted(run.labels[0]!.lines[0]!);
+  const isFromCorner = !run.numbers && Math.abs(marks.outer[0]! - start) < 2;
+  const fences = isFromCorner && marks.outer.length === run.labels.length ? [...marks.outer, end] : marks.outer;
+  if (fences.length === run.labels.length + 1 && (!run.numbers || isTurned) && unevenness(fences) < 1) {
+    const middles = fences.slice(1).map((mark, i) => (mark + fences[i]!) / 2);
+    const isMet = ways.some((places) => snap(places, middles, reachTo(middles), 0.3 * height + 1));
+    if (isMet || (isTurned && isFromCorner && Math.abs(fences.at(-1)! - end) < 2)) return { pixels: middles };
   }
   const options = ways.flatMap((places) =>
     [marks.outer, marks.major, marks.grid, marks.inner].flatMap((found, rank) => {
@@ -135,7 +137,8 @@ function refit({ labels }: Run, numbers: Numbers, { pixels, snapped }: Placing):
 
 /** The tick of a label that misses the scale: moved back if it was only nudged, or given the value that its place has. */
 function repaired(tick: Tick, label: TickLabel, run: Run, numbers: Numbers, odd: readonly TickLabel[]): Tick {
-  const isName = /\p{L}{5}/u.test(label.text) || (label.confidence > 0.9 && /\p{L}{3}|^[<>≤≥]/u.test(label.text));
+  const isName =
+    /\p{L}{5}/u.test(label.text) || (label.confidence > 0.9 && /\p{L}{3}|^[<>≤≥]|^[MTWXY]+$/u.test(label.text));
   if (isName || (numbers.dateUnit ?? "year") !== "year" || (odd.length > 1 && odd.includes(label))) return tick;
   if (numbers.scale.log && ZERO.test(label.text)) return { ...tick, label: label.text.replace(ZERO, "0") };
   const printed = parseNumber(label.text);
@@ -183,12 +186,14 @@ export function buildAxis(page: Page, rules: Rules, run: Run, side: Side, plot: 
     colour: colourOfText(linesOfRun(run)),
   };
   if (!numbers) return axis;
+  if (isMirrored(run)) return { ...buildAxis(page, rules, unfolded(run), side, plot), isMirrored: true };
   const odd = strays(run);
   // Years at uneven steps, or sizes such as 1, 2, 5, 10, only name their places.
   // So do doses or times that start from zero, which no log scale can hold.
   const isFromZero = numbers.scale.log && !upright && ZERO.test(labels[0]!.text);
   if (isFromZero) axis.ticks[0]!.label = labels[0]!.text.replace(ZERO, "0");
-  const areNames = isFromZero || odd.length > (numbers.dateUnit || labels.length < 6 ? 0 : 1);
+  const areNames =
+    isFromZero || sureMisfits(run).length > 1 || odd.length > (numbers.dateUnit || labels.length < 6 ? 0 : 1);
   if (!upright && areNames && unevenness(placing.pixels) < 0.3 * height) return axis;
   const { fit, isSnapped } = refit(run, numbers, placing);
   const scale = isSnapped || fit.scale.log ? fit.scale : shiftToZero(page, rules, run, fit.scale, height);

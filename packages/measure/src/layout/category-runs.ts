@@ -5,7 +5,7 @@ import { evenlySpaced, mergeSpans, middleOf, type Span, unevenness } from "./lat
 import { areKeyed } from "./legend-entries.ts";
 import { baselineOf, isLegible, looksLikeText, type Page, rowsOfText, sharesRow, without } from "./page.ts";
 import { asRomanNumerals } from "./roman-numerals.ts";
-import { alignedGroups, type Cells, type LabelRow, labelRows, topOf } from "./rows.ts";
+import { alignedGroups, type Cells, type LabelRow, labelRows, staggered, topOf } from "./rows.ts";
 import { scaledRows } from "./scaled-runs.ts";
 import { likeSiblings } from "./siblings.ts";
 import { boxOfRun, linesOfRun, placeOf, type Run, readTickLabel, spanOf, type TickLabel } from "./sides.ts";
@@ -97,7 +97,8 @@ export async function rowUnder(
     .filter((line) => !isTickMark(line));
   const rows = labelRows(page, below);
   let run: Run | undefined;
-  for (const row of rows.slice(0, 6)) {
+  for (const [index, own] of rows.slice(0, 6).entries()) {
+    const row = (rows[index + 1] && staggered(own, rows[index + 1]!, height)) ?? own;
     const [from, to] = spanOf(unionOf(row.cells.flat().map(({ box }) => box)), false);
     const isSettled =
       run && (run.numbers || confidenceOf(run) > 0.85 || topOf(row.cells) > boxOfRun(run).bottom + 3 * height);

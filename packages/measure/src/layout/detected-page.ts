@@ -34,8 +34,7 @@ export async function detectedPage(page: Page, ocr: Ocr): Promise<Page> {
   };
   const lines = [...words].map(([glyph, { angle }]) => lineOf([glyph], Math.abs(angle)));
   return {
-    raster,
-    ink,
+    ...page,
     glyphs: [...words.keys()],
     lines,
     letterHeight: median(lines.map(letterHeightOf)) || page.letterHeight,

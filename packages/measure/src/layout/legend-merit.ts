@@ -5,7 +5,7 @@ import { mergeSpans } from "./lattice.ts";
 import { boxOfEntry, type Entry } from "./legend-entries.ts";
 import { colourOfText } from "./page.ts";
 import { spanOf } from "./sides.ts";
-import { isTwin } from "./swatch.ts";
+import { isOfSize, isTwin } from "./swatch.ts";
 
 /** An entry whose name has been read. */
 export interface Named extends Entry {
@@ -14,8 +14,14 @@ export interface Named extends Entry {
   isUnsure?: boolean;
 }
 
+const NUMBER = /^-?[\d.,:% ]+$/;
+
 function shareOf(group: readonly Named[], test: (entry: Named) => boolean): number {
   return group.filter(test).length / group.length;
+}
+
+function liesWithin(group: readonly Named[], plot: Box): boolean {
+  return shareOf(group, ({ swatch }) => holds(grow(plot, 2), centreOf(swatch))) > 0.7;
 }
 
 /** Whether all entries are set alike: the same distance to the name from the swatch's middle, or from its end. */
@@ -81,6 +87,15 @@ function areValues(group: readonly Named[], plot: Box, height: number): boolean 
   return isOneLook(group) && (group[0]!.shape !== "line" || chroma(group[0]!.colour) > 40);
 }
 
+/** Whether a group only labels the marks that it stands beside, with their values or their names. */
+export function labelsMarks(group: readonly Named[], plot: Box | undefined, height: number): boolean {
+  if (areLabels(group, plot, height)) return true;
+  if (!plot) return shareOf(group, (entry) => isTwin(entry, group[0]!)) < 0.75;
+  if (!liesWithin(group, plot) || shareOf(group, ({ name }) => NUMBER.test(name)) < 0.5) return false;
+  const areOfOneSize = shareOf(group, (entry) => isOfSize(entry, group[0]!)) > 0.7;
+  return areValues(group, plot, height) || !isUniform(group, height) || !areOfOneSize;
+}
+
 /** A lone entry has no others to vouch for it, so it must be unmistakable. */
 function isClear(entry: Named, isInside: boolean, height: number): boolean {
   const { swatch, shape, lines, isJoined } = entry;
@@ -97,9 +112,9 @@ function isClear(entry: Named, isInside: boolean, height: number): boolean {
  */
 export function meritOf(group: readonly Named[], plot: Box | undefined, height: number): number {
   if (group.length === 0 || !isUniform(group, height) || areLabels(group, plot, height)) return 0;
-  const isInside = plot !== undefined && shareOf(group, ({ swatch }) => holds(grow(plot, 2), centreOf(swatch))) > 0.7;
+  const isInside = plot !== undefined && liesWithin(group, plot);
   if (group.length === 1) return plot && isClear(group[0]!, isInside, height) ? 0.5 : 0;
-  const areNumbers = shareOf(group, ({ name }) => /^-?[\d.,:% ]+$/.test(name)) >= 0.5;
+  const areNumbers = shareOf(group, ({ name }) => NUMBER.test(name)) >= 0.5;
   const areTerse = shareOf(group, ({ name }) => name.replaceAll(" ", "").length <= 2) > 0.5;
   const hasText = group.some(
     ({ name, confidence }) => confidence > (isInside ? 0.85 : 0.7) && /[^\p{P}\p{S}oOxX0IlH1 ]/u.test(name),

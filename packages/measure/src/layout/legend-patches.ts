@@ -133,6 +133,13 @@ function isLetter(page: Page, box: Box): boolean {
   return before < Math.max(2, 0.25 * height) || (after < 2 && (before < 0.8 * height || heightOf(box) < 0.8 * height));
 }
 
+/** Legends fill their columns evenly, so an oblong by itself beside a full column is a word of some name. */
+function withoutStrays(swatches: readonly Box[]): Box[] {
+  const columns = clustersOf(swatches, (a, b) => gapX(a, b) < 0);
+  const fullest = Math.max(...columns.map(({ length }) => length));
+  return columns.filter(({ length }) => length > 1 || fullest < 3).flat();
+}
+
 function entriesOf(page: Page, glyphs: readonly Glyph[], swatches: readonly Box[], way: Way): Entry[] {
   const margins = swatches.map((swatch) => padded(swatch, 0.6, 1));
   const clear = clearOf(page, glyphs, margins);
@@ -163,6 +170,7 @@ export function patchLegends(page: Page, glyphs: readonly Glyph[]): Entry[][] {
       .flatMap((box) => parted(page, glyphs, box, way))
       .filter((box) => heightOf(box) < 3.5 * height && widthOf(box) >= 0.8 * heightOf(box));
     return clustersOf(boxes, (a, b) => isSetWith(a, b, height))
+      .map(withoutStrays)
       .filter(
         (swatches) =>
           areUnlike(page, swatches) && swatches.some((box) => blanksBeside(page, box)[0]! >= 0.9 * height || way < 0),

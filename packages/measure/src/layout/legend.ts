@@ -1,4 +1,4 @@
-import { type Glyph, gapX, gapY, type Line, type Text } from "@unchart/ocr";
+import { type Glyph, gapX, gapY, type Line } from "@unchart/ocr";
 import {
   areaOf,
   type Box,
@@ -19,12 +19,14 @@ import { clustersOf, type Span } from "./lattice.ts";
 import { partedAtSwatches } from "./legend-cuts.ts";
 import { boxOfEntry, type Entry, entryOf, groupsOf } from "./legend-entries.ts";
 import { grownLegend } from "./legend-grid.ts";
+import { withSighted } from "./legend-merge.ts";
 import { isBlock, isInTextColour, isPunctuation, isWordy, meritOf, type Named } from "./legend-merit.ts";
+import { named } from "./legend-naming.ts";
 import { patchLegends } from "./legend-patches.ts";
 import { modelsOf } from "./legend-pattern.ts";
-import { isLegible, joinPhrases, looksLikeText, type Page, peakOf, without, withoutLeader } from "./page.ts";
-import { likeSiblings } from "./siblings.ts";
-import { readTickLabel, spanOf } from "./sides.ts";
+import { sightedLegends } from "./legend-sighted.ts";
+import { joinPhrases, looksLikeText, type Page, peakOf, without } from "./page.ts";
+import { spanOf } from "./sides.ts";
 import { isOfSize, isTwin } from "./swatch.ts";
 import { linesAcross, nearestTo } from "./tick-marks.ts";
 
@@ -37,25 +39,6 @@ export interface Legend {
 
 const MOST_GROUPS = 8;
 const MOST_MODELS = 3;
-
-async function named(page: Page, entries: readonly Entry[]): Promise<Named[]> {
-  const labels: Text[] = [];
-  for (const { lines } of entries) labels.push(await readTickLabel(page, lines, true));
-  const all = likeSiblings(labels).map(
-    ({ text, confidence, isUnsure }, i): Named => ({ ...entries[i]!, name: withoutLeader(text), confidence, isUnsure }),
-  );
-  const wordy = all.filter(isWordy);
-  // Marks behind a legend read as single characters.
-  const isStray = ({ name, shape }: Named): boolean =>
-    name.length === 1 && wordy.length >= 2 && wordy.every((entry) => entry.shape !== shape);
-  const legible = all.filter(
-    (entry) => isLegible({ text: entry.name, confidence: entry.confidence + 0.1 }) && !isStray(entry),
-  );
-  // A swatch like the others has a series, however badly its name reads.
-  const isVouched = (entry: Named): boolean =>
-    entry.name !== "" && legible.filter((other) => isTwin(entry, other)).length >= 2;
-  return all.filter((entry) => legible.includes(entry) || isVouched(entry));
-}
 
 /** Of entries that claim the same swatch, the one with the longest name. */
 function withoutRivals(entries: readonly Named[]): Named[] {
@@ -266,8 +249,11 @@ export async function findLegend(page: Page, free: readonly Line[], plot: Box | 
     groups = mirrored.filter((group) => group.length > 1 && group.some(isWordy) && isBlock(group, page.letterHeight));
   }
   groups = await withPatches(page, free, plot, groups);
+  groups = withSighted(groups, await sightedLegends(page, free, plot));
   const entries = groups.flatMap((group) => inReadingOrder(group, page.letterHeight));
-  const lines = entries.flatMap((entry) => entry.lines);
+  const names = entries.flatMap((entry) => entry.lines);
+  // A sighted name may have been cut from the pixels, and then shares no glyph with the line that it was.
+  const lines = [...names, ...free.filter((line) => names.some(({ box }) => holds(box, centreOf(line.box))))];
   const frames = groups.flatMap((group) => frameRound(page.raster, unionOf(group.map(boxOfEntry)), page.letterHeight));
   return {
     entries: entries.map(({ name, isUnsure, swatch, shape, colour }) => ({ name, isUnsure, swatch, shape, colour })),

@@ -38,6 +38,12 @@ function hasSharpCorners(
 
 /** Whether ink runs all round a box and ends there in straight lines. A name may touch its right side. */
 function isOblong(box: Box, contrast: Contrast, least: number): boolean {
+  const { left, top, right, bottom } = box;
+  const hasSide = (x: number, y: number, dx: number, dy: number): boolean =>
+    Math.max(contrast(x, y), contrast(x + dx, y + dy)) >= least;
+  // Most letters are open somewhere along their foot, or at the right.
+  for (let x = left + 1; x < right - 1; x++) if (!hasSide(x, bottom - 1, 0, -1)) return false;
+  if (!hasSide(right - 1, top + 2, -1, 0) || !hasSide(right - 1, bottom - 3, -1, 0)) return false;
   const [outer, edge, inner] = [-1, 0, 1].map((depth) => sidesOf(box, contrast, depth)) as [
     number[][],
     number[][],
@@ -72,10 +78,11 @@ function oblongAt(raster: Raster, left: number, top: number, letterHeight: numbe
   let right = left + 1;
   while (right < widest && Math.max(contrast(right, top), contrast(right, top + 1)) >= least) right++;
   if (right - left < Math.max(5, 0.55 * letterHeight) || right >= widest) return undefined;
-  const isSide = (y: number): boolean => Math.max(contrast(left, y), contrast(left + 1, y)) >= FAINTEST + 0.1 * peak;
+  const sideAt = (y: number): number => Math.max(contrast(left, y), contrast(left + 1, y));
+  const isSide = (y: number): boolean => sideAt(y) >= FAINTEST + 0.1 * peak;
   const boxes: Box[] = [];
   for (let y = top + 1, crack = 0; y < Math.min(height, top + 20 * letterHeight) && crack <= WIDEST_CRACK; y++) {
-    const isEnd = Math.max(contrast(left, y + 1), contrast(left + 1, y + 1)) < least;
+    const isEnd = !isSide(y + 1) || (sideAt(y) >= least && sideAt(y + 1) < least);
     if (isSide(y) && isEnd && y - top >= 3) boxes.push({ left, top, right, bottom: y + 1 });
     crack = isSide(y) ? 0 : crack + 1;
   }
@@ -85,15 +92,27 @@ function oblongAt(raster: Raster, left: number, top: number, letterHeight: numbe
   return box && heightOf(box) >= 0.55 * letterHeight ? box : undefined;
 }
 
+/** A quick look for a straight top and a straight left side that start at this pixel. */
+function mayBeCorner({ width, rgb }: Raster, at: number): boolean {
+  const ground = at + 2 - 2 * width;
+  const [top, side] = [difference(rgb, at + 2, ground), difference(rgb, at + 2 * width, ground)];
+  if (top < FAINTEST || side < FAINTEST) return false;
+  if (difference(rgb, at + 2 - width, ground) >= top || difference(rgb, at + 2 * width - 1, ground) >= side)
+    return false;
+  for (let step = 1; step <= 3; step += 2) {
+    if (2 * difference(rgb, at + step, ground) < top || 2 * difference(rgb, at + step * width, ground) < side)
+      return false;
+  }
+  return true;
+}
+
 /** The filled or outlined rectangles of about a swatch's width, found by their edges alone, whatever text or ground lies round them. */
 export function findOblongs(raster: Raster, letterHeight: number): Box[] {
   const { width, height, rgb } = raster;
   const found: Box[] = [];
   for (let y = 2; y < height - 4; y++) {
     for (let x = 2, at = y * width + 2; x < width - 4; x++, at++) {
-      const outside = at - 2 * width + 2;
-      if (difference(rgb, at + 1, outside) < FAINTEST || difference(rgb, at + width, outside) < FAINTEST) continue;
-      if (difference(rgb, at + width - 1, outside) > difference(rgb, at + width, outside) - FAINTEST / 4) continue;
+      if (rgb[3 * (at + 2) + 1] === rgb[3 * (at + 2 - 2 * width) + 1] || !mayBeCorner(raster, at)) continue;
       const oblong = oblongAt(raster, x, y, letterHeight);
       if (oblong && !found.some((box) => Math.abs(box.left - x) <= 2 && box.bottom > y)) found.push(oblong);
     }

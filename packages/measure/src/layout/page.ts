@@ -6,11 +6,13 @@ import {
   gapX,
   gapY,
   type Ink,
+  type LegendSight,
   type Line,
   letterHeightOf,
   lineOf,
   type Ocr,
   type ReadOptions,
+  sightLegend,
   type Text,
   turned,
   usualHeightOf,
@@ -41,6 +43,7 @@ export interface Page {
   raster: Raster;
   ink: Ink;
   glyphs: Glyph[];
+  sight: LegendSight;
   lines: Line[];
   /** The usual height of its letters, going by their shapes. */
   letterHeight: number;
@@ -64,7 +67,7 @@ function fromLayer(layer: readonly Word[], line: Line): Text | undefined {
   };
 }
 
-export function openPage(raster: Raster, ocr: Ocr, layer: readonly Word[]): Page {
+export async function openPage(raster: Raster, ocr: Ocr, layer: readonly Word[], isBlind: boolean): Promise<Page> {
   const ink = findInk(raster);
   const glyphs = findGlyphs(ink);
   const readOneWay = async (line: Line, options?: ReadOptions): Promise<Label> => ({
@@ -77,7 +80,9 @@ export function openPage(raster: Raster, ocr: Ocr, layer: readonly Word[]): Page
     const downward = await readOneWay(lineOf(line.glyphs, -90), options);
     return downward.confidence > label.confidence + 0.05 ? downward : label;
   };
-  return { raster, ink, glyphs, lines: findLines(ink, glyphs), letterHeight: usualHeightOf(glyphs), read };
+  const letterHeight = usualHeightOf(glyphs);
+  const sight = isBlind ? { swatches: [], texts: [] } : await sightLegend(raster, letterHeight);
+  return { raster, ink, glyphs, sight, lines: findLines(ink, glyphs, sight), letterHeight, read };
 }
 
 /** Whether a line is worth reading: of a letter's size, and more than a run of dashes or dots. */

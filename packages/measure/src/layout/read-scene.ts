@@ -65,6 +65,14 @@ async function sceneOf(page: Page, rules: Rules, { toFigure }: View, given: Give
   };
 }
 
+/** A way to read a picture. */
+export interface Way {
+  /** Enlarges it first. */
+  zoom?: number;
+  /** Goes by the shapes of the ink alone, without the legend finder. */
+  isBlind?: boolean;
+}
+
 /** The axes whose scale rests on more than a pair of labels. */
 function scalesOf({ axes }: Scene): Axis[] {
   return Object.values(axes).filter(({ scale, ticks, isGiven }) => isGiven || (scale && ticks.length >= 3));
@@ -76,29 +84,29 @@ function usualAxesOf({ axes }: Scene): number {
 
 /**
  * Finds all that a chart shows besides its marks. `words` are a PDF's own text, in the figure's pixels;
- * text that they do not cover is read by OCR. `given` axes replace the scales that are read. `zoom` enlarges the picture first.
+ * text that they do not cover is read by OCR. `given` axes replace the scales that are read.
  */
 export async function readScene(
   figure: Raster,
   ocr: Ocr,
   words: readonly Word[] = [],
   given: GivenAxes = {},
-  zoom = 1,
+  { zoom = 1, isBlind = false }: Way = {},
 ): Promise<Scene> {
-  const open = ({ raster, toFigure }: View, turn: number): Page => {
+  const open = ({ raster, toFigure }: View, turn: number): Promise<Page> => {
     const layer = words.map((word) => ({
       ...word,
       box: transformBox(invert(toFigure), word.box),
       angle: word.angle - turn,
     }));
-    return openPage(raster, ocr, layer);
+    return openPage(raster, ocr, layer, isBlind);
   };
   const sized = await workableView(figure, zoom);
   const readAt = async (
     skew: number,
   ): Promise<{ skew: number; view: View; page: Page; rules: Rules; scene: Scene }> => {
     const view = skew === 0 ? sized : await turnedView(sized, -skew);
-    const [page, rules] = [open(view, -skew), findRules(view.raster)];
+    const [page, rules] = [await open(view, -skew), findRules(view.raster)];
     return { skew, view, page, rules, scene: await sceneOf(page, rules, view, given) };
   };
   const straightened = await readAt(skewOf(sized.raster));
@@ -109,7 +117,7 @@ export async function readScene(
   const turn = await turnOf(page, scene);
   if (turn !== 0) {
     const upright = await turnedView(sized, turn - skew);
-    const other = await sceneOf(open(upright, turn - skew), findRules(upright.raster), upright, given);
+    const other = await sceneOf(await open(upright, turn - skew), findRules(upright.raster), upright, given);
     if (usualAxesOf(other) >= usualAxesOf(scene)) return other;
   }
   if (scalesOf(scene).length > 0 || !hasCorner(view.raster, rules)) return scene;

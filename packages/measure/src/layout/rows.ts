@@ -159,6 +159,19 @@ function levelRow(page: Page, row: readonly Line[], lines: readonly Line[]): Lab
   };
 }
 
+/** Two rows as one, if their labels take turns at even steps. */
+export function staggered(
+  { cells: upper }: LabelRow,
+  { cells: lower }: LabelRow,
+  height: number,
+): LabelRow | undefined {
+  const cells = [...upper, ...lower].sort((a, b) => placeOf(a, false) - placeOf(b, false));
+  const isInTurn = cells.every((cell, i) => i === 0 || upper.includes(cell) !== upper.includes(cells[i - 1]!));
+  const isClose = topOf(lower) - topOf(upper) < 2.6 * height && cells.every(([line]) => line!.angle === 0);
+  const isEven = unevenness(cells.map((cell) => placeOf(cell, false))) < 0.3 * height;
+  return lower.length >= 2 && isInTurn && isClose && isEven ? { cells, wrapped: () => cells } : undefined;
+}
+
 /** The rows of text that could label a level axis, from the top down. */
 export function labelRows(page: Page, lines: readonly Line[]): LabelRow[] {
   const lengthOf = (some: readonly Line[]): number => sum(some.map(({ extent }) => widthOf(extent)));

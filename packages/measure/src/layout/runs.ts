@@ -1,8 +1,9 @@
 import { type Glyph, gapY, type Line, linesAt } from "@unchart/ocr";
 import { centreOf, heightOf, holds, median, pixelOf, sum } from "@unchart/table";
 import type { Side } from "../scene.ts";
-import { categoryColumn, rowUnder } from "./category-runs.ts";
+import { categoryColumn, readRun, rowUnder } from "./category-runs.ts";
 import { mergeSpans, overlapOf, type Span } from "./lattice.ts";
+import { areKeyed } from "./legend-entries.ts";
 import { looksLikeText, type Page, without } from "./page.ts";
 import { labelRows } from "./rows.ts";
 import type { Rule, Rules } from "./rules.ts";
@@ -106,15 +107,26 @@ async function rowBelow(page: Page, rules: Rules, runs: Runs, lines: readonly Li
     !(zero > top && zero < floor - height)
   )
     return run;
+  const zeroRules = rules.level.filter(({ at }) => Math.abs(at - zero) < 0.4 * height);
+  const zeroEnd = zeroRules.length > 0 ? Math.max(...zeroRules.map(({ to }) => to)) : Infinity;
   const crossing = await rowUnder(
     page,
-    lines.filter(({ box }) => box.top < floor),
+    lines.filter(({ box }) => box.top < floor && box.left < zeroEnd),
     zero,
     between,
   );
   return crossing && boxOfRun(crossing).top < zero + 2.5 * height && crossing.labels.length > (run?.labels.length ?? 1)
     ? crossing
     : run;
+}
+
+/** The names over bars that hang from 0 at the top of their axis. */
+async function rowAbove(page: Page, column: Run, lines: readonly Line[]): Promise<Run | undefined> {
+  const [height, [top]] = [heightOfRun(column), reachOf(column)];
+  if (!(Math.abs(pixelOf(column.numbers!.scale, 0) - top) < height)) return undefined;
+  const above = lines.filter(({ box }) => box.bottom < top && box.bottom > top - 2.5 * height);
+  const row = labelRows(page, above).findLast(({ cells }) => cells.length >= 2 && !areKeyed(page, cells));
+  return row && readRun(page, row.cells, false);
 }
 
 /** Printed values can fit a scale by chance. An axis that stands within the plot crosses at zero, or has a line of its own. */
@@ -207,7 +219,10 @@ async function runsFrom(page: Page, rules: Rules, lines: readonly Line[], column
     labelRows(page, isSure ? rest : lines).map(({ cells }) => cells),
   );
   const row = level ?? (column ? undefined : await turnedNumbers(page, rules, lines));
-  if (!row || (row.numbers!.inliers.length < 3 && column)) return bottom ? { ...runs, bottom } : runs;
+  if (!row || (row.numbers!.inliers.length < 3 && column)) {
+    const top = isSure ? await rowAbove(page, column, rest) : undefined;
+    return top ? { ...runs, top } : bottom ? { ...runs, bottom } : runs;
+  }
   if (column && isAmongMarks(rules, column, row)) return retry(columns.filter((run) => run !== column));
   const side = topOrBottom(page, rules, row);
   const isBeside = column && boxOfRun(column).right < reachOf(row)[0] + page.letterHeight;

@@ -34,13 +34,16 @@ const LOOSE_AXIS = 0.6;
 /** A shallower side is only the slack in the plot's box. */
 const LEAST_ROOM = 0.03;
 
-/** The value 0 if it lies in the plot, else either end of the plot. */
+/** The value 0 if it lies in the plot, else either end of the plot, or 1 for ratios on a log axis. */
 export function baselinesOf(scene: Scene, canvas: Canvas): Baseline[] {
   const { horizontal, plot, rule } = canvas;
   const { scale, error = 0, isNudged } = valueAxesOf(scene, horizontal)[0] ?? {};
   const zero = scale && !scale.log ? pixelOf(scale, 0) : Number.NaN;
+  const unity = scale?.log
+    ? [pixelOf(scale, 1)].filter((y) => y > plot.top + 4 * rule && y < plot.bottom - 4 * rule)
+    : [];
   if (!(zero > plot.top - 2 * rule && zero < plot.bottom + 2 * rule))
-    return [plot.bottom, plot.top].map((y) => ({ y, isZero: false }));
+    return [plot.bottom, plot.top, ...unity].map((y) => ({ y, isZero: false }));
   const isTicked = error < LOOSE_AXIS;
   const seen = (isTicked ? undefined : zeroNear(canvas, zero)) ?? { y: zero };
   return [{ y: seen.y, isZero: true, isTicked, isNudged: isNudged || seen.isNudged }];

@@ -1,4 +1,4 @@
-import { heightOf } from "@unchart/table";
+import { heightOf, widthOf } from "@unchart/table";
 import { assign } from "../assign.ts";
 import { distance } from "../pixels/colour.ts";
 import { type Look, lookDistance, swatchLook, usualLook } from "../pixels/look.ts";
@@ -24,6 +24,7 @@ export function keysOf({ legend, raster, background }: Scene): Key[] {
       (patch?.shape === "patch" &&
         Math.abs(heightOf(swatch) - heightOf(patch.swatch)) < 2 &&
         look.grain === 0 &&
+        lookDistance(look, swatchLook(raster, { ...swatch, right: swatch.left + widthOf(swatch) / 3 })) < SAME_SERIES &&
         distance(look.colour, background) > OTHER_SERIES),
   );
 }

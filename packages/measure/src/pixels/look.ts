@@ -29,9 +29,18 @@ export function swatchLook(raster: Raster, swatch: Box): Look {
     top: centreOf(swatch)[1] - 1,
     bottom: centreOf(swatch)[1] + 1,
   });
-  return narrow!.grain === 0 && middle.grain === 0 && distance(narrow!.colour, middle.colour) < LEAST_GRAIN
-    ? narrow!
-    : wide!;
+  if (middle.grain > 0) return wide!;
+  if (narrow!.grain === 0 && distance(narrow!.colour, middle.colour) < LEAST_GRAIN) return narrow!;
+  return wide!.grain > 0 && size >= 9 && isOnlyOutlined(raster, swatch, middle.colour) ? middle : wide!;
+}
+
+/** Whether a column down a swatch crosses its fill just once, however blurred the outline is. Stripes would cut it. */
+function isOnlyOutlined(raster: Raster, swatch: Box, fill: Colour): boolean {
+  const [x] = centreOf(swatch);
+  const column = coloursIn(raster, { ...grow(swatch, -1), left: x, right: x + 1 });
+  const areFill = column.map((colour) => distance(colour, fill) < 3 * LEAST_GRAIN);
+  const inner = areFill.slice(areFill.indexOf(true), areFill.lastIndexOf(true));
+  return inner.length > 0.25 * column.length && inner.every(Boolean);
 }
 
 export function lookDistance(a: Look, b: Look): number {

@@ -86,18 +86,21 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
   ];
 }
 
-/** Where each series is one bar and the axis has no labels, the legend names the rows. */
+/** Series of one bar each are one series, if the axis has no labels or only repeats the legend. */
 function withRowsFromLegend(reading: Reading): Reading {
   const { tracks, stations, stacked, horizontal } = reading;
   const isOneBarEach = tracks.length > 1 && tracks.every(({ name, marks }) => name && marks.length === 1);
-  if (stacked || !isOneBarEach || stations.some(({ label }) => label)) return reading;
+  const isLabelled =
+    stations.length === tracks.length &&
+    stations.every(({ label }) => label && tracks.some(({ name }) => name?.includes(label)));
+  if (stacked || !isOneBarEach || (!isLabelled && stations.some(({ label }) => label))) return reading;
   const rows = tracks
     .map(({ name, marks: [mark] }) => ({ label: name!, mark: mark!, pixel: orient(mark!.at, horizontal)[0] }))
     .sort((a, b) => a.pixel - b.pixel);
   const marks = rows.map(({ mark }, station) => ({ ...mark, station }));
   return {
     ...reading,
-    stations: rows.map(({ label, pixel }) => ({ label, pixel })),
+    stations: isLabelled ? stations : rows.map(({ label, pixel }) => ({ label, pixel })),
     tracks: [{ kind: "bar", colour: tracks[0]!.colour, marks }],
   };
 }

@@ -1,4 +1,4 @@
-import { median } from "@unchart/table";
+import { median, quantile } from "@unchart/table";
 import { chroma, distance } from "../../pixels/colour.ts";
 import { lookDistance } from "../../pixels/look.ts";
 import { gapsOf, nearestIndex } from "../../stations.ts";
@@ -41,7 +41,7 @@ function stackOf(bars: readonly Bar[], keys: readonly Key[], isPiled: boolean): 
     return (
       patternedSeries(bars, keys) ?? (bars.length === keys.length ? oneBarEach(bars, keys) : stackedSeries(bars, keys))
     );
-  if (keys.length > 1) return stackedSeries(bars, keys);
+  if (keys.length > 1) return (pileShare(bars, keys) === 0 && byColour(bars, keys)) || stackedSeries(bars, keys);
   const stack = isPiled ? stackedSeries(bars, keys) : [];
   return stack.filter(isSubstantial).length > 1 ? stack : undefined;
 }
@@ -54,6 +54,21 @@ function needsTexture(keys: readonly Key[]): boolean {
   );
   const greys = colours.filter((colour) => chroma(colour) < SAME_SERIES);
   return keys.some(({ look }) => look.grain > 0) && (hasTwins || greys.length > 1);
+}
+
+/** Bars of one fill each, in several of the legend's colours. Taken for stacks, their outlines would pass for thin layers. */
+function byColour(bars: readonly Bar[], keys: readonly Key[]): BarSeries[] | undefined {
+  const looks = keys.map(({ look }) => look);
+  const owners = bars.map(({ look }) => nearestLook(looks, look));
+  if (bars.some(({ bodies }) => bodies.length === 0) || new Set(owners).size < keys.length) return undefined;
+  return keys.map(({ name }, key) => ({
+    ...loneSeries(
+      bars.filter((_, i) => owners[i] === key),
+      [],
+      [],
+    ),
+    name,
+  }));
 }
 
 function oneBarEach(bars: readonly Bar[], keys: readonly Key[]): BarSeries[] {
@@ -86,17 +101,20 @@ function isSubstantial({ segments }: BarSeries): boolean {
   return median(segments.map(({ bar, from, to }) => (to - from) / bar.ground.canvas.rule)) > 1;
 }
 
-/** Leaves out a last layer that is the bars' shadow: nameless, grey, and equally thin on every bar. */
+/** Leaves out last layers that are the bars' shadow or a blurred outline: nameless, and equally thin on every bar. */
 export function withoutShadow(series: readonly BarSeries[]): BarSeries[] {
   const last = series.at(-1);
-  if (!last || series.length < 2 || last.name || chroma(last.colour) > SAME_SERIES) return [...series];
-  const { segments } = last;
+  if (!last || series.length < 2 || last.name || last.segments.length < Math.max(3, 0.8 * series[0]!.segments.length))
+    return [...series];
+  const { segments, colour } = last;
+  const { bar } = segments[0]!;
   const sizes = segments.map(({ from, to }) => to - from);
+  const thickest = chroma(colour) > SAME_SERIES ? 2.5 * bar.ground.canvas.rule : Infinity;
   const isShadow =
-    segments.length >= Math.max(3, series[0]!.segments.length) &&
-    segments.every(({ bar, from, to }) => from > 0 && to - from < widthOfLane(bar) / 3) &&
-    Math.max(...sizes) - Math.min(...sizes) < 2;
-  return series.slice(0, isShadow ? -1 : undefined);
+    segments.every(({ from }) => from > 0) &&
+    quantile(sizes, 0.8) < Math.min(thickest, widthOfLane(bar) / 3) &&
+    quantile(sizes, 0.8) - quantile(sizes, 0.2) < 1.5;
+  return isShadow ? withoutShadow(series.slice(0, -1)) : [...series];
 }
 
 /** The share of bars that have several fills, or another bar opposite them across the baseline. */

@@ -126,10 +126,13 @@ function solidLevels(ground: Ground, ink: Uint8Array[], ruled: number[]): Uint8A
     const isSky = level >= ground.levels - rule;
     const y = yAt(ground, level + 0.5);
     if (legend && y > legend.top && y < legend.bottom) above.fill(0, Math.floor(legend.left), Math.ceil(legend.right));
+    const under = ink[Math.max(0, level - 3 * rule)]!;
+    let [runEnd, isRoof] = [0, true];
     for (let x = plot.left; x < plot.right; x++) {
       if (row[x]) {
         if (above[x]) continue;
-        const isSloping = !row[x - rule - 1] && !row[x + rule + 1] && !ink[Math.max(0, level - 3 * rule)]![x];
+        if (x >= runEnd && level > 7 * rule) [runEnd, isRoof] = runAt(row, [under, ink[level - 6 * rule]!], x);
+        const isSloping = !isRoof || (!row[x - rule - 1] && !row[x + rule + 1] && !under[x]);
         if (isSloping) here[x] = 0;
         const beneath = (depth: number): number => ink[Math.max(0, level - depth)]![x]!;
         if (beneath(rule + 1) && (row[x]! >= OUTLINE_CONTRAST || beneath((rule + 2) >> 1))) continue;
@@ -147,6 +150,15 @@ function solidLevels(ground: Ground, ink: Uint8Array[], ruled: number[]): Uint8A
     above.set(here);
   }
   return solid;
+}
+
+/** Where the run of ink through `x` ends, and whether it rests on a wall or a fill, as a gently sloping line does not. */
+function runAt(row: Uint8Array, [near, far]: Uint8Array[], x: number): [end: number, isRoof: boolean] {
+  let [start, end] = [x, x];
+  while (row[start - 1]) start--;
+  while (row[end]) end++;
+  for (let at = start - 2; at < end + 2; at++) if (near![at] && far![at]) return [end, true];
+  return [end, false];
 }
 
 /** A blank bar hides the grid, so the next line across it is its end, even at a grid line's height. */

@@ -59,12 +59,12 @@ export function ownOutline(
 /** How much blank there is between two neighbours in a group, which is the width of a pale outline if it is slight. */
 function gapBetween(a: Bar, b: Bar): number[] {
   const { raster, rule } = a.ground.canvas;
-  if (a.ground !== b.ground || b.left - a.right > rule + 2 || !isTall(a) || !isTall(b)) return [];
+  if (a.ground !== b.ground || Math.abs(b.left - a.right) > rule + 2 || !isTall(a) || !isTall(b)) return [];
+  if (Math.min(widthOfLane(a), widthOfLane(b), middleOfLane(b) - middleOfLane(a)) < 3) return [];
   const start = Math.floor(middleOfLane(a));
   const y = yAt(a.ground, 2 * rule + 0.5);
   const profile = walk(raster, [start, y], [1, 0], Math.floor(middleOfLane(b)) - start + 1);
   const [before, after] = [0, profile.length - 1].map((from) => ({ from, to: from + 1, colour: profile[from]! }));
-  if (Math.min(widthOfLane(a), widthOfLane(b)) < 3) return [];
   return [seamBetween(profile, before!, after!).stroke];
 }
 

@@ -31,7 +31,8 @@ function costOf({ textHeight, background }: Scene, line: Labelled, { box }: Word
   const isColoured = chroma(colour) > chroma(background) + 30;
   const away = Math.min(toEnd, toLine) / textHeight;
   if (!isColoured) return away;
-  return away / 3 + 12 * angleBetween(hue, line.style.hue!);
+  // A name in its line's colour may stand anywhere, as a legend with no swatches does.
+  return Math.min(away, 9) / 3 + 12 * angleBetween(hue, line.style.hue!);
 }
 
 function inkColourOf({ raster, background }: Scene, { box }: Word): Colour {

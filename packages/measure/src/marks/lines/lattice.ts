@@ -15,7 +15,8 @@ export function latticesOf(axis: Axis, from: number, to: number): number[][] {
     .filter((step, index, all) => step <= rounded && all.indexOf(step) === index && step >= 3 * Math.abs(scale.slope))
     .filter((step) => !dateUnit || Number.isInteger(step))
     .sort((a, b) => b - a);
-  const origin = Math.round(valueAt(scale, labelled[0]!) / (decade / 10)) * (decade / 10);
+  // An outer label may have been nudged or cut short.
+  const origin = Math.round(valueAt(scale, labelled[labelled.length >> 1]!) / (decade / 10)) * (decade / 10);
   return steps.map((step) => {
     const [first, last] = [from, to].map((pixel) => (valueAt(scale, pixel) - origin) / step).sort((a, b) => a - b);
     const counts = Array.from(

@@ -3,6 +3,7 @@ import { colourAt, medianColour } from "../../pixels/colour.ts";
 import type { Mark, Reading, Track } from "../../reading.ts";
 import type { Axis, Scene } from "../../scene.ts";
 import { stationsAt } from "../../stations.ts";
+import { dodgeOf } from "./dodging.ts";
 import type { Drawing } from "./drawing.ts";
 import { drawnBy, footprintOf } from "./drawn.ts";
 import { extendUnder } from "./join.ts";
@@ -31,7 +32,7 @@ export function readingOfLines(scene: Scene, drawing: Drawing, axis: Axis, found
   const looseInk = drawing.pixels.filter((at) => drawing.ink[at] && !footprint[at]);
   const lines = traced.map((line) => {
     if (rows.kind === "free") return line;
-    const xs = stationsOf(line, rows).map((station) => rows.xs[station]!);
+    const xs = placesOf(drawing, line, rows, stationsOf(line, rows));
     return restring(drawing, withMarkersAt(line, xs), othersThan(line, traced), xs, looseInk);
   });
   const restrung = lines.filter(({ path }, index) => path !== traced[index]!.path);
@@ -70,14 +71,16 @@ function carriedOn({ plot, textHeight }: Scene, drawing: Drawing, lines: Line[],
   }));
 }
 
+function placesOf(drawing: Drawing, line: Line, { xs }: Rows, stations: readonly number[]): number[] {
+  const own = stations.map((station) => xs[station]!);
+  const dodge = dodgeOf(drawing, line, own);
+  return own.map((x) => x + dodge);
+}
+
 function marksOf(drawing: Drawing, line: Line, rows: Rows): Mark[] {
   if (rows.kind === "free") return freePoints(line).map((at) => freeMark(line, at));
   const stations = stationsOf(line, rows);
-  return verticesAt(
-    drawing,
-    line,
-    stations.map((station) => rows.xs[station]!),
-  ).map(({ index, at, deviation, doubt }) => ({
+  return verticesAt(drawing, line, placesOf(drawing, line, rows, stations)).map(({ index, at, deviation, doubt }) => ({
     at,
     station: stations[index],
     error: NINETY * Math.hypot(deviation, SNAP),

@@ -1,7 +1,7 @@
 import { mean, median } from "@unchart/table";
 import type { Reading } from "../../reading.ts";
 import type { Axis } from "../../scene.ts";
-import { gapsOf, nearestIndex } from "../../stations.ts";
+import { gapsOf, nearestIndex, shiftOnto } from "../../stations.ts";
 import type { Drawing } from "./drawing.ts";
 import { latticesOf, pitchOf, shareOnLattice } from "./lattice.ts";
 import { endOf, startOf } from "./path.ts";
@@ -24,6 +24,10 @@ export function chooseRows(drawing: Drawing, axis: Axis, lines: Line[]): Rows {
   const steps = lattices.at(-1);
   const shown = lattices.find((lattice) => isShownBy(lattice, lines, slack));
   if (shown && !(axis.dateUnit && shown === steps)) return { kind: "marks", xs: shown, isScaled: true };
+  // Slanted dates show their places only roughly, but a marker to each of them leaves no doubt.
+  const isOneEach = lines.every((line) => isMarked(line) && markerXs(line).length === axis.ticks.length);
+  if (axis.dateUnit && !shown && isOneEach && steps?.length === axis.ticks.length)
+    return { kind: "marks", xs: snapped(steps, lines) };
   const isStepped =
     steps &&
     (axis.dateUnit || lines.every((line) => isMarked(line) && shareOnLattice(steps, markerXs(line), slack) > 0.8));
@@ -59,8 +63,13 @@ function snapped(labels: number[], lines: Line[]): number[] {
   const pitch = pitchOf(labels);
   const marked = lines.filter(isMarked);
   const places = marked.length > 0 ? marked.flatMap(markerXs) : lines.flatMap(cornerXs);
+  const rough = shiftOnto(
+    labels,
+    places.toSorted((a, b) => a - b),
+    pitch,
+  );
   const shifts = labels.map((x) =>
-    median(places.map((place) => place - x).filter((shift) => Math.abs(shift) < 0.48 * pitch)),
+    median(places.map((place) => place - x).filter((shift) => Math.abs(shift - rough) < 0.48 * pitch)),
   );
   const known = shifts.filter((shift) => !Number.isNaN(shift));
   if (marked.some((line) => median(gapsOf(markerXs(line))) < 0.7 * pitch) || known.length < 0.6 * labels.length)

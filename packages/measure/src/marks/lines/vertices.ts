@@ -1,6 +1,7 @@
 import { heightOf, mean, median, type Position, quantile } from "@unchart/table";
 import type { Drawing } from "./drawing.ts";
 import { LONGEST_GAP } from "./graph.ts";
+import { pitchOf } from "./lattice.ts";
 import { centreMarker, type MarkerFit, weighDisc } from "./markers.ts";
 import { distanceToPath, endOf, heightAt, spreadOf, startOf } from "./path.ts";
 import { isBare, type Section, stretchesOf } from "./sections.ts";
@@ -53,13 +54,15 @@ export function verticesAt(drawing: Drawing, line: Line, xs: number[]): Vertex[]
   const usual = median(places.flatMap(({ marker }) => marker?.filled ?? []));
   const offset = markerOffset(places, line.markers.radius);
   const shiftAt = commonShift(places);
+  const isMarkerDue = Boolean(line.key?.style.marker) && xs.length > 1 && pitchOf(xs) > 3 * drawing.textHeight;
   return places.map(({ index, x, arms, marker }) => {
     const sightings = arms.map((arm) => ({ ...arm, y: arm.y + arm.slope * shiftAt(x) }));
     if (marker && marker.filled > 0.6 * usual) {
       const oddness = Math.max(0, Math.abs(marker.filled / usual - 1) - 0.05) * 3 * line.markers.radius;
       sightings.push({ y: marker.centre[1] + offset, variance: 0.1 + oddness ** 2, slope: 0 });
     }
-    return { index, ...settle(drawing, line, x, sightings) };
+    const vertex = { index, ...settle(drawing, line, x, sightings) };
+    return isMarkerDue && !marker ? { doubt: "the line's marker is not here", ...vertex } : vertex;
   });
 }
 
