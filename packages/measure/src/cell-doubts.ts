@@ -43,7 +43,7 @@ function leavesPlot(scene: Scene, { at }: Mark, { horizontal }: Reading): boolea
   const { top, bottom } = orientBox(scene.plot, horizontal);
   const [across, along] = orient(at, horizontal);
   const rule = ruleWidth(scene);
-  if (along > top + 2 && along < bottom - 2) return false;
+  if (along > top + rule + 1 && along < bottom - 2) return false;
   const outwards = along < (top + bottom) / 2 ? -1 : 1;
   const colourOut = (step: number): Colour =>
     colourAt(scene.raster, ...orient([across, along + outwards * step], horizontal));

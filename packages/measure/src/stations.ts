@@ -52,7 +52,8 @@ function isOneTickEach(ticks: readonly Tick[], pixels: readonly number[], pitch:
 /** How far to move all labels alike, by under a row, so that the most of them meet one of these sorted places. */
 export function shiftOnto(labels: readonly number[], places: readonly number[], pitch: number): number {
   if (!Number.isFinite(pitch) || labels.length === 0 || places.length === 0) return 0;
-  const shifts = Array.from({ length: 19 }, (_, i) => ((-1) ** i * Math.ceil(i / 2) * pitch) / 10);
+  // Any further, and labels that stand at their rows could be moved on to the next.
+  const shifts = Array.from({ length: 13 }, (_, i) => ((-1) ** i * Math.ceil(i / 2) * pitch) / 10);
   // Labels that stand midway between rows could go either way, and only the two ends tell which.
   const overhangAt = (shift: number): number =>
     [0, -1].filter((end) => Math.abs(labels.at(end)! + shift - places.at(end)!) > 0.6 * pitch).length;

@@ -75,6 +75,10 @@ test("a decimal point that some labels lose is put back", async () => {
   expect(valueAt(axes.left.scale, PLOT.top)).toBeCloseTo(2.5, 1);
 });
 
+test("labels that stand at their rows stay there, though a row is missing at one end and spare at the other", () => {
+  expect(shiftOnto([20, 40, 60, 80], [40, 60, 80, 100], 20)).toBe(0);
+});
+
 test("labels that stand midway between rows go to the side that keeps both ends", () => {
   expect(shiftOnto([10, 30, 50, 70], [20, 40, 60, 80, 100], 20)).toBeGreaterThan(5);
   expect(shiftOnto([30, 50, 70, 90], [20, 40, 60, 80], 20)).toBeLessThan(-5);
