@@ -1,4 +1,14 @@
-import { type Box, type Colour, grow, heightOf, holds, type Position, type Raster, widthOf } from "@unchart/table";
+import {
+  type Box,
+  type Colour,
+  grow,
+  heightOf,
+  holds,
+  listOf,
+  type Position,
+  type Raster,
+  widthOf,
+} from "@unchart/table";
 import { chroma, colourAt, distance, medianColour } from "./pixels/colour.ts";
 import type { LegendEntry } from "./scene.ts";
 
@@ -38,7 +48,7 @@ export function backgroundOf(raster: Raster, plot: Box | undefined, legend: read
 /** Places along the top, left, right and bottom of a box, about this share of its size further in. */
 function ringIn(box: Box, inset: number): Position[][] {
   const side = (place: (along: number, depth: number) => Position): Position[] =>
-    Array.from({ length: PLACES_A_SIDE }, (_, n) => {
+    listOf(PLACES_A_SIDE, (n) => {
       // The depth wavers, so that no side runs along a grid line.
       const depth = inset * (0.7 + 0.15 * (n % 5));
       // So do the steps, or they might all miss the gaps between bars.

@@ -1,4 +1,4 @@
-import { type Colour, grow, heightOf, holds, median, type Position, widthOf } from "@unchart/table";
+import { type Colour, grow, heightOf, holds, listOf, median, type Position, widthOf } from "@unchart/table";
 import type { Cell } from "./cells.ts";
 import type { Choice } from "./judge.ts";
 import { legendBoxOf } from "./legend-box.ts";
@@ -49,7 +49,7 @@ function leavesPlot(scene: Scene, { at }: Mark, { horizontal }: Reading): boolea
     colourAt(scene.raster, ...orient([across, along + outwards * step], horizontal));
   const fill = colourOut(-rule - 1);
   const isFill = (step: number): boolean => distance(colourOut(step), fill) < SAME_FILL;
-  const resumes = Array.from({ length: scene.textHeight }, (_, gap) => rule + 1 + gap).some((step) =>
+  const resumes = listOf(scene.textHeight, (gap) => rule + 1 + gap).some((step) =>
     [0, 1, 2].every((times) => isFill(step + times * rule)),
   );
   return (isFill(rule + 1) || resumes) && distance(fill, scene.background) > 2 * SAME_FILL;

@@ -1,5 +1,5 @@
 // Takes a gradient out from behind the marks, so that the readers see one background.
-import { type Box, type Colour, grow, mean, type Raster } from "@unchart/table";
+import { type Box, type Colour, grow, listOf, mean, type Raster } from "@unchart/table";
 import { orient, orientBox } from "./marks/canvas.ts";
 import { colourAt, distance, distanceAt, medianColour } from "./pixels/colour.ts";
 import { copyOf } from "./pixels/erase.ts";
@@ -13,9 +13,7 @@ const OTHER = 40;
 
 /** The colour of each row of `box` along one of its sides, with the grid lines passed over. */
 function shadesAlong(raster: Raster, box: Box, x: number, isAcross: boolean, reach: number): Colour[] {
-  const column = Array.from({ length: box.bottom - box.top }, (_, i) =>
-    colourAt(raster, ...orient([x, box.top + i], isAcross)),
-  );
+  const column = listOf(box.bottom - box.top, (i) => colourAt(raster, ...orient([x, box.top + i], isAcross)));
   return column.map((_, i) => medianColour(column.slice(Math.max(0, i - reach), i + reach + 1)));
 }
 
@@ -27,7 +25,7 @@ function isGradual(shades: readonly Colour[]): boolean {
 
 /** Whether nearly every row shows its shade well inside the plot too, as it would not beside a shaded bar or area. */
 function isBehindAll(raster: Raster, box: Box, shades: readonly Colour[], isAcross: boolean): boolean {
-  const xs = Array.from({ length: 60 }, (_, i) => box.left + ((i + 0.5) * (box.right - box.left)) / 60);
+  const xs = listOf(60, (i) => box.left + ((i + 0.5) * (box.right - box.left)) / 60);
   const shares = shades.map(
     (shade, i) =>
       xs.filter((x) => distance(colourAt(raster, ...orient([x, box.top + i], isAcross)), shade) < SAME).length / 60,

@@ -1,4 +1,4 @@
-import { type Box, type Colour, mean, type Raster } from "@unchart/table";
+import { type Box, type Colour, listOf, mean, type Raster } from "@unchart/table";
 import { distance } from "./pixels/colour.ts";
 import { coloursAlong, isUpright, outwards, SIDES } from "./pixels/sides.ts";
 import type { Side } from "./scene.ts";
@@ -9,7 +9,7 @@ const LEAST_EDGE = 2;
 
 /** How strong an edge runs along one side of a box, at each depth outside it. */
 function edgesBeside(raster: Raster, box: Box, side: Side, reach: number): number[] {
-  const lines = Array.from({ length: reach + 1 }, (_, depth) => coloursAlong(raster, box, side, depth));
+  const lines = listOf(reach + 1, (depth) => coloursAlong(raster, box, side, depth));
   return lines
     .slice(1)
     .map((line, depth) => mean(line.map((colour, n) => Math.min(FULL_STEP, distance(colour, lines[depth]![n]!)))));

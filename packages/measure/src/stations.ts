@@ -1,4 +1,4 @@
-import { median, pixelOf, valueAt } from "@unchart/table";
+import { listOf, median, pixelOf, valueAt } from "@unchart/table";
 import type { Reading } from "./reading.ts";
 import type { Axis, Tick } from "./scene.ts";
 
@@ -32,7 +32,7 @@ export function labelFromScale({ scale, dateUnit }: Axis, pixel: number, reach: 
   if (dateUnit && Math.abs(value) < 10_000) return dateLabel(value, dateUnit);
   const slack = Math.abs(valueAt(scale, pixel + reach) - value);
   if (Math.abs(value) <= slack) return "0";
-  const roundings = Array.from({ length: 12 }, (_, index) => Number(value.toPrecision(index + 1)));
+  const roundings = listOf(12, (index) => Number(value.toPrecision(index + 1)));
   return String(roundings.find((rounded) => Math.abs(rounded - value) <= slack) ?? value);
 }
 
@@ -53,7 +53,7 @@ function isOneTickEach(ticks: readonly Tick[], pixels: readonly number[], pitch:
 export function shiftOnto(labels: readonly number[], places: readonly number[], pitch: number): number {
   if (!Number.isFinite(pitch) || labels.length === 0 || places.length === 0) return 0;
   // Any further, and labels that stand at their rows could be moved on to the next.
-  const shifts = Array.from({ length: 13 }, (_, i) => ((-1) ** i * Math.ceil(i / 2) * pitch) / 10);
+  const shifts = listOf(13, (i) => ((-1) ** i * Math.ceil(i / 2) * pitch) / 10);
   // Labels that stand midway between rows could go either way, and only the two ends tell which.
   const overhangAt = (shift: number): number =>
     [0, -1].filter((end) => Math.abs(labels.at(end)! + shift - places.at(end)!) > 0.6 * pitch).length;

@@ -1,4 +1,4 @@
-import { areaOf, type Box, grow, widthOf } from "@unchart/table";
+import { areaOf, type Box, grow, listOf, widthOf } from "@unchart/table";
 import type { Choice } from "./judge.ts";
 import { orient, orientBox } from "./marks/canvas.ts";
 import { colourAt, distance } from "./pixels/colour.ts";
@@ -37,7 +37,7 @@ function isWhiskeredBox(scene: Scene, box: Box, horizontal: boolean): boolean {
     [-1, 0, 1].some(
       (dx) => distance(colourAt(scene.raster, ...orient([x + dx, y], horizontal)), scene.background) > STROKE_CONTRAST,
     );
-  const rows = Array.from({ length: box.bottom - box.top }, (_, step) => box.top + step);
+  const rows = listOf(box.bottom - box.top, (step) => box.top + step);
   const walled = rows.filter((y) => isInk(box.left + 1, y) && isInk(box.right - 2, y));
   if (walled.length < Math.max(scene.textHeight / 2, 0.9 * (walled.at(-1)! - walled[0]!) || 0)) return false;
   const middle = (box.left + box.right) / 2;

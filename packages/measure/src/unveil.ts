@@ -1,4 +1,15 @@
-import { areaOf, type Box, type Colour, encloses, grow, holds, intersectionOf, type Raster, sum } from "@unchart/table";
+import {
+  areaOf,
+  type Box,
+  type Colour,
+  encloses,
+  grow,
+  holds,
+  intersectionOf,
+  listOf,
+  type Raster,
+  sum,
+} from "@unchart/table";
 import { legendBoxOf } from "./legend-box.ts";
 import { type Pair, pairsAcross, panelAround } from "./legend-panel.ts";
 import { blend, chroma, colourAt, coloursIn, distance, distanceFromBlend, medianColour } from "./pixels/colour.ts";
@@ -15,7 +26,7 @@ interface Veil {
   inset: number;
 }
 
-const CLEARNESSES = Array.from({ length: 14 }, (_, step) => step / 20);
+const CLEARNESSES = listOf(14, (step) => step / 20);
 /** Ink that is any stronger inside a panel may lie on it, and not under it. */
 const MOST_CLEARNESS = 0.45;
 const EXACT = 4;

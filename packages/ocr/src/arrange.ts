@@ -7,6 +7,7 @@ import {
   heightOf,
   holds,
   intersectionOf,
+  listOf,
   median,
   type Position,
   sum,
@@ -101,7 +102,7 @@ function slantedRow(votes: Map<Glyph[], Vote>, glyphs: readonly Glyph[]): [numbe
   if (!row) return undefined;
   const rough = Math.round(median(row.map(({ angle }) => angle)));
   const thickness = (angle: number): number => sum(row.map(({ clump }) => heightOf(lineOf(clump, angle).extent)));
-  const tried = Array.from({ length: 17 }, (_, i) => rough - 8 + i).map((angle) => [angle, thickness(angle)] as const);
+  const tried = listOf(17, (i) => rough - 8 + i).map((angle) => [angle, thickness(angle)] as const);
   const [angle] = tried.sort((a, b) => a[1] - b[1])[0]!;
   const top = median(row.map(({ box }) => box.top));
   const slack = median(row.map(({ box }) => heightOf(box)));

@@ -1,4 +1,4 @@
-import { type Box, grow, heightOf, widthOf } from "@unchart/table";
+import { type Box, grow, heightOf, listOf, widthOf } from "@unchart/table";
 import { type Glyph, turned } from "./glyphs.ts";
 import { contrastWith, DARK, type Ink, RULE } from "./ink.ts";
 import type { Line } from "./lines.ts";
@@ -59,7 +59,7 @@ export function patchOf(
 const PHASES = 32;
 /** Catmull-Rom weights for each fraction of a pixel. They keep small text sharper than straight interpolation does. */
 const WEIGHTS = Float32Array.from(
-  Array.from({ length: PHASES }, (_, phase) => (phase + 0.5) / PHASES).flatMap((t) => [
+  listOf(PHASES, (phase) => (phase + 0.5) / PHASES).flatMap((t) => [
     ((-0.5 * t + 1) * t - 0.5) * t,
     (1.5 * t - 2.5) * t * t + 1,
     ((-1.5 * t + 2) * t + 0.5) * t,

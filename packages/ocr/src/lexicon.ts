@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { listOf } from "@unchart/table";
 
 const require = createRequire(import.meta.url);
 
@@ -12,7 +13,7 @@ function namesOfPlacesAndMonths(): string[] {
   const places = letters.flatMap((first) => letters.flatMap((second) => regions.of(first + second) ?? []));
   const dates = (["long", "short"] as const).flatMap((length) => {
     const format = new Intl.DateTimeFormat("en", { month: length, weekday: length, timeZone: "UTC" });
-    return Array.from({ length: 12 }, (_, month) => format.format(Date.UTC(2001, month)));
+    return listOf(12, (month) => format.format(Date.UTC(2001, month)));
   });
   return [...places, ...dates].flatMap((name) => name.toLowerCase().match(/\p{L}{3,}/gu) ?? []);
 }

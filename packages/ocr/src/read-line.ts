@@ -16,7 +16,7 @@ const LONGEST = 150;
 const SURE = 0.8;
 /** A number is not mended by a word list, and a wrong one does more harm. */
 const SURE_OF_NUMBER = 0.95;
-const SURELY_NO_TEXT = 0.03;
+const SURELY_NO_TEXT = 0.1;
 const NOTHING: Text = { text: "", confidence: 0 };
 
 const sightOf = rememberedByLine<Sight>();

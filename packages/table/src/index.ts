@@ -4,6 +4,7 @@ export * from "./fields-result.ts";
 export * from "./geometry.ts";
 export * from "./given-axes.ts";
 export * from "./labels.ts";
+export * from "./lists.ts";
 export * from "./measurement.ts";
 export * from "./numbers.ts";
 export * from "./picture.ts";

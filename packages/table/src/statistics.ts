@@ -9,7 +9,7 @@ export function mean(values: readonly number[]): number {
 
 /** Interpolates between ranks. NaN for no values. */
 export function quantile(values: ArrayLike<number>, share: number): number {
-  const sorted = Float64Array.from(values).sort();
+  const sorted = new Float64Array(values).sort();
   const rank = (sorted.length - 1) * share;
   const [below = Number.NaN, above = Number.NaN] = [sorted[Math.floor(rank)], sorted[Math.ceil(rank)]];
   return below + (above - below) * (rank % 1);

@@ -1,5 +1,5 @@
 import { gapX, gapY } from "@unchart/ocr";
-import { type Box, mean, parseNumber, pixelOf, quantile, type Scale, widthOf } from "@unchart/table";
+import { type Box, listOf, mean, parseNumber, pixelOf, quantile, type Scale, widthOf } from "@unchart/table";
 import { orient } from "../marks/canvas.ts";
 import { chroma, colourAt } from "../pixels/colour.ts";
 import { NUDGE } from "../pixels/snapping.ts";
@@ -106,7 +106,7 @@ function shiftToZero({ raster }: Page, rules: Rules, { upright }: Run, scale: Sc
   const zero = pixelOf(scale, 0);
   // A series that lies close to zero makes a rule too, but a coloured one.
   const isGrey = ({ at, from, to }: Rule): boolean =>
-    Array.from({ length: 24 }, (_, n) => from + ((n + 0.5) * (to - from)) / 24).filter((along) =>
+    listOf(24, (n) => from + ((n + 0.5) * (to - from)) / 24).filter((along) =>
       [-1, 0, 1].every((step) => chroma(colourAt(raster, ...orient([along, at + step], !upright))) < 25),
     ).length > 2;
   const near = (upright ? rules.level : rules.upright).filter(

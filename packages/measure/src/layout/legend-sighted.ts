@@ -1,6 +1,6 @@
 // Turns what the legend finder sees into entries, with the exact ink of each swatch and name.
 import { type Band, contrastWith, DARK, type Glyph, glyphOf, LIGHT, type Line, lineOf, RULE } from "@unchart/ocr";
-import { type Box, centreOf, grow, heightOf, holds, intersectionOf, widthOf } from "@unchart/table";
+import { type Box, centreOf, grow, heightOf, holds, intersectionOf, listOf, widthOf } from "@unchart/table";
 import { coloursIn, medianColour } from "../pixels/colour.ts";
 import { swatchLook } from "../pixels/look.ts";
 import { heightOfNames, type Keyed, legendsIn, scoreOf } from "./legend-bands.ts";
@@ -55,10 +55,7 @@ function lineOfGlyphs({ glyphs }: Page, room: Box, height: number): Line | undef
 /** The line that the pixels in a room make, whatever they touch. A frame's sides run right across the room. */
 function lineOfPixels({ raster, ink }: Page, room: Box): Line | undefined {
   const ground = medianColour(coloursIn(raster, grow(room, 1)));
-  const [xs, ys] = [
-    Array.from({ length: widthOf(room) }, (_, i) => room.left + i),
-    Array.from({ length: heightOf(room) }, (_, i) => room.top + i),
-  ];
+  const [xs, ys] = [listOf(widthOf(room), (i) => room.left + i), listOf(heightOf(room), (i) => room.top + i)];
   const sign = ground[0] + ground[1] + ground[2] > 330 ? -1 : 1;
   const contrastAt = (x: number, y: number): number => sign * contrastWith(raster.rgb, y * raster.width + x, ground);
   const least = SHARE_OF_PEAK * Math.max(...xs.map((x) => Math.max(...ys.map((y) => contrastAt(x, y)))));

@@ -1,5 +1,5 @@
 import { contrastWith } from "@unchart/ocr";
-import { type Box, heightOf, median, quantile, type Raster, widthOf } from "@unchart/table";
+import { type Box, heightOf, listOf, median, quantile, type Raster, widthOf } from "@unchart/table";
 import { colourAt } from "../pixels/colour.ts";
 import { difference } from "./rules.ts";
 
@@ -10,7 +10,7 @@ const WIDEST_CRACK = 2;
 type Contrast = (x: number, y: number) => number;
 
 function along(from: number, to: number, at: (place: number) => number): number[] {
-  return Array.from({ length: Math.max(0, to - from) }, (_, i) => at(from + i));
+  return listOf(to - from, (i) => at(from + i));
 }
 
 /** The contrasts along a box's top, bottom, left and right sides, `depth` pixels in, short of its corners. */

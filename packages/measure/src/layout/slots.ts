@@ -8,7 +8,7 @@ import {
   linesAt,
   splitLine,
 } from "@unchart/ocr";
-import { type Box, centreOf, heightOf, median, unionOf, widthOf } from "@unchart/table";
+import { type Box, centreOf, heightOf, listOf, median, unionOf, widthOf } from "@unchart/table";
 import { gapsOf, nearestIndex } from "../stations.ts";
 import { middleOf, unevenness } from "./lattice.ts";
 import { baselineOf, looksLikeText, type Page, rowsOfText } from "./page.ts";
@@ -27,8 +27,8 @@ function placingsOf({ raster, letterHeight }: Page, plot: Box, upright: boolean)
     .flatMap((marks) => [marks, marks.slice(1).map((mark, i) => middleOf([marks[i]!, mark]))]);
   const [from, to] = spanOf(plot, upright);
   const most = Math.min(MOST_SLOTS, Math.floor((to - from) / letterHeight));
-  const shares = Array.from({ length: Math.max(0, most - 1) }, (_, i) =>
-    Array.from({ length: i + 2 }, (_, slot) => from + ((slot + 0.5) * (to - from)) / (i + 2)),
+  const shares = listOf(Math.max(0, most - 1), (i) =>
+    listOf(i + 2, (slot) => from + ((slot + 0.5) * (to - from)) / (i + 2)),
   );
   return [...ticked, ...shares];
 }

@@ -1,5 +1,5 @@
 import { turned } from "@unchart/ocr";
-import { chain, type Position, type Raster, type Transform } from "@unchart/table";
+import { chain, listOf, type Position, type Raster, type Transform } from "@unchart/table";
 import sharp, { type Sharp } from "sharp";
 import { colourAt, medianColour } from "../pixels/colour.ts";
 
@@ -82,7 +82,7 @@ export function skewOf(raster: Raster): number {
     return sharpness(level, slope, size) * sharpness(upright, -slope, size);
   };
   const bestOf = (centre: number, step: number, count: number): number =>
-    Array.from({ length: 2 * count + 1 }, (_, i) => centre + (i - count) * step)
+    listOf(2 * count + 1, (i) => centre + (i - count) * step)
       .map((degrees) => [degrees, merit(degrees)] as const)
       .reduce((best, one) => (one[1] > best[1] ? one : best))[0];
   if (merit(0) > 3 * Math.max(merit(-0.6), merit(0.6))) return 0;

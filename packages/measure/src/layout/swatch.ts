@@ -5,6 +5,7 @@ import {
   centreOf,
   grow,
   heightOf,
+  listOf,
   median,
   quantile,
   type Raster,
@@ -59,7 +60,7 @@ export function stripOf(raster: Raster, line: Line): Strip {
 
 function rulesBehind(raster: Raster, { left, top, right, bottom }: Box, ground: Colour): Map<number, Colour> {
   const rules = new Map<number, Colour>();
-  const xs = Array.from({ length: right - left }, (_, i) => left + i);
+  const xs = listOf(right - left, (i) => left + i);
   for (let y = Math.floor(top); y < bottom; y++) {
     const contrastAt = (x: number): number => distance(colourAt(raster, x, y), ground);
     if (!xs.every((x) => contrastAt(x) >= 0.5 * FAINTEST)) continue;
@@ -98,7 +99,7 @@ function inkedSpan(
 /** The inked columns on the way from one x to another. JPEG rings round dark ink, so ink is judged by the strongest nearby. */
 function columnsOf(strip: Strip, from: number, to: number): Column[] {
   const { raster, height, ground } = strip;
-  const xs = Array.from({ length: Math.abs(Math.round(to - from)) }, (_, i) => from + i * Math.sign(to - from)).filter(
+  const xs = listOf(Math.abs(Math.round(to - from)), (i) => from + i * Math.sign(to - from)).filter(
     (x) => x >= 0 && x < raster.width,
   );
   const inked = (faintest: number): Column[] => {
@@ -149,7 +150,7 @@ function isClosed({ raster, ground }: Strip, columns: readonly Column[]): boolea
   const isStraight = (ends: number[]): boolean =>
     ends.filter((end) => end === median(ends)).length >= 0.7 * ends.length;
   const isInked = (xs: number[]): boolean => {
-    const side = Array.from({ length: bottom - top - 2 }, (_, i) =>
+    const side = listOf(bottom - top - 2, (i) =>
       Math.max(...xs.map((x) => distance(colourAt(raster, x, top + 1 + i), ground))),
     );
     return Math.min(...side) >= 0.4 * median(side);

@@ -1,4 +1,4 @@
-import { type Box, median, type Raster } from "@unchart/table";
+import { type Box, listOf, median, type Raster } from "@unchart/table";
 import { isNudgedAt } from "../pixels/snapping.ts";
 import type { Side } from "../scene.ts";
 import type { Span } from "./lattice.ts";
@@ -95,7 +95,7 @@ export function areNudged(raster: Raster, plot: Box, side: Side, places: readonl
   const [from, to] = spanOf(plot, !upright);
   const probes = [
     ...[-3, -2, 2, 3].map((depth) => plot[side] + depth),
-    ...Array.from({ length: 9 }, (_, n) => from + ((n + 0.1) * (to - from)) / 8.2),
+    ...listOf(9, (n) => from + ((n + 0.1) * (to - from)) / 8.2),
   ];
   const isNudged = (place: number): boolean =>
     probes.some((probe) => isNudgedAt(raster, upright ? [probe, place] : [place, probe], upright ? [0, 1] : [1, 0]));

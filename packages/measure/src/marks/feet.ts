@@ -1,3 +1,4 @@
+import { listOf } from "@unchart/table";
 import { chroma, distance } from "../pixels/colour.ts";
 import { middleOf, piecesOf, seamBetween, walk } from "../pixels/profile.ts";
 import { isNudgedAt, NUDGE, phaseOf } from "../pixels/snapping.ts";
@@ -50,10 +51,7 @@ function agreed(borders: readonly Border[], least: number): Border | undefined {
 export function zeroNear(canvas: Canvas, zero: number): Pick<Border, "y" | "isNudged"> | undefined {
   const { plot, rule } = canvas;
   const inward = zero > (plot.top + plot.bottom) / 2 ? -1 : 1;
-  const borders = Array.from(
-    { length: COLUMNS },
-    (_, n) => plot.left + ((n + 0.5) * (plot.right - plot.left)) / COLUMNS,
-  )
+  const borders = listOf(COLUMNS, (n) => plot.left + ((n + 0.5) * (plot.right - plot.left)) / COLUMNS)
     .flatMap((x) => borderAt(canvas, x, zero, inward) ?? [])
     .filter(({ y }) => Math.abs(y - zero) <= rule + 2);
   const usual = (kind: Border["kind"], least: number): Border | undefined =>

@@ -1,4 +1,4 @@
-import { type Colour, centreOf, heightOf, holds, parseNumber, type Word } from "@unchart/table";
+import { type Colour, centreOf, heightOf, holds, listOf, parseNumber, type Word } from "@unchart/table";
 import { assign } from "../assign.ts";
 import { chroma, colourAt, coloursIn, distance, medianColour } from "../pixels/colour.ts";
 import type { Track } from "../reading.ts";
@@ -26,14 +26,12 @@ export function withStrayNames(scene: Scene, tracks: readonly Track[]): Track[] 
 function swatchMisfit({ raster, textHeight }: Scene, { box }: Word, colour: Colour): number {
   const [, y] = centreOf(box);
   const start = box.left - 6 * textHeight;
-  const row = Array.from({ length: 6 * textHeight - 1 }, (_, step) =>
+  const row = listOf(6 * textHeight - 1, (step) =>
     medianColour([-1, 0, 1].map((dy) => colourAt(raster, start + step, y + dy))),
   );
   const isEdge = (pixel: Colour): boolean => distance(pixel, colour) > WORST_MATCH;
   const isClosed = (step: number): boolean =>
-    [-1, 1].every((side) =>
-      Array.from({ length: textHeight }, (_, dy) => colourAt(raster, start + step, y + side * dy)).some(isEdge),
-    );
+    [-1, 1].every((side) => listOf(textHeight, (dy) => colourAt(raster, start + step, y + side * dy)).some(isEdge));
   const misfits = row.map((pixel, step) => {
     const [from, to] = [row.slice(0, step).findLastIndex(isEdge), step + row.slice(step).findIndex(isEdge)];
     const isPatch = from >= 0 && to > step && to - from > textHeight / 3 && row.length - to < 1.5 * textHeight;

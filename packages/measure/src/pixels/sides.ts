@@ -1,4 +1,4 @@
-import type { Box, Colour, Raster } from "@unchart/table";
+import { type Box, type Colour, listOf, type Raster } from "@unchart/table";
 import type { Side } from "../scene.ts";
 import { colourAt } from "./colour.ts";
 
@@ -11,7 +11,7 @@ export const outwards = (side: Side): number => (side === "left" || side === "to
 export function coloursAlong(raster: Raster, box: Box, side: Side, depth: number): Colour[] {
   const [from, to] = isUpright(side) ? [box.top, box.bottom] : [box.left, box.right];
   const across = box[side] + outwards(side) * (depth + 0.5);
-  return Array.from({ length: to - from }, (_, along) =>
+  return listOf(to - from, (along) =>
     isUpright(side) ? colourAt(raster, across, from + along) : colourAt(raster, from + along, across),
   );
 }

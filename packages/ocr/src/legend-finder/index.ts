@@ -59,12 +59,8 @@ function bandsOf(plane: Grey, scores: Grey, raster: Raster): Band[] {
     .filter(({ length }) => length >= 6)
     .slice(0, MOST_BANDS)
     .map((blob) => {
-      const xs = Uint32Array.from(blob, (at) => at % width).sort();
-      const brightest = [
-        ...Uint8Array.from(blob, (at) => scores.values[at]!)
-          .sort()
-          .subarray(-12),
-      ];
+      const xs = new Uint32Array(blob.map((at) => at % width)).sort();
+      const brightest = [...new Uint8Array(blob.map((at) => scores.values[at]!)).sort().subarray(-12)];
       return {
         left: (xs[0]! - GRAIN) * across,
         right: (xs.at(-1)! + 1 - GRAIN) * across,

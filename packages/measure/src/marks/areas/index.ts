@@ -1,3 +1,4 @@
+import { listOf } from "@unchart/table";
 import { valueAxesOf, xAxisOf } from "../../axes.ts";
 import { distance } from "../../pixels/colour.ts";
 import { type Piece, piecesOf } from "../../pixels/profile.ts";
@@ -25,9 +26,7 @@ export function readAreas(scene: Scene): Reading[] {
   const baseline = baselinesOf(scene, canvas)[0]!;
   const ticks = axis.ticks.map(({ pixel }) => pixel);
   const samples = groundsOf(canvas, baseline).map((ground) => ({ ground, columns: sampleFills(ground, ticks) }));
-  const isFilled = Array.from({ length: SAMPLED_COLUMNS }, (_, n) =>
-    samples.some(({ columns }) => columns[n]!.length > 0),
-  );
+  const isFilled = listOf(SAMPLED_COLUMNS, (n) => samples.some(({ columns }) => columns[n]!.length > 0));
   if (!isUnbroken(isFilled)) return [];
   const steps = stepsOf(axis, canvas.plot.left - canvas.rule, canvas.plot.right + canvas.rule);
   if (steps.length < 2) return [];
@@ -77,7 +76,7 @@ function isUnbroken(isFilled: readonly boolean[]): boolean {
 /** The fills that rise from the baseline in evenly spaced columns, which keep off the grid lines at `ticks`. */
 function sampleFills(ground: Ground, ticks: readonly number[]): Piece[][] {
   const { plot, rule, background } = ground.canvas;
-  return Array.from({ length: SAMPLED_COLUMNS }, (_, n) => {
+  return listOf(SAMPLED_COLUMNS, (n) => {
     const x = plot.left + ((n + 0.5) * (plot.right - plot.left)) / SAMPLED_COLUMNS;
     const tick = ticks.find((each) => Math.abs(each - x) < rule);
     const pieces = piecesOf(

@@ -1,4 +1,4 @@
-import { median } from "@unchart/table";
+import { listOf, median } from "@unchart/table";
 import { emptyMask } from "../../pixels/mask.ts";
 import type { Reading } from "../../reading.ts";
 import { gapsOf } from "../../stations.ts";
@@ -34,7 +34,7 @@ export function outlineOf(
   const stride = Math.max(1, Math.round(pitch / COLUMNS_A_STEP));
   const edges = grounds.map((ground) => traceEdges(ground, shading, stride));
   const reached = (x: number): boolean => edges.some((side) => side.some((edge) => edge[x]! > 0));
-  const columns = Array.from({ length: raster.width }, (_, x) => x);
+  const columns = listOf(raster.width, (x) => x);
   const [first, last] = [columns.findIndex(reached), columns.findLastIndex(reached) + 1];
   const slack = Math.min(rule + stride, pitch / 2);
   const stations = steps.filter(({ pixel }) => pixel > first - slack && pixel < last + slack);

@@ -1,4 +1,4 @@
-import { type Colour, sum } from "@unchart/table";
+import { type Colour, listOf, sum } from "@unchart/table";
 import { blend } from "../../pixels/colour.ts";
 import { type Brush, missOf, WORST_MISS } from "./brush.ts";
 import type { Sketch } from "./slices.ts";
@@ -144,7 +144,7 @@ function solved(equations: Equations, damping: number): Float64Array {
 
 /** Improves the brush and all edges at once, by damped least squares. Lines and rims of no width stay away. */
 export function refined(first: Draft, prior: Prior): Draft & { cost: number } {
-  const dials = Array.from({ length: 2 + DIALS_A_COAT * first.brush.coats.length }, (_, dial) => dial);
+  const dials = listOf(2 + DIALS_A_COAT * first.brush.coats.length, (dial) => dial);
   let best = { ...first, cost: costOf(first, prior) };
   for (let round = 0; round < ROUNDS; round++) {
     const equations = equationsOf(best, prior, dials);

@@ -1,3 +1,4 @@
+import { listOf } from "@unchart/table";
 import type { Baseline, Ground } from "../ground.ts";
 import type { Brush } from "./brush.ts";
 import { edgesIn } from "./edges.ts";
@@ -38,9 +39,7 @@ export function samplePainting(
   baseline: Baseline,
 ): Painting | undefined {
   const bareAt = bareLevels(ground, stations[0]!, stations.at(-1)!);
-  const steps = Array.from({ length: SAMPLED_STEPS }, (_, n) =>
-    Math.floor(((n + 0.5) * (stations.length - 1)) / SAMPLED_STEPS),
-  );
+  const steps = listOf(SAMPLED_STEPS, (n) => Math.floor(((n + 0.5) * (stations.length - 1)) / SAMPLED_STEPS));
   const sketches = [...new Set(steps)].flatMap(
     (step) =>
       sketchesOf(ground, stations[step]!, stations[step + 1]!, (x) => edgesIn(ground, x, shading), bareAt)[1] ?? [],

@@ -1,4 +1,4 @@
-import { type Colour, grow, sum } from "@unchart/table";
+import { type Colour, grow, listOf, sum } from "@unchart/table";
 import { blend, colourAt, coloursIn, distance, medianColour } from "../../pixels/colour.ts";
 import type { Piece } from "../../pixels/profile.ts";
 import type { LegendEntry, Scene } from "../../scene.ts";
@@ -35,7 +35,7 @@ const MOST_OVERLAID_OPACITY = 0.82;
 const MOST_STACKED = 24;
 const WORST_MISFIT = 45;
 const EXACT_MISFIT = 2;
-const OPACITIES = Array.from({ length: 28 }, (_, step) => 1 - step / 30);
+const OPACITIES = listOf(28, (step) => 1 - step / 30);
 const COARSE_OPACITIES = [OPACITIES[16], OPACITIES[21]];
 
 /** The colours of a swatch: its commonest, its strongest, and the one behind it. */
@@ -100,7 +100,7 @@ export function washShowing(colour: Colour, opacity: number, background: Colour)
 
 /** Every mix of washes that are laid on in the given order. */
 function mixesOf(background: Colour, washes: readonly Wash[], order: readonly number[], filling: Filling): Shade[] {
-  return Array.from({ length: 2 ** washes.length - 1 }, (_, index) => ({
+  return listOf(2 ** washes.length - 1, (index) => ({
     unended: index + 1,
     colour: filling(index + 1, order).reduce((under, series) => laid(under, washes[series]!), background),
   }));

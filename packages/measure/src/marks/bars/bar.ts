@@ -1,4 +1,4 @@
-import type { Box, Colour } from "@unchart/table";
+import { type Box, type Colour, listOf } from "@unchart/table";
 import { distance, medianColour } from "../../pixels/colour.ts";
 import { type Look, lookOf } from "../../pixels/look.ts";
 import { type Piece, type Profile, piecesOf, type Seam, seamBetween } from "../../pixels/profile.ts";
@@ -34,7 +34,7 @@ export function coreOf(lane: Lane): Lane {
 /** Of a very narrow bar, perhaps only one column is not blended with what stands beside it. */
 function purestColumnOf(lane: Lane): Lane {
   const { ground, left, right, height } = lane;
-  const columns = Array.from({ length: Math.ceil(right) - Math.floor(left) }, (_, step) => Math.floor(left) + step);
+  const columns = listOf(Math.ceil(right) - Math.floor(left), (step) => Math.floor(left) + step);
   const contrasts = columns.map((x) =>
     distance(colourOn(ground, x, Math.max(0, height - 3)), ground.canvas.background),
   );
@@ -47,9 +47,9 @@ export function barOf(lane: Lane): Bar {
   const { rule, raster } = ground.canvas;
   const core = widthOfLane(lane) < 4 ? purestColumnOf(lane) : coreOf(lane);
   const count = Math.max(1, Math.min(MOST_COLUMNS, Math.round(widthOfLane(core))));
-  const columns = Array.from(
-    { length: count },
-    (_, n) => core.left + ((n + 0.1 + 0.8 * ((n * 0.618 + 0.5) % 1)) * widthOfLane(core)) / count,
+  const columns = listOf(
+    count,
+    (n) => core.left + ((n + 0.1 + 0.8 * ((n * 0.618 + 0.5) % 1)) * widthOfLane(core)) / count,
   );
   const walks = columns.map((x) => columnOn(ground, x, Math.ceil(height) + 2 * rule + 4));
   const rowAt = (level: number): Colour[] => walks.map((colours) => colours[level]!);

@@ -1,3 +1,4 @@
+import { listOf } from "@unchart/table";
 import { distance } from "../../pixels/colour.ts";
 import { type Look, lookOf, usualLook } from "../../pixels/look.ts";
 import { colourOn } from "../ground.ts";
@@ -19,7 +20,7 @@ const contrastAt = ({ ground }: Lane, x: number, level: number): number =>
   distance(colourOn(ground, x, level), ground.canvas.background);
 
 const columnsOf = ({ left, right }: Lane): number[] =>
-  Array.from({ length: Math.max(1, Math.round(right - left)) }, (_, step) => left + step + 0.5);
+  listOf(Math.max(1, Math.round(right - left)), (step) => left + step + 0.5);
 
 /** How high the skyline is on each side of a lane. */
 function neighboursOf({ ground, left, right }: Lane): number[] {
@@ -92,7 +93,7 @@ function firstCrossing(bar: Bar): number | undefined {
   const { ground, height } = bar;
   const { rule } = ground.canvas;
   if (whiskerOf({ bar, from: 0, to: height })) return undefined;
-  const crossings = Array.from({ length: height + 1 }, (_, level) => (level > rule ? crossingAt(bar, level) : 0));
+  const crossings = listOf(height + 1, (level) => (level > rule ? crossingAt(bar, level) : 0));
   const least = 0.65 * Math.max(...crossings);
   const [first, second, third] = stretchesWhere(height + 1, (level) => crossings[level]! > least).map(([, to]) => to);
   const isErrorBar = third !== undefined && Math.abs(first! + third - 2 * second!) <= 2;

@@ -1,4 +1,4 @@
-import { mean, median, quantile } from "@unchart/table";
+import { listOf, mean, median, quantile } from "@unchart/table";
 import { type Look, lookDistance, usualLook } from "../../pixels/look.ts";
 import { gapsOf, nearestIndex } from "../../stations.ts";
 import { heapByLook, type Key, SAME_SERIES } from "../keys.ts";
@@ -49,10 +49,7 @@ function groupingAt(
   if (size < 2 || size > MOST_SEATS) return undefined;
   const full = huddles.filter((huddle) => huddle.length % size === 0).flat();
   const seatLooks = (seat: number): Look[] => full.filter((_, index) => index % size === seat).map(({ look }) => look);
-  const looks =
-    full.length > 0
-      ? Array.from({ length: size }, (_, seat) => usualLook(seatLooks(seat)))
-      : keys.map(({ look }) => look);
+  const looks = full.length > 0 ? listOf(size, (seat) => usualLook(seatLooks(seat))) : keys.map(({ look }) => look);
   return looks.length === size ? { looks, pitch, ...seat(bars, looks, pitch, ticks) } : undefined;
 }
 

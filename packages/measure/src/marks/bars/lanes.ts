@@ -1,4 +1,4 @@
-import { type Colour, mean, median, quantile, sum } from "@unchart/table";
+import { type Colour, listOf, mean, median, quantile, sum } from "@unchart/table";
 import { distance, meanColour } from "../../pixels/colour.ts";
 import { piecesOf } from "../../pixels/profile.ts";
 import { colourOn, type Ground } from "../ground.ts";
@@ -74,7 +74,7 @@ function samplesOf({ ground, height }: Lane, x: number): Colour[] {
   const span = height - 2 * rim;
   // The golden ratio keeps the samples out of step with any pattern.
   const levelOf = (n: number): number => Math.floor(rim + span * ((n * 0.618 + 0.5) % 1));
-  return Array.from({ length: Math.min(MOST_SAMPLES, Math.ceil(span)) }, (_, n) => colourOn(ground, x, levelOf(n)));
+  return listOf(Math.min(MOST_SAMPLES, Math.ceil(span)), (n) => colourOn(ground, x, levelOf(n)));
 }
 
 /** Whether a spike is only a label that sits on the run's own fill. */
@@ -131,7 +131,7 @@ function splitNeighbours(runs: readonly Lane[]): Lane[] {
 /** Parts neighbours of one height but different fills. */
 function splitByFill(run: Lane): Lane[] {
   const { rule } = run.ground.canvas;
-  const columns = Array.from({ length: widthOfLane(run) }, (_, step) => samplesOf(run, run.left + step));
+  const columns = listOf(widthOfLane(run), (step) => samplesOf(run, run.left + step));
   const means = columns.map(meanColour);
   // Shading, an error bar or a label's box is the same on both sides of one bar.
   if (
@@ -193,5 +193,5 @@ function cutToWidth(run: Lane, width: number): Lane[] {
   if (span < Math.max(1.5, 0.5 * width)) return [];
   const count = span > 1.4 * width + 2 ? Math.round(span / width) : 1;
   const edge = (index: number): number => run.left + (span * index) / count;
-  return Array.from({ length: count }, (_, index) => ({ ...run, left: edge(index), right: edge(index + 1) }));
+  return listOf(count, (index) => ({ ...run, left: edge(index), right: edge(index + 1) }));
 }

@@ -1,4 +1,4 @@
-import { type Colour, median, quantile } from "@unchart/table";
+import { type Colour, listOf, median, quantile } from "@unchart/table";
 import { distance } from "../../pixels/colour.ts";
 import { gapsOf } from "../../stations.ts";
 import { colourOn } from "../ground.ts";
@@ -66,7 +66,7 @@ export function hasBevel({ ground, left, right, height }: Lane): boolean {
   const skyline = skylineOf(ground);
   const length = ground.canvas.rule + 3;
   return [-1, 1].some((step) => {
-    const heights = Array.from({ length }, (_, n) => skyline[Math.round(step < 0 ? left - 1 : right) + step * n] ?? 0);
+    const heights = listOf(length, (n) => skyline[Math.round(step < 0 ? left - 1 : right) + step * n] ?? 0);
     const drops = heights.map((each, n) => (heights[n - 1] ?? height) - each);
     return (
       drops.slice(1).every((drop) => drop >= 0 && drop <= 2) &&

@@ -1,4 +1,4 @@
-import { median, quantile } from "@unchart/table";
+import { listOf, median, quantile } from "@unchart/table";
 import { distance, medianColour } from "../../pixels/colour.ts";
 import { type Look, lookDistance, usualLook } from "../../pixels/look.ts";
 import { piecesOf } from "../../pixels/profile.ts";
@@ -56,13 +56,11 @@ function stubFinder(bars: readonly Bar[], seats: readonly number[]): StubFinder 
   const width = median(bars.map(widthOfLane));
   const sides = [...new Set(bars.map(({ ground }) => ground))].map((ground) => {
     const { plot, rule } = ground.canvas;
-    const columns = Array.from({ length: plot.right - plot.left }, (_, step) => plot.left + step);
+    const columns = listOf(plot.right - plot.left, (step) => plot.left + step);
     const clear = columns.filter((x) => bars.every(({ left, right }) => x < left - 1 || x > right));
     const between = clear.filter((x) => seats.every((middle) => Math.abs(x + 0.5 - middle) > width / 2 + 1));
     const vacant = between.length > 2 * rule ? between : clear;
-    const bare = Array.from({ length: rule + 1 }, (_, level) =>
-      medianColour(vacant.map((x) => colourOn(ground, x, level))),
-    );
+    const bare = listOf(rule + 1, (level) => medianColour(vacant.map((x) => colourOn(ground, x, level))));
     return { ground, bare };
   });
   return (middle, fill) =>

@@ -1,4 +1,4 @@
-import { type Colour, quantile } from "@unchart/table";
+import { type Colour, listOf, quantile } from "@unchart/table";
 import { distance } from "../../pixels/colour.ts";
 import { contrastOf } from "../../pixels/ink.ts";
 import { colourOn, type Ground, yAt } from "../ground.ts";
@@ -51,7 +51,7 @@ function inkLevels(ground: Ground): Uint8Array[] {
   const ends = [0, ground.levels].map((height) => yAt(ground, height));
   const side = { ...plot, top: Math.min(...ends), bottom: Math.max(...ends) };
   const contrast = contrastOf(raster, background, side, LEAST_CONTRAST);
-  const levels = Array.from({ length: ground.levels }, (_, level) => {
+  const levels = listOf(ground.levels, (level) => {
     const y = Math.floor(yAt(ground, level + 0.5));
     const isInside = y >= 0 && y < raster.height;
     return isInside ? contrast.subarray(y * raster.width, (y + 1) * raster.width) : new Uint8Array(raster.width);

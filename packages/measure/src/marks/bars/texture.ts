@@ -1,4 +1,4 @@
-import { mean, median, quantile, sum } from "@unchart/table";
+import { listOf, mean, median, quantile, sum } from "@unchart/table";
 import { colourOn } from "../ground.ts";
 import { type Bar, coreOf } from "./bar.ts";
 
@@ -20,8 +20,8 @@ const FURTHEST = 3;
 export function weavesOf(bar: Bar): Weave[] {
   const { left, right } = coreOf(bar);
   const count = Math.max(3, Math.min(MOST_COLUMNS, Math.floor(right - left)));
-  const rows = Array.from({ length: Math.ceil(bar.height) + 1 }, (_, level) =>
-    Array.from({ length: count }, (_, step) => mean(colourOn(bar.ground, left + step + 0.5, level))),
+  const rows = listOf(Math.ceil(bar.height) + 1, (level) =>
+    listOf(count, (step) => mean(colourOn(bar.ground, left + step + 0.5, level))),
   );
   return rows.slice(1).map((next, level) => {
     const row = rows[level]!;

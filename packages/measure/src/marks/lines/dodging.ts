@@ -1,4 +1,4 @@
-import { mean } from "@unchart/table";
+import { listOf, mean } from "@unchart/table";
 import type { Drawing } from "./drawing.ts";
 import { pitchOf } from "./lattice.ts";
 import { weighDisc } from "./markers.ts";
@@ -17,7 +17,7 @@ export function dodgeOf(drawing: Drawing, line: Line, xs: number[]): number {
   const stroke = strokeOf(drawing, line.pen);
   const fillAt = (shift: number): number =>
     mean(xs.map((x) => weighDisc(stroke, [x + shift, heightAt(line.path, x + shift)], radius).filled));
-  const fills = Array.from({ length: 2 * reach + 1 }, (_, step) => fillAt(step - reach));
+  const fills = listOf(2 * reach + 1, (step) => fillAt(step - reach));
   const best = Math.max(...fills);
   const shift = fills.indexOf(best) - reach;
   return Math.abs(shift) > radius / 2 + 1 && best > fills[reach]! + CLEAR_LEAD ? shift : 0;

@@ -1,3 +1,4 @@
+import { listOf } from "@unchart/table";
 import { inkOf } from "../../pixels/ink.ts";
 import { emptyMask, fillDisc, strokePath } from "../../pixels/mask.ts";
 import type { Scene } from "../../scene.ts";
@@ -45,7 +46,5 @@ function bandAround(scene: Scene, { path, bulk }: Line): number[] {
     if (isAfloat && Math.min(y - top, bottom - y) > bulk) columns.push([x, top, bottom]);
   }
   if (columns.length < 0.6 * (endOf(path) - startOf(path))) return [];
-  return columns.flatMap(([x, top, bottom]) =>
-    Array.from({ length: bottom - top + 1 }, (_, row) => (top + row) * width + x),
-  );
+  return columns.flatMap(([x, top, bottom]) => listOf(bottom - top + 1, (row) => (top + row) * width + x));
 }

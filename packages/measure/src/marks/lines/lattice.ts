@@ -1,4 +1,4 @@
-import { median, pixelOf, valueAt } from "@unchart/table";
+import { listOf, median, pixelOf, valueAt } from "@unchart/table";
 import type { Axis } from "../../scene.ts";
 import { gapsOf, nearestIndex, stepsOf } from "../../stations.ts";
 
@@ -19,10 +19,7 @@ export function latticesOf(axis: Axis, from: number, to: number): number[][] {
   const origin = Math.round(valueAt(scale, labelled[labelled.length >> 1]!) / (decade / 10)) * (decade / 10);
   return steps.map((step) => {
     const [first, last] = [from, to].map((pixel) => (valueAt(scale, pixel) - origin) / step).sort((a, b) => a - b);
-    const counts = Array.from(
-      { length: Math.floor(last!) - Math.ceil(first!) + 1 },
-      (_, index) => Math.ceil(first!) + index,
-    );
+    const counts = listOf(Math.floor(last!) - Math.ceil(first!) + 1, (index) => Math.ceil(first!) + index);
     return counts.map((count) => pixelOf(scale, origin + count * step)).sort((a, b) => a - b);
   });
 }

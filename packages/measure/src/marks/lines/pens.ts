@@ -1,4 +1,4 @@
-import type { Colour } from "@unchart/table";
+import { type Colour, listOf } from "@unchart/table";
 import type { Sheet } from "./sheet.ts";
 
 /**
@@ -78,9 +78,7 @@ function commonHues(sheet: Sheet): Colour[] {
     strength[at]! >= strength[at - stride]! && strength[at]! > strength[at + stride]!;
   const crests = sheet.pixels.filter((at) => ink[at] && (isCrest(at, width) || isCrest(at, 1)));
   const every = Math.max(1, crests.length / MOST_SAMPLES);
-  let left = Array.from({ length: crests.length / every }, (_, index) =>
-    hueAt(sheet, crests[Math.floor(index * every)]!),
-  );
+  let left = listOf(crests.length / every, (index) => hueAt(sheet, crests[Math.floor(index * every)]!));
   const spread = hueSpread(sheet);
   const fewest = Math.max(2, 0.012 * left.length);
   const around = (centre: Colour, reach: number): Colour[] => left.filter((hue) => angleBetween(hue, centre) < reach);

@@ -1,4 +1,4 @@
-import { median, type Position } from "@unchart/table";
+import { listOf, median, type Position } from "@unchart/table";
 import { type Sheet, veilPixel } from "./sheet.ts";
 
 /** A thin, exactly upright stroke: an error bar, a drop line or the riser of a step. */
@@ -21,7 +21,7 @@ export function removeStems(sheet: Sheet, holes: Uint8Array): Stem[] {
     let length = 1;
     while (isSolid(start + length * width)) length++;
     if (length < 1.1 * textHeight) continue;
-    const rows = Array.from({ length }, (_, row) => rowThrough(sheet, start + row * width));
+    const rows = listOf(length, (row) => rowThrough(sheet, start + row * width));
     const stem = stemOf(sheet, rows, Math.floor(start / width));
     if (!stem || stem.pixels.some((at) => taken.has(at))) continue;
     for (const at of stem.pixels) taken.add(at);
@@ -72,9 +72,7 @@ function stemOf(sheet: Sheet, rows: Row[], top: number): Stem | undefined {
   const nearlyThin = rows.filter(({ from, to }) => to - from > thinnest + 1 && to - from <= thinnest + 3);
   if (nearlyThin.length > Math.max(0.9 * textHeight, 0.7 * thin.length)) return undefined;
   const caps = [capAt(rows, x, thinnest, textHeight), capAt(rows.toReversed(), x, thinnest, textHeight)];
-  const pixels = [...thin, ...caps.flat()].flatMap(({ from, to }) =>
-    Array.from({ length: to - from }, (_, step) => from + step),
-  );
+  const pixels = [...thin, ...caps.flat()].flatMap(({ from, to }) => listOf(to - from, (step) => from + step));
   return { x, top: top + caps[0]!.length / 2, bottom: top + rows.length - caps[1]!.length / 2, pixels };
 }
 

@@ -1,4 +1,4 @@
-import { type Colour, grow, mean, median, type Position, quantile } from "@unchart/table";
+import { type Colour, grow, listOf, mean, median, type Position, quantile } from "@unchart/table";
 import { chroma, colourAt, coloursIn, medianColour } from "../../pixels/colour.ts";
 import type { LegendEntry, Scene } from "../../scene.ts";
 import { findHoles } from "./holes.ts";
@@ -125,7 +125,7 @@ export function swatchStyle(scene: Scene, like: Sheet, entry: LegendEntry): Styl
     [right, median(ys)],
   ]);
   const strokeWidth = strokeWidthOf(sections);
-  const heights = Array.from({ length: sheet.width }, (_, x) => {
+  const heights = listOf(sheet.width, (x) => {
     const column = ys.filter((_, index) => xs[index] === x);
     return column.length > 0 ? Math.max(...column) - Math.min(...column) + 1 : 0;
   });

@@ -1,4 +1,4 @@
-import { type Colour, heightOf, median, type Position, type Raster, widthOf } from "@unchart/table";
+import { type Colour, heightOf, listOf, median, type Position, type Raster, widthOf } from "@unchart/table";
 import { colourAt, distance } from "../../pixels/colour.ts";
 import { blobsOf, dilate } from "../../pixels/mask.ts";
 
@@ -66,7 +66,7 @@ function raysFrom(
   reach: number,
   isInk: (place: Position) => boolean,
 ): { inner: number; outer: number }[] {
-  return Array.from({ length: RAYS }, (_, ray) => {
+  return listOf(RAYS, (ray) => {
     let longest = { inner: 0, outer: 0 };
     for (let inner = 0, outer = 0; outer < reach; outer++) {
       if (!isInk(placeOn(centre, outer, ray / RAYS))) inner = outer;

@@ -1,4 +1,4 @@
-import type { Colour, Raster } from "@unchart/table";
+import { type Colour, listOf, type Raster } from "@unchart/table";
 import { colourAt, distance, medianColour } from "../../pixels/colour.ts";
 import { middleOf, piecesOf, seamBetween } from "../../pixels/profile.ts";
 import { type Disc, placeOn } from "./disc.ts";
@@ -16,7 +16,7 @@ const LEAST_STEPS = 3;
 /** The slices, clockwise from twelve o'clock. */
 export function slicesOf(raster: Raster, background: Colour, { centre, radius, hole }: Disc): Slice[] {
   const steps = Math.round(2 * Math.PI * radius);
-  const ring = Array.from({ length: steps }, (_, step) =>
+  const ring = listOf(steps, (step) =>
     medianColour(
       RINGS.map((share) => colourAt(raster, ...placeOn(centre, hole + share * (radius - hole), (step + 0.5) / steps))),
     ),

@@ -1,4 +1,4 @@
-import { heightOf, median, quantile, widthOf } from "@unchart/table";
+import { heightOf, listOf, median, quantile, widthOf } from "@unchart/table";
 import type { Drawing } from "../lines/drawing.ts";
 import { pixelAt } from "../lines/sheet.ts";
 import type { Shape, Spot } from "./shapes.ts";
@@ -21,7 +21,7 @@ export function isDashing(drawing: Drawing, { spots, model }: Shape): boolean {
 function isInChain(drawing: Drawing, { centre: [x, y], size, blob }: Spot): boolean {
   const own = new Set(blob.pixels);
   const reach = Math.max(3.5 * size, 0.8 * drawing.textHeight);
-  const meetsInk = Array.from({ length: DIRECTIONS }, (_, direction) => {
+  const meetsInk = listOf(DIRECTIONS, (direction) => {
     const angle = (2 * Math.PI * direction) / DIRECTIONS;
     for (let away = size / 2; away <= reach; away++) {
       const at = pixelAt(drawing, x + away * Math.cos(angle), y + away * Math.sin(angle));
