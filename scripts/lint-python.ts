@@ -1,4 +1,4 @@
-// Checks the Python in tools/ with Ruff's WebAssembly build, so that CI needs no Python. --write formats it.
+// Checks the Python tools and examples with Ruff's WebAssembly build, so that CI needs no Python. --write formats it.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Diagnostic, PositionEncoding, Workspace } from "@astral-sh/ruff-wasm-nodejs";
@@ -20,8 +20,9 @@ function faultsIn(path: string): string[] {
   return ruff.format(source) === source ? faults : [...faults, `${path} is not formatted`];
 }
 
-const faults = readdirSync("tools", { recursive: true, encoding: "utf8" })
-  .filter((name) => name.endsWith(".py"))
-  .flatMap((name) => faultsIn(join("tools", name)));
+const faults = ["tools", "examples"]
+  .flatMap((folder) => readdirSync(folder, { recursive: true, encoding: "utf8" }).map((name) => join(folder, name)))
+  .filter((path) => path.endsWith(".py"))
+  .flatMap(faultsIn);
 for (const fault of faults) console.error(fault);
 process.exitCode = faults.length > 0 ? 1 : 0;
