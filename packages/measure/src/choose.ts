@@ -4,7 +4,7 @@ import { withEndsDoubted, withoutOutlines } from "./bar-outlines.ts";
 import { withStrokes } from "./combine.ts";
 import { type Choice, type Judgement, judge } from "./judge.ts";
 import { readAreas } from "./marks/areas/index.ts";
-import { chroma, colourAt, coloursIn, distance } from "./pixels/colour.ts";
+import { chroma, colourAt } from "./pixels/colour.ts";
 import { OTHER_FILL_READERS, STROKE_READERS } from "./readers.ts";
 import type { Reader, Reading, Track } from "./reading.ts";
 import type { Scene } from "./scene.ts";
@@ -20,19 +20,8 @@ function isDecisive({ reading, fit }: Choice): boolean {
   return fit >= (reading.tracks.filter(({ name }) => !name).length > 2 ? 0.95 : 0.8);
 }
 
-/** Whether the background shows through the foot of the fills time and again, as it does between bars. */
-function isSlit({ raster, plot, background }: Scene, tracks: readonly Track[]): boolean {
-  const places = tracks.flatMap(({ marks }) => marks.map(({ at }) => at));
-  const y = (Math.max(...places.map((at) => at[1])) + plot.bottom) / 2;
-  const areBlank = coloursIn(raster, { ...plot, top: y, bottom: y + 1 }).map(
-    (colour) => distance(colour, background) < 40,
-  );
-  return areBlank.filter((isBlank, x) => isBlank && areBlank[x + 1] && areBlank[x + 2] && !areBlank[x - 1]).length > 5;
-}
-
 /** Named areas with a clear edge at each date are no bars that touch, and no lines. That spares the other readers. */
 function isPlainlyAreas(scene: Scene, { reading: { tracks }, fit }: Choice): boolean {
-  if (isSlit(scene, tracks)) return false;
   const isClear = ({ name, marks }: Track): boolean =>
     name !== undefined && marks.filter(({ doubt }) => !doubt).length > 0.9 * marks.length;
   return fit > 0.97 && xAxisOf(scene, false)?.dateUnit !== undefined && tracks.every(isClear);

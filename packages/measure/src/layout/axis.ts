@@ -7,7 +7,7 @@ import type { Axis, Side, Tick } from "../scene.ts";
 import { isYear, parseDate } from "./dates.ts";
 import { type Fit, fitScale, leastSquares, missOf } from "./fit.ts";
 import { middleOf, unevenness } from "./lattice.ts";
-import { isMirrored, sureMisfits, unfolded } from "./misfits.ts";
+import { isMirrored, mayBeNudged, sureMisfits, unfolded } from "./misfits.ts";
 import { colourOfText, type Page } from "./page.ts";
 import type { Rule, Rules } from "./rules.ts";
 import { slackOf } from "./scaled-runs.ts";
@@ -90,7 +90,7 @@ function strays({ labels, numbers, upright }: Run): TickLabel[] {
       return false;
     // The outer labels of a level axis may be nudged inward to fit the picture.
     const isOuter = !upright && (label === labels[0] || label === labels.at(-1));
-    if (isOuter && missOf(scale, { pixel: label.pixel, value }) <= 0.6 * widthOf(label.box) + 2) return false;
+    if (isOuter && mayBeNudged(label, value, scale)) return false;
     return inliers.every((inlier) => (value - inlier.value) * (label.pixel - inlier.pixel) * scale.slope > 0);
   });
 }

@@ -1,14 +1,15 @@
 // Turns what the legend finder sees into entries, with the exact ink of each swatch and name.
 import { type Band, contrastWith, DARK, type Glyph, glyphOf, LIGHT, type Line, lineOf, RULE } from "@unchart/ocr";
-import { type Box, centreOf, grow, heightOf, holds, intersectionOf, listOf, widthOf } from "@unchart/table";
+import { type Box, centreOf, grow, heightOf, holds, listOf, widthOf } from "@unchart/table";
 import { coloursIn, medianColour } from "../pixels/colour.ts";
 import { swatchLook } from "../pixels/look.ts";
+import { wholePixels } from "../pixels/mask.ts";
 import { heightOfNames, type Keyed, legendsIn, scoreOf } from "./legend-bands.ts";
 import type { Entry } from "./legend-entries.ts";
 import type { Sighted } from "./legend-merge.ts";
 import { labelsMarks } from "./legend-merit.ts";
 import { named } from "./legend-naming.ts";
-import { looksLikeText, type Page, without } from "./page.ts";
+import { type Page, takenLines } from "./page.ts";
 import { stripOf, swatchWithin } from "./swatch.ts";
 
 const SHARE_OF_PEAK = 0.4;
@@ -33,13 +34,7 @@ function roomOf({ raster }: Page, band: Band, others: readonly Band[], height: n
       else room.bottom = Math.min(room.bottom, middle + 0.55 * down);
     }
   }
-  const whole = {
-    left: Math.round(room.left),
-    right: Math.round(room.right),
-    top: Math.round(room.top),
-    bottom: Math.round(room.bottom),
-  };
-  return intersectionOf(whole, { left: 0, top: 0, right: raster.width, bottom: raster.height });
+  return wholePixels(raster, room);
 }
 
 /** The line that the glyphs in a room make, if they fill it and stay within it. */
@@ -115,7 +110,7 @@ function entriesOf(
 
 /** The legends that are seen among the text that has no role yet, the likeliest first. */
 export async function sightedLegends(page: Page, free: readonly Line[], plot: Box | undefined): Promise<Sighted[][]> {
-  const taken = without(page.lines, free).filter((line) => looksLikeText(page, line));
+  const taken = takenLines(page, free);
   const isFree = ({ left, right, middle }: Band): boolean =>
     !taken.some(({ box }) => holds(box, [(left + right) / 2, middle]));
   const sight = { swatches: page.sight.swatches.filter(isFree), texts: page.sight.texts.filter(isFree) };

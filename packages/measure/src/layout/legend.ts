@@ -25,7 +25,7 @@ import { named } from "./legend-naming.ts";
 import { patchLegends } from "./legend-patches.ts";
 import { modelsOf } from "./legend-pattern.ts";
 import { sightedLegends } from "./legend-sighted.ts";
-import { joinPhrases, looksLikeText, type Page, peakOf, without } from "./page.ts";
+import { joinPhrases, type Page, peakOf, takenLines } from "./page.ts";
 import { spanOf } from "./sides.ts";
 import { isOfSize, isTwin } from "./swatch.ts";
 import { linesAcross, nearestTo } from "./tick-marks.ts";
@@ -96,7 +96,7 @@ function proposedEntries(page: Page, free: readonly Line[], taken: readonly Line
 
 /** The glyphs of no text that has a role already. */
 function freeGlyphs(page: Page, free: readonly Line[]): Glyph[] {
-  const taken = without(page.lines, free).filter((line) => looksLikeText(page, line));
+  const taken = takenLines(page, free);
   const takenGlyphs = new Set(taken.flatMap((line) => line.glyphs));
   return page.glyphs.filter((glyph) => !takenGlyphs.has(glyph));
 }
@@ -114,7 +114,7 @@ async function judgedGroups(
   direction: number,
 ): Promise<Judged[]> {
   const height = page.letterHeight;
-  const taken = without(page.lines, free).filter((line) => looksLikeText(page, line));
+  const taken = takenLines(page, free);
   const glyphs = freeGlyphs(page, free);
   const entries = proposedEntries(page, free, taken, direction);
   const isInside = ({ swatch }: Entry): boolean => plot !== undefined && holds(grow(plot, height), centreOf(swatch));

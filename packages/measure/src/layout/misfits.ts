@@ -1,5 +1,5 @@
 // Labels that miss their axis's scale, though they were plainly read.
-import { parseNumber, widthOf } from "@unchart/table";
+import { parseNumber, type Scale, widthOf } from "@unchart/table";
 import { missOf } from "./fit.ts";
 import { slackOf } from "./scaled-runs.ts";
 import { heightOfRun, type Run, type TickLabel } from "./sides.ts";
@@ -7,15 +7,18 @@ import type { Valued } from "./tick-values.ts";
 
 const SURE = 0.97;
 
+/** Whether a label stands close enough to its value to have been moved only to fit the picture. */
+export function mayBeNudged({ pixel, box }: TickLabel, value: number, scale: Scale): boolean {
+  return missOf(scale, { pixel, value }) <= 0.6 * widthOf(box) + 2;
+}
+
 /** Such as weeks that start again at 1, or hours that go on as days. Not labels that were only nudged or run together. */
 export function sureMisfits({ labels, numbers, inLine = labels }: Run): TickLabel[] {
   const { inliers, scale } = numbers!;
-  const isNudged = ({ text, pixel, box }: TickLabel): boolean =>
-    missOf(scale, { pixel, value: parseNumber(text) ?? Number.NaN }) <= 0.6 * widthOf(box) + 2;
   const isOneNumber = ({ text }: TickLabel): boolean => /^\D*\d{1,4}(?:[.,]\d+)*\D*$/.test(text);
   return inLine
     .filter((label) => label.confidence > SURE && inliers.every((inlier) => inlier.label !== label))
-    .filter((label) => isOneNumber(label) && !isNudged(label));
+    .filter((label) => isOneNumber(label) && !mayBeNudged(label, parseNumber(label.text) ?? Number.NaN, scale));
 }
 
 /** The labels that would fit the scale with a minus before them. */

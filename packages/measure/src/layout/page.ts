@@ -107,6 +107,11 @@ export function without(lines: readonly Line[], taken: readonly Line[]): Line[] 
   return lines.filter((line) => !line.glyphs.some((glyph) => glyphs.has(glyph)));
 }
 
+/** The text that has a role already, given the lines that have none. */
+export function takenLines(page: Page, free: readonly Line[]): Line[] {
+  return without(page.lines, free).filter((line) => looksLikeText(page, line));
+}
+
 export function joinLines(lines: readonly Line[]): Line {
   return lines.length === 1
     ? lines[0]!

@@ -12,15 +12,17 @@ import { groupedSeries, loneSeries } from "./plain.ts";
 import type { BarSeries, Segment } from "./segment.ts";
 import { stackedSeries } from "./stacked.ts";
 
+/** Above this share of bars with several fills, they may be stacks. */
+const PILED = 1 / 3;
+
 /** Sorts the bars into series: side by side, on top of each other, or just one. `ticks` are the labelled places. */
 export function seriesOf(bars: readonly Bar[], ticks: readonly number[], legend: Key[]): BarSeries[] {
   const keys = keysFor(bars, legend);
   const piled = pileShare(bars, keys);
-  const isPiled = piled > 1 / 3;
-  const isSurelyPiled = piled > 0.6 || (isPiled && bars.length < 1.4 * ticks.length);
+  const isSurelyPiled = piled > 0.6 || (piled > PILED && bars.length < 1.4 * ticks.length);
   const grouping = isSurelyPiled ? undefined : groupBars(bars, ticks, keys);
   if (grouping) return groupedSeries(withVacantGroups(grouping, ticks), keys);
-  const stack = stackOf(bars, keys, isPiled);
+  const stack = stackOf(bars, keys, piled);
   if (stack) return inGroups(stack, ticks);
   return [loneSeries(bars, vacantTicks(bars.map(middleOfLane), median(bars.map(widthOfLane)), ticks), keys)];
 }
@@ -36,13 +38,13 @@ function withVacantGroups(grouping: Grouping, ticks: readonly number[]): Groupin
 }
 
 /** With no legend to promise several series, it takes two substantial layers to make a stack. */
-function stackOf(bars: readonly Bar[], keys: readonly Key[], isPiled: boolean): BarSeries[] | undefined {
+function stackOf(bars: readonly Bar[], keys: readonly Key[], piled: number): BarSeries[] | undefined {
   if (needsTexture(keys))
     return (
       patternedSeries(bars, keys) ?? (bars.length === keys.length ? oneBarEach(bars, keys) : stackedSeries(bars, keys))
     );
-  if (keys.length > 1) return (pileShare(bars, keys) === 0 && byColour(bars, keys)) || stackedSeries(bars, keys);
-  const stack = isPiled ? stackedSeries(bars, keys) : [];
+  if (keys.length > 1) return (piled === 0 && byColour(bars, keys)) || stackedSeries(bars, keys);
+  const stack = piled > PILED ? stackedSeries(bars, keys) : [];
   return stack.filter(isSubstantial).length > 1 ? stack : undefined;
 }
 
