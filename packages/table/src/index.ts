@@ -1,4 +1,5 @@
 export * from "./csv.ts";
+export * from "./elements.ts";
 export * from "./fields.ts";
 export * from "./fields-result.ts";
 export * from "./geometry.ts";

@@ -19,7 +19,8 @@ def halve(graph):
 def export(network, example, free_sides, path):
     """`free_sides` names the input's dimensions that may have any size."""
     file = io.BytesIO()
-    settings = {"input_names": ["picture"], "dynamic_axes": {"picture": free_sides}}
+    # Unfolded, the weights keep their names, and training can go on from the file.
+    settings = {"do_constant_folding": False, "input_names": ["picture"], "dynamic_axes": {"picture": free_sides}}
     torch.onnx.export(network.eval(), example, file, opset_version=17, dynamo=False, **settings)
     model = onnx.load_from_string(file.getvalue())
     halve(model.graph)
