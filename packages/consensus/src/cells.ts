@@ -1,4 +1,4 @@
-import { type Cell, type Consensus, type MeasuredPoint, mean, median } from "@unchart/table";
+import { type Cell, type Consensus, type DoubtCode, type MeasuredPoint, mean, median, trustOf } from "@unchart/table";
 import { insertSorted } from "./ensemble/ensemble.ts";
 import { decimal, tidy } from "./grid.ts";
 
@@ -40,21 +40,15 @@ function estimateOf(
   error: number,
   source: Cell["source"],
   votes: readonly number[],
-  doubt: string | undefined,
+  doubts: readonly DoubtCode[],
 ): Estimate {
   const { low, high } = intervalOf(value, error);
   const mad = madOf(votes);
   const relativeMad = mad === 0 ? 0 : mad / (Math.abs(centreOf(votes)) || mad);
-  const estimate: Estimate = {
-    value,
-    low,
-    high,
-    source,
-    trusted: doubt === undefined,
-    relativeMad,
-    support: votes.length,
-  };
-  if (doubt !== undefined) estimate.doubt = doubt;
+  const estimate: Estimate = Object.assign(
+    { value, low, high, source, relativeMad, support: votes.length },
+    trustOf(doubts),
+  );
   if (votes.length > 0) estimate.votes = votes.slice();
   return estimate;
 }
@@ -62,15 +56,23 @@ function estimateOf(
 /** `size` is the largest magnitude in the cell's series, and `bias` the share of it by which the model tends to err. */
 export function modelEstimate(value: number, votes: readonly number[], size: number, bias = MODEL_BIAS): Estimate {
   const error = Z_90 * Math.hypot(MAD_TO_SIGMA * madOf(votes), Math.max(LEAST_BIAS, bias) * (size || 1));
-  return estimateOf(value, error, "model", votes, "only the model read it");
+  return estimateOf(value, error, "model", votes, ["model-only"]);
 }
 
-export function measuredEstimate(point: MeasuredPoint, votes: readonly number[], doubt: string | undefined): Estimate {
-  const estimate = estimateOf(point.value, point.error, point.source, votes, doubt);
+export function measuredEstimate(
+  point: MeasuredPoint,
+  votes: readonly number[],
+  doubts: readonly DoubtCode[] = [],
+): Estimate {
+  const estimate = estimateOf(point.value, point.error, point.source, votes, doubts);
   estimate.at = point.at;
   if (point.measured !== undefined) estimate.measured = point.measured;
   if (point.errorBar) estimate.errorBar = point.errorBar;
   return estimate;
+}
+
+export function withDoubts(estimate: Estimate, doubts: readonly DoubtCode[]): Estimate {
+  return doubts.length === 0 ? estimate : { ...estimate, ...trustOf([...estimate.doubtCodes!, ...doubts]) };
 }
 
 /** The same estimate in another unit. */

@@ -7,14 +7,13 @@ import { largest } from "./grid.ts";
 
 // With fewer of the values on ink, those that are may be so by chance.
 const MOSTLY_ON_INK = 0.6;
-const WHICH_MARK = "only the model says which mark it is";
 
 export function notesOn({ rows }: Measurement): string[] {
   return rows === "steps" ? ["The points could not be told apart, so every step of the x axis was read."] : [];
 }
 
 function snapped(estimate: Estimate, { value, error, at, moved }: Snap): Estimate {
-  return { ...estimate, ...intervalOf(value, error), at, doubt: WHICH_MARK, source: moved ? "measured" : "model" };
+  return { ...estimate, ...intervalOf(value, error), at, source: moved ? "measured" : "model" };
 }
 
 /** What the samples have shown of themselves, by agreeing with a measurement's values. */
@@ -35,7 +34,7 @@ export function fromSamples(
   const mayMove = !printed && onTheMark < (2 / 3) * onInk;
   const estimate = (value: number, column: number, row: number, size: number): Estimate => {
     const [own, snap] = [modelEstimate(value, votes[column]![row]!, size, bias), snaps[column]?.[row]];
-    if (printed?.has(value)) return { ...own, ...intervalOf(value, 0), source: "printed", doubt: WHICH_MARK };
+    if (printed?.has(value)) return { ...own, ...intervalOf(value, 0), source: "printed" };
     return snap && onInk >= MOSTLY_ON_INK && (mayMove || !snap.moved) ? snapped(own, snap) : own;
   };
   const consensus = consensusOf({
@@ -64,7 +63,7 @@ export function fromMeasurement(measurement: Measurement | undefined): Consensus
     columns: table.series.map(({ name }) => name),
     notes: notesOn(measurement),
     estimates: table.series.map((_, column) =>
-      rows.map(({ points }) => points[column] && measuredEstimate(points[column], [], points[column].doubt)),
+      rows.map(({ points }) => points[column] && measuredEstimate(points[column], [], points[column].doubts)),
     ),
   });
   return { title, unit, ...consensus };

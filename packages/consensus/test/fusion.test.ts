@@ -12,7 +12,7 @@ const FINE = map((value) => Number((value + 0.01).toFixed(2)));
 const CHART = measured(YEARS, TRUTH);
 const RIGHT = csvOf(YEARS, TRUTH);
 const doubting = (slot, value) => (point, name) =>
-  name === "Kenya" && point.slot === slot ? { value, doubt: "hidden" } : {};
+  name === "Kenya" && point.slot === slot ? { value, doubts: ["mark-hidden"] } : {};
 
 test("with a measurement, one sample is drawn, and its agreement ends the chart", () => {
   expect(read([], CHART).draws).toHaveLength(1);
@@ -46,7 +46,7 @@ test.each([
 
 test("a swap is seen through differences of spelling", () => {
   const chart = measured(YEARS, { "2ml": TRUTH.Kenya, "5ml": TRUTH.Peru }, {}, () => ({
-    doubt: "may be another series",
+    doubts: ["series-confused"],
   }));
   const { stop, columns, cells } = read([reply(YEARS, { "5 ml": ROUGH.Kenya, "2 ml": ROUGH.Peru })], chart);
   expect([stop, columns, cells[0].trusted]).toEqual([null, ["5 ml", "2 ml"], false]);
@@ -57,7 +57,7 @@ test("a measurement in doubt takes its factor from the samples", () => {
     YEARS,
     map((value) => value / 1000),
     {},
-    () => ({ doubt: "the multiplier is unclear", error: 1e-4 }),
+    () => ({ doubts: ["value-axis"], error: 1e-4 }),
   );
   const { cells } = read([reply(YEARS, TRUTH)], doubted);
   expect(cells.map(({ value }) => value).slice(0, 2)).toEqual([41.2, 12.6]);
@@ -142,13 +142,13 @@ test("scattered points stand against a model that misplaces them, doubted or not
     [1.1, 1.4, 4.2, 4.5, 7.3, 9.8],
     [8, 2, 9, 1, 7, 3],
   ];
-  const cloud = measured(xs, { A: ys }, { rows: "free", mark: "scatter" }, () => ({ doubt: "markers overlap" }));
+  const cloud = measured(xs, { A: ys }, { rows: "free", mark: "point" }, () => ({ doubts: ["mark-hidden"] }));
   expect(read([reply([1, 3, 5, 7, 9], { A: [5, 5, 6, 7, 9] })], cloud).csv).toBe(csvOf(xs, { A: ys }));
 });
 
 test("a doubted series that nothing names and no sample sees is dropped", () => {
   const shadowed = measured(YEARS, { 1: TRUTH.Kenya, 2: Array(6).fill(2) }, { named: false }, () => ({
-    doubt: "unexplained ink",
+    doubts: ["unexplained-ink"],
   }));
   expect(read([reply(YEARS, { Kenya: ROUGH.Kenya })], shadowed).csv).toBe(csvOf(YEARS, { Kenya: TRUTH.Kenya }));
 });
@@ -239,7 +239,7 @@ test("a value that the model rounds does not replace a finer measured one", () =
 
 test("a precise model settles a doubted stack, and a rough one does not", () => {
   const sizes = { ...TRUTH, Kenya: TRUTH.Kenya.map((value, row) => Number((value - TRUTH.Peru[row]).toFixed(1))) };
-  const chart = measured(YEARS, sizes, { stacked: true, mark: "area" }, () => ({ doubt: "unexplained ink" }));
+  const chart = measured(YEARS, sizes, { stacked: true, mark: "area" }, () => ({ doubts: ["unexplained-ink"] }));
   expect(read([reply(YEARS, FINE)], chart).csv).toBe(csvOf(YEARS, FINE));
   expect(read([reply(YEARS, ROUGH)], chart).csv).toBe(csvOf(YEARS, sizes));
 });
@@ -266,9 +266,10 @@ test("a garbled name is mended, unless the model invents another", () => {
 });
 
 test("a doubt is not lifted by a model that reads the value alike and the name otherwise", () => {
-  const chart = measured(YEARS, TRUTH, {}, (_, name) => (name === "Peru" ? { doubt: "may be misspelt" } : {}));
-  const doubtUnder = (name) => read([reply(YEARS, { Kenya: ROUGH.Kenya, [name]: ROUGH.Peru })], chart).cells[1].doubt;
-  expect([doubtUnder("Peru"), doubtUnder("Chad")]).toEqual([undefined, "may be misspelt"]);
+  const chart = measured(YEARS, TRUTH, {}, (_, name) => (name === "Peru" ? { doubts: ["series-name"] } : {}));
+  const doubtUnder = (name) =>
+    read([reply(YEARS, { Kenya: ROUGH.Kenya, [name]: ROUGH.Peru })], chart).cells[1].doubtCodes;
+  expect([doubtUnder("Peru"), doubtUnder("Chad")]).toEqual([[], ["series-name"]]);
 });
 
 test("a 0 where no mark was found is a gap", () => {

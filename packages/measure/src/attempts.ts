@@ -20,7 +20,9 @@ function soundnessOf({ unread, table: { series }, rows }: Measurement): number {
   const points = series.flatMap((each) => each.points);
   if (unread || points.length === 0) return 0;
   const worths = series.flatMap(({ named, points: own }) =>
-    own.map(({ x, doubt }) => (x && (named || series.length === 1) ? 1 : WORTH_UNNAMED) * (doubt ? WORTH_IN_DOUBT : 1)),
+    own.map(
+      ({ x, doubts }) => (x && (named || series.length === 1) ? 1 : WORTH_UNNAMED) * (doubts ? WORTH_IN_DOUBT : 1),
+    ),
   );
   const room = series.length * new Set(points.map(({ slot }) => slot)).size;
   return mean(worths) * (rows === "free" ? 1 : Math.sqrt(points.length / room));

@@ -32,9 +32,7 @@ export function withoutOutlines(scene: Scene, { tracks }: Reading): Scene {
 export function withEndsDoubted(stroked: Reading, filled: Reading): Reading {
   const ends = filled.tracks.flatMap(bodiesOf).map((body) => grow(endOf(body), 3));
   const doubted = (mark: Mark): Mark =>
-    ends.some((end) => holds(end, mark.at))
-      ? { ...mark, doubt: mark.doubt ?? "the line may be a bar's outline here" }
-      : mark;
+    ends.some((end) => holds(end, mark.at)) ? { ...mark, doubt: mark.doubt ?? "mark-unclear" } : mark;
   const tracks = stroked.tracks.map((track) =>
     chroma(track.colour) < GREY ? { ...track, marks: track.marks.map(doubted) } : track,
   );

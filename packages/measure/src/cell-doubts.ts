@@ -1,4 +1,14 @@
-import { type Colour, grow, heightOf, holds, listOf, median, type Position, widthOf } from "@unchart/table";
+import {
+  type Colour,
+  type DoubtCode,
+  grow,
+  heightOf,
+  holds,
+  listOf,
+  median,
+  type Position,
+  widthOf,
+} from "@unchart/table";
 import type { Cell } from "./cells.ts";
 import type { Choice } from "./judge.ts";
 import { legendBoxOf } from "./legend-box.ts";
@@ -17,20 +27,19 @@ export function inkDoubt(
   scene: Scene,
   { reading, stray }: Choice,
   { mark, track, isPrinted }: Cell,
-): string | undefined {
+): DoubtCode | undefined {
   if (isPrinted || mark.exact || track.kind === "slice") return undefined;
   const isFilled = track.kind === "bar" || track.kind === "area";
   const [across, along] = orient(mark.at, reading.horizontal);
   const ends = [mark.at, orient([across, mark.from ?? along], reading.horizontal)];
-  if (isFilled && ends.some((end) => isAtLegend(scene, end))) return "the legend lies over the mark";
+  if (isFilled && ends.some((end) => isAtLegend(scene, end))) return "mark-hidden";
   // Painting out text moves an area's edge to the rim of the text's box, and with it the foot of the area above.
   const [reach, hideable] = track.kind === "area" ? [2, ends] : [-1, [mark.at]];
-  if (scene.covered.some((box) => hideable.some((end) => holds(grow(box, reach), end))))
-    return "text lies over the mark";
-  if (isFilled && leavesPlot(scene, mark, reading)) return "the mark runs on past the plot";
-  if (!isFilled && !isOnInk(scene, mark.at, track.colour)) return "the point is off its series' ink";
-  const isUnexplained = stray && track.kind !== "scatter" && isBeset(scene, reading, stray, mark, isFilled);
-  return isUnexplained ? "ink beside the mark is not explained by any cell" : undefined;
+  if (scene.covered.some((box) => hideable.some((end) => holds(grow(box, reach), end)))) return "mark-hidden";
+  if (isFilled && leavesPlot(scene, mark, reading)) return "mark-hidden";
+  if (!isFilled && !isOnInk(scene, mark.at, track.colour)) return "mark-unclear";
+  const isUnexplained = stray && track.kind !== "point" && isBeset(scene, reading, stray, mark, isFilled);
+  return isUnexplained ? "unexplained-ink" : undefined;
 }
 
 function isAtLegend(scene: Scene, place: Position): boolean {

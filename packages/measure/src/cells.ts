@@ -1,4 +1,4 @@
-import { labelSimilarity, median, type Scale, valueAt } from "@unchart/table";
+import { type DoubtCode, doubtsAmong, labelSimilarity, median, type Scale, valueAt } from "@unchart/table";
 import { type ScaledAxis, valueAxesOf } from "./axes.ts";
 import { chroma, distance } from "./pixels/colour.ts";
 import { NUDGE, phaseOf, sharedPhase } from "./pixels/snapping.ts";
@@ -17,11 +17,11 @@ export interface Cell {
   isPrinted?: boolean;
   /** What the pixels say, where the print disagrees. */
   measured?: number;
-  doubt?: string;
+  doubts: DoubtCode[];
 }
 
 /** What values are read against: an axis, or a scale that printed values imply. */
-export type Ruler = Pick<ScaledAxis, "scale" | "error" | "doubt">;
+export type Ruler = Pick<ScaledAxis, "scale" | "error" | "isDoubtful">;
 
 /** In pixels: charts draw ticks and edges to whole pixels and outline their marks, which no fit can see. */
 const SNAPPING = 0.65;
@@ -43,7 +43,7 @@ export function cellOf(track: Track, mark: Mark, horizontal: boolean, ruler: Rul
     Math.hypot(mark.error, ruler.error / (mark.from === undefined ? 1 : 2), mark.exact || mark.share ? 0 : SNAPPING) *
     valuePerPixel(scale, place);
   const value = valueAt(scale, place) - (mark.from === undefined ? 0 : valueAt(scale, mark.from));
-  return { track, mark, axis, value, error, doubt: mark.doubt ?? ruler.doubt };
+  return { track, mark, axis, value, error, doubts: doubtsAmong([mark.doubt, ruler.isDoubtful && "value-axis"]) };
 }
 
 /** The value axes, the first moved to where the marks show 0 to be. Each half of a mirrored axis is one. */
@@ -76,13 +76,11 @@ export function cellsOf(scene: Scene, reading: Reading): Cell[] {
       evident[index] === undefined &&
       (tracks.length > 2 || evident.every((each) => each === undefined)) &&
       new Set(tracks.map(({ kind }) => kind)).size === 1;
-    const ruler = {
-      ...axes[axis]!,
-      doubt: axes[axis]!.doubt ?? (isGuess ? "nothing says which value axis applies" : undefined),
-    };
+    const ruler = { ...axes[axis]! };
     if (ruler.isNudged && isNudged(track))
       ruler.scale = { ...ruler.scale, offset: ruler.scale.offset - NUDGE * ruler.scale.slope };
-    return track.marks.map((mark) => cellOf(track, mark, horizontal, ruler, axis));
+    const cells = track.marks.map((mark) => cellOf(track, mark, horizontal, ruler, axis));
+    return isGuess ? cells.map((cell) => ({ ...cell, doubts: doubtsAmong([...cell.doubts, "axis-guessed"]) })) : cells;
   });
 }
 

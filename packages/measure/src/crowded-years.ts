@@ -78,7 +78,7 @@ export function withCrowdedYears(scene: Scene, { horizontal, stations, tracks }:
     isUnsure: hasSpareRows || legible.every(({ label }) => Number(label) !== value),
     box: found.ticks[nearestIndex(places, pixel)]!.box,
   }));
-  const bottom: Axis = { ...found, ticks, scale, dateUnit: "year", doubt: undefined };
+  const bottom: Axis = { ...found, ticks, scale, dateUnit: "year", isDoubtful: false };
   // Scraps of text beside the row may have been taken for labels, and have widened the plot.
   const left = Math.max(
     scene.plot.left,

@@ -41,8 +41,8 @@ function drawScene({ plot, axes, legend, words, toFigure }: Scene, size: number)
 function drawPoints({ table, unread }: Measurement, size: number): string[] {
   const series = table.series.flatMap(({ name, mark, points }, index) => {
     const colour = SERIES_COLOURS[index % SERIES_COLOURS.length]!;
-    const dots = points.map(({ at: [x, y], doubt }) => {
-      const ring = `stroke="${doubt ? "#f00" : "#000"}" stroke-width="${size / (doubt ? 6 : 16)}"`;
+    const dots = points.map(({ at: [x, y], doubts }) => {
+      const ring = `stroke="${doubts ? "#f00" : "#000"}" stroke-width="${size / (doubts ? 6 : 16)}"`;
       return `<circle cx="${x}" cy="${y}" r="${size / 4}" fill="${colour}" ${ring}/>`;
     });
     return [...dots, svgLabel(`${name} (${mark})`, [2, size * (index + 1)], colour, size)];

@@ -1,4 +1,4 @@
-import type { Box, Colour, MarkKind, Position } from "@unchart/table";
+import type { Box, Colour, DoubtCode, MarkKind, Position } from "@unchart/table";
 import type { Scene } from "./scene.ts";
 
 /** One data point, in the scene's pixels. */
@@ -21,7 +21,7 @@ export interface Mark {
   printed?: string;
   /** Set when `at` comes from a vector path. */
   exact?: boolean;
-  doubt?: string;
+  doubt?: DoubtCode;
 }
 
 export interface Track {
@@ -29,6 +29,8 @@ export interface Track {
   colour: Colour;
   /** From the legend or a label beside the marks. */
   name?: string;
+  /** Set when the name was matched with the marks by elimination. */
+  isNameGuessed?: boolean;
   /** Set when the reader knows which of two value axes applies. */
   side?: "left" | "right";
   marks: Mark[];

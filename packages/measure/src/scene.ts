@@ -31,8 +31,8 @@ export interface Axis {
   unit?: string;
   /** The colour of the labels, which often ties a second value axis to its series. */
   colour: Colour;
-  /** Why the scale cannot be vouched for. */
-  doubt?: string;
+  /** True when the scale cannot be vouched for. */
+  isDoubtful?: boolean;
   /** True when the renderer nudged the tick marks off their values. The scale allows for it. */
   isNudged?: boolean;
   /** True when the labels count up both ways from 0, as a population pyramid's do. The scale is that of one half. */

@@ -43,7 +43,7 @@ function rowsOfMarks(scene: Scene, { tracks, stations, horizontal, rows }: Readi
 }
 
 function pointOf(scene: Scene, cell: Cell, row: Row, scale?: Scale): MeasuredPoint {
-  const { mark, value, error, isPrinted, measured, doubt } = cell;
+  const { mark, value, error, isPrinted, measured, doubts } = cell;
   const start = scale && mark.from !== undefined ? valueAt(scale, mark.from) : 0;
   const ends = scale && mark.errorBar?.map((pixel) => roundTo(valueAt(scale, pixel) - start, error));
   return {
@@ -52,7 +52,7 @@ function pointOf(scene: Scene, cell: Cell, row: Row, scale?: Scale): MeasuredPoi
     source: isPrinted ? "printed" : mark.exact ? "vector" : "measured",
     at: applyTransform(scene.toFigure, mark.at),
     error,
-    ...(doubt && { doubt }),
+    ...(doubts.length > 0 && { doubts }),
     ...(measured !== undefined && { measured: Number(measured.toPrecision(4)) }),
     ...(ends && { errorBar: [Math.min(...ends), Math.max(...ends)] }),
   };

@@ -1,4 +1,4 @@
-import { labelValue, normaliseLabel, sum } from "@unchart/table";
+import { type DoubtCode, doubtsAmong, isValueDoubted, labelValue, normaliseLabel, sum } from "@unchart/table";
 import { xAxisOf } from "./axes.ts";
 import { inkDoubt } from "./cell-doubts.ts";
 import type { Cell } from "./cells.ts";
@@ -11,50 +11,61 @@ const SURE_FIT = 0.93;
 /** Past this share of doubtful cells, what went wrong there has likely touched the rest. */
 const MOST_DOUBTFUL = 0.45;
 
-/** Gives each cell that cannot be vouched for the reason. */
+/** Gives each cell every reason why it cannot be vouched for. */
 export function withDoubts(scene: Scene, choice: Choice, cells: readonly Cell[]): Cell[] {
   const rows = rowDoubts(scene, choice.reading);
   const doubted = cells.map((cell) => ({
     ...cell,
-    doubt: cell.doubt ?? rows[cell.mark.station ?? -1] ?? inkDoubt(scene, choice, cell),
+    doubts: doubtsAmong([
+      ...cell.doubts,
+      inkDoubt(scene, choice, cell),
+      ...(rows[cell.mark.station ?? -1] ?? []),
+      ...nameDoubts(scene, choice.reading, cell),
+    ]),
   }));
-  const isRiddled = doubted.filter(({ doubt }) => doubt).length > MOST_DOUBTFUL * cells.length;
-  const general =
-    chartDoubt(scene, choice, cells) ?? (isRiddled ? "too many of the chart's other cells are in doubt" : undefined);
+  const isRiddled = doubted.filter(isValueDoubted).length > MOST_DOUBTFUL * cells.length;
+  const general = chartDoubts(scene, choice, cells);
   return doubted.map((cell) => ({
     ...cell,
-    doubt: cell.doubt ?? general ?? spellingDoubt(scene, choice.reading, cell),
+    doubts: doubtsAmong([...cell.doubts, ...general, isRiddled && !isValueDoubted(cell) && "many-doubts"]),
   }));
 }
 
-function spellingDoubt(scene: Scene, { stations, horizontal }: Reading, { mark, track }: Cell): string | undefined {
+function nameDoubts(scene: Scene, { stations, horizontal, tracks }: Reading, { mark, track }: Cell): DoubtCode[] {
   const row = stations[mark.station ?? -1]?.label;
-  if (xAxisOf(scene, horizontal)?.ticks.some(({ label, isUnsure }) => isUnsure && label === row))
-    return "the row's label may be misspelt";
-  const isMisspelt = scene.legend.some(({ name, isUnsure }) => isUnsure && (name === track.name || name === row));
-  return isMisspelt ? "a name in the legend may be misspelt" : undefined;
+  const isUnsureInLegend = (text?: string): boolean =>
+    scene.legend.some(({ name, isUnsure }) => isUnsure && name === text);
+  const isUnsureOnAxis = xAxisOf(scene, horizontal)?.ticks.some(({ label, isUnsure }) => isUnsure && label === row);
+  const hasNamesake = Boolean(track.name) && tracks.some((other) => other !== track && other.name === track.name);
+  return doubtsAmong([
+    (isUnsureOnAxis || isUnsureInLegend(row)) && "row-label",
+    tracks.length > 1 && !track.name && "unnamed-series",
+    (track.isNameGuessed || hasNamesake || isUnsureInLegend(track.name)) && "series-name",
+  ]);
 }
 
-function chartDoubt(scene: Scene, { reading, fit }: Choice, cells: readonly Cell[]): string | undefined {
-  const { tracks, stations, rows, horizontal } = reading;
+function chartDoubts(scene: Scene, { reading, fit }: Choice, cells: readonly Cell[]): DoubtCode[] {
+  const { tracks, stations, rows, horizontal, stacked } = reading;
   const xAxis = xAxisOf(scene, horizontal);
   const names = [
     ...tracks.flatMap(({ name, marks }) => (marks.length > 0 ? [name] : [])),
     ...stations.map(({ label }) => label),
   ];
   const isBorneOut = cells.every(({ isPrinted, measured }) => isPrinted && measured === undefined);
-  if (fit < SURE_FIT && !isBorneOut) return "much of the ink is not explained by any cell";
-  if (tracks.length > 1 && tracks.some(({ name }) => !name)) return "a series has no name";
-  if (new Set(tracks.map(({ name }) => name)).size < tracks.length) return "two series have one name";
-  if (tracks.some(({ name }) => name) && scene.legend.some(({ name }) => !names.includes(name)))
-    return "a legend entry has no marks";
-  if (rows !== "marks") return xAxis?.doubt;
-  const labelled = xAxis && !xAxis.scale && tracks[0]!.kind !== "slice" ? xAxis.ticks : [];
+  const lacksSeries = tracks.some(({ name }) => name) && scene.legend.some(({ name }) => !names.includes(name));
+  const labelled = rows === "marks" && xAxis && !xAxis.scale && tracks[0]!.kind !== "slice" ? xAxis.ticks : [];
   const unused = labelled.filter(({ label }) => !names.includes(label));
-  return unused.length > labelled.length / 3 ? "many labels have no marks" : undefined;
+  return doubtsAmong([
+    fit < SURE_FIT && !isBorneOut && "unexplained-ink",
+    lacksSeries && "missing-series",
+    // In a stack, a series that was missed may have been measured as part of its neighbour.
+    lacksSeries && stacked && "stacking",
+    rows !== "marks" && xAxis?.isDoubtful && "x-axis",
+    unused.length > labelled.length / 3 && "missing-rows",
+  ]);
 }
 
-function rowDoubts(scene: Scene, { stations, horizontal }: Reading): (string | undefined)[] {
+function rowDoubts(scene: Scene, { stations, horizontal }: Reading): DoubtCode[][] {
   const labels = stations.map(({ label }) => normaliseLabel(label));
   const values = labels.map(labelValue);
   const steps = gapsOf(values.map((value) => value ?? Number.NaN)).map(Math.sign);
@@ -63,11 +74,13 @@ function rowDoubts(scene: Scene, { stations, horizontal }: Reading): (string | u
   const xAxis = xAxisOf(scene, horizontal);
   const printed = new Set(xAxis?.ticks.map(({ label }) => normaliseLabel(label)));
   return labels.map((label, index) => {
-    if (!/[\p{L}\p{N}]/u.test(label) || /[-=_]{3}/.test(label)) return "the row has no label";
-    if (!printed.has(label) && xAxis?.doubt) return xAxis.doubt;
+    if (!/[\p{L}\p{N}]/u.test(label) || /[-=_]{3}/.test(label)) return ["unnamed-row"];
     const namesakes = labels.filter((other) => other === label).length;
-    if (namesakes > (printed.has(label) ? Math.max(2, labels.length / 2) : 1)) return "two rows have one label";
-    const isAmiss = [steps[index - 1], steps[index]].includes(-direction);
-    return isOrdered && isAmiss ? "the row's label is out of order" : undefined;
+    const isRepeated = namesakes > (printed.has(label) ? Math.max(2, labels.length / 2) : 1);
+    const isOutOfOrder = isOrdered && [steps[index - 1], steps[index]].includes(-direction);
+    return doubtsAmong([
+      !printed.has(label) && xAxis?.isDoubtful && "x-axis",
+      (isRepeated || isOutOfOrder) && "row-label",
+    ]);
   });
 }

@@ -12,7 +12,7 @@ const STROKE_CONTRAST = 90;
 export function unsupportedKind(scene: Scene, { reading }: Choice): string | undefined {
   const { tracks, unsupported } = reading;
   if (unsupported) return unsupported;
-  if (tracks[0]!.kind === "line" || tracks[0]!.kind === "scatter")
+  if (tracks[0]!.kind === "line" || tracks[0]!.kind === "point")
     return !scene.legend.some(({ shape }) => shape === "line") && isBoxPlot(scene) ? "box plots" : undefined;
   const isTiled =
     tracks.filter(({ name }) => !name).length > 3 &&

@@ -62,7 +62,7 @@ describe("areas", () => {
     const values = { Back: wave(70, 10, 0), Front: wave(30, 0, 0).map((value, row) => value + ((row * 7) % 11)) };
     const measurement = measureScene(await areaScene(values));
     expect(worstMiss(measurement, values)).toBeLessThan(0.6);
-    expect(pointsOf(measurement).filter(({ doubt }) => !doubt)).toEqual([]);
+    expect(pointsOf(measurement).filter(({ doubts }) => !doubts)).toEqual([]);
     const halves = { Front: values.Front, Back: wave(30, 10, 0) };
     expect(worstMiss(measureScene(await areaScene(halves, { stacked: true })), halves)).toBeLessThan(0.6);
   });
@@ -72,8 +72,8 @@ describe("areas", () => {
     const values = { Back: slope(60, 2), Front: slope(30, -1) };
     const [overlapping, stacked] = [{}, { stacked: true, range: [0, 150] as [number, number] }];
     const back = measureScene(await areaScene(values, overlapping)).table.series.find(({ name }) => name === "Back")!;
-    expect(back.points.filter(({ doubt }) => !doubt)).toEqual([]);
-    expect(pointsOf(measureScene(await areaScene(values, stacked))).filter(({ doubt }) => doubt)).toEqual([]);
+    expect(back.points.filter(({ doubts }) => !doubts)).toEqual([]);
+    expect(pointsOf(measureScene(await areaScene(values, stacked))).filter(({ doubts }) => doubts)).toEqual([]);
   });
 
   test.each<[string, Style]>([
@@ -96,9 +96,9 @@ describe("areas", () => {
     scene.covered.push({ left: rowAt(0.5), right: rowAt(4.5), top: pixelOf(39), bottom: pixelOf(28) });
     const measurement = measureScene(scene);
     for (const { name, points } of measurement.table.series) {
-      for (const { x, value } of points.filter(({ doubt }) => !doubt))
+      for (const { x, value } of points.filter(({ doubts }) => !doubts))
         expect(Math.abs(value - PILED[name as keyof typeof PILED][Number(x) - 1990]!)).toBeLessThan(0.6);
     }
-    expect(pointsOf(measurement).filter(({ doubt }) => !doubt).length).toBeGreaterThan(30);
+    expect(pointsOf(measurement).filter(({ doubts }) => !doubts).length).toBeGreaterThan(30);
   });
 });

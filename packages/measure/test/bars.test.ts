@@ -73,7 +73,7 @@ describe("bars", () => {
     const measurement = measureScene(await barScene(values, style));
     expect(worstMiss(measurement, values)).toBeLessThan(tolerance);
     expect(measurement.stacked).toBe(Boolean(style.stacked));
-    expect(pointsOf(measurement).filter(({ doubt }) => doubt)).toEqual([]);
+    expect(pointsOf(measurement).filter(({ doubts }) => doubts)).toEqual([]);
   });
 
   test("error bars are reported apart from the values", async () => {
@@ -122,7 +122,7 @@ describe("bars", () => {
   test("a bar that runs on past the plot's box is in doubt", async () => {
     const scene = await barScene(ONE);
     scene.plot = { ...scene.plot, top: geometryOf(6).pixelOf(80) };
-    expect(pointsOf(measureScene(scene)).filter(({ value, doubt }) => !doubt && value > 61)).toEqual([]);
+    expect(pointsOf(measureScene(scene)).filter(({ value, doubts }) => !doubts && value > 61)).toEqual([]);
   });
 
   test("a label or a name that may be misspelt puts just its cells in doubt", async () => {
@@ -130,7 +130,7 @@ describe("bars", () => {
     scene.axes.bottom!.ticks[1]!.isUnsure = true;
     scene.legend[2]!.isUnsure = true;
     const trusted = measureScene(scene).table.series.map(({ points }) =>
-      points.flatMap(({ x, doubt }) => (doubt ? [] : x)),
+      points.flatMap(({ x, doubts }) => (doubts ? [] : x)),
     );
     expect(trusted).toEqual([["r0", "r2", "r3"], ["r0", "r2", "r3"], []]);
   });
@@ -152,7 +152,7 @@ describe("bars", () => {
     );
     const measurement = measureScene(await sceneAround(stacks.join(""), values, {}));
     expect(worstMiss(measurement, values)).toBeLessThan(0.2);
-    expect(pointsOf(measurement).filter(({ doubt }) => doubt)).toEqual([]);
+    expect(pointsOf(measurement).filter(({ doubts }) => doubts)).toEqual([]);
   });
 
   test.each([
@@ -165,7 +165,7 @@ describe("bars", () => {
         `<rect x="${rowAt(row) - 35}" y="${pixelOf(high)}" width="70" height="${4 * (high - lows[row]!)}" fill="${FILLS[0]}"/>`,
     );
     const measurement = measureScene(await sceneAround(bars.join(""), { Value: highs }, {}));
-    expect(pointsOf(measurement).filter(({ doubt }) => !doubt)).toEqual([]);
+    expect(pointsOf(measurement).filter(({ doubts }) => !doubts)).toEqual([]);
   });
 
   test.each([false, true])(
@@ -177,7 +177,7 @@ describe("bars", () => {
       ]) {
         const { table } = measureScene(await barScene(THREE, { stacked, fills }));
         for (const { name, points } of table.series) {
-          for (const { slot, value } of points.filter(({ doubt }) => !doubt))
+          for (const { slot, value } of points.filter(({ doubts }) => !doubts))
             expect(Math.abs(value - THREE[name as keyof typeof THREE][slot]!)).toBeLessThan(0.5);
         }
       }
@@ -212,11 +212,11 @@ describe("bars", () => {
     const values = { Oats: [20, 35, 50, 81.5], Rye: [30, 45, 88, 77.2] };
     const measurement = measureScene(await barScene(values, { legend: "over the marks" }));
     expect(worstMiss(measurement, values)).toBeLessThan(0.6);
-    expect(measurement.table.series[0]!.points.map(({ doubt }) => doubt)).toEqual([
+    expect(measurement.table.series[0]!.points.map(({ doubts }) => doubts)).toEqual([
       undefined,
       undefined,
       undefined,
-      "the legend lies over the mark",
+      ["mark-hidden"],
     ]);
   });
 

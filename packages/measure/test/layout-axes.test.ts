@@ -43,7 +43,7 @@ describe("value axes", () => {
       "Town",
     ]);
     expect(scene).toMatchObject({ legend: [], words: [], background: [255, 255, 255] });
-    expect(scene.axes.left.doubt).toBeUndefined();
+    expect(scene.axes.left.isDoubtful).toBe(false);
   });
 
   test.each([
@@ -59,7 +59,7 @@ describe("value axes", () => {
   ])("%s", async (_, labels, low, high) => {
     const { axes } = await sceneOf([uprightAxis(labels), levelAxis(TOWNS)]);
     expectEnds(axes.left, low, high);
-    expect(axes.left.doubt).toBeUndefined();
+    expect(axes.left.isDoubtful).toBe(false);
   });
 
   test.each([
@@ -111,7 +111,7 @@ describe("value axes", () => {
 
   test("a broken axis is doubted", async () => {
     const { axes } = await sceneOf([uprightAxis(["0", "10", "20", "30", "200", "210"]), levelAxis(TOWNS)]);
-    expect(axes.left.doubt).toMatch(/broken/);
+    expect(axes.left.isDoubtful).toBe(true);
   });
 
   test("grid lines place a scale that has no axis line", async () => {
@@ -216,7 +216,7 @@ describe("pictures", () => {
     const mesh = Array.from({ length: 30 }, (_, i) => `<path d="M20 ${16 * i}l84 40" stroke="#000" opacity="0.55"/>`);
     const { axes } = await sceneOf([...mesh, uprightAxis(["100", "200", "300", "400", "500"]), levelAxis(TOWNS)]);
     expect(Math.abs(pixelOf(axes.left.scale, 300) - 210)).toBeLessThan(2);
-    expect(axes.left.doubt).toMatch(/stand clear/);
+    expect(axes.left.isDoubtful).toBe(true);
   });
 
   test("a text layer replaces OCR where it covers the text", async () => {

@@ -24,7 +24,7 @@ test("a given axis replaces the scale that was read", async () => {
   const raster = await draw([uprightAxis(TICKS), levelAxis(NAMES), bars(HEIGHTS)]);
   const measurement = await measure({ raster, axes: { y: upright("linear", 100, 200) } }, ocr);
   expect(valuesOf(measurement)).toEqual(near([160, 340, 250, 190], 1));
-  expect(pointsOf(measurement).map(({ x, doubt }) => doubt ?? x)).toEqual(NAMES);
+  expect(pointsOf(measurement).map(({ x, doubts }) => doubts ?? x)).toEqual(NAMES);
 });
 
 test("a given axis reads a chart that prints no numbers", async () => {

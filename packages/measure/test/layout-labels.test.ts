@@ -66,7 +66,7 @@ test("a sum at the end of an axis is added to its labels", async () => {
     levelAxis(["-20", "-10", "0", "10"]),
     text(PLOT.right, PLOT.bottom + 36, "+2e3", { anchor: "end" }),
   );
-  expect([labelsOf(axis), axis.dateUnit, axis.doubt]).toEqual([["1980", "1990", "2000", "2010"], "year", undefined]);
+  expect([labelsOf(axis), axis.dateUnit, axis.isDoubtful]).toEqual([["1980", "1990", "2000", "2010"], "year", false]);
   expect(valueAt(axis.scale, columnPlaces(4)[1])).toBeCloseTo(1990, 0);
 });
 

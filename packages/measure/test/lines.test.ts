@@ -117,7 +117,7 @@ describe("lines at categories", () => {
     ];
     const reading = await read(all);
     expectSeries(reading, all, 2);
-    expect(reading.tracks[0]!.marks[2]!.doubt).toMatch(/hidden/);
+    expect(reading.tracks[0]!.marks[2]!.doubt).toBe("mark-hidden");
   });
 
   it("finds a line of sparse dots that the legend promises", async () => {
@@ -216,7 +216,7 @@ it.each([0.02, 0.3, 1])("vouches for nothing in a plot of which %s is noise", as
   for (let at = 0; at < scene.raster.rgb.length; at += 3) {
     if (random() < share) scene.raster.rgb.set([255 * random(), 255 * random(), 255 * random()], at);
   }
-  expect(measureScene(scene).table.series.flatMap(({ points }) => points.filter(({ doubt }) => !doubt))).toEqual([]);
+  expect(measureScene(scene).table.series.flatMap(({ points }) => points.filter(({ doubts }) => !doubts))).toEqual([]);
 });
 
 describe("markers that run together", () => {

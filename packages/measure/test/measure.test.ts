@@ -9,7 +9,7 @@ import { randomFrom } from "./line-chart.ts";
 const ONE = { Value: [12.34, 87.61, 45.18, 70.02, 33.85] };
 const TWO = { Oats: [21.4, 30.2, 12.9, 8.3, 44], Rye: [17.7, 35.2, 41.6, 25, 51] };
 const { rowAt, pixelOf, pitch } = geometryOf(5);
-const doubtsOf = (measurement) => pointsOf(measurement).map(({ doubt }) => doubt);
+const doubtsOf = (measurement) => pointsOf(measurement).map(({ doubts }) => doubts?.join());
 
 describe("printed values", () => {
   test("win over the measured ones", async () => {
@@ -36,7 +36,7 @@ describe("printed values", () => {
       ONE.Value.map((value) => ({
         value: expect.closeTo(10 * value),
         measured: expect.closeTo(value, 0),
-        doubt: expect.stringMatching(/disagrees/),
+        doubts: expect.arrayContaining(["print-disagrees"]),
       })),
     );
   });
@@ -58,21 +58,21 @@ describe("printed values", () => {
 describe("doubt", () => {
   test("falls on every cell when the axis is doubtful", async () => {
     const scene = await barScene(ONE);
-    scene.axes.left!.doubt = "the axis has only two labels";
-    expect(new Set(doubtsOf(measureScene(scene)))).toEqual(new Set(["the axis has only two labels"]));
+    scene.axes.left!.isDoubtful = true;
+    expect(new Set(doubtsOf(measureScene(scene)))).toEqual(new Set(["value-axis"]));
   });
 
-  test("falls on every cell when a legend entry has no marks", async () => {
+  test("falls on every cell of a stack when a legend entry has no marks", async () => {
     const measurement = measureScene(
       await barScene({ ...TWO, Maize: [null, null, null, null, null] }, { stacked: true }),
     );
-    expect(new Set(doubtsOf(measurement))).toEqual(new Set(["a legend entry has no marks"]));
+    expect(new Set(doubtsOf(measurement))).toEqual(new Set(["stacking,missing-series"]));
   });
 
   test("falls on series that have no name", async () => {
     const measurement = measureScene(await barScene(TWO, { legend: false }));
     expect(measurement.table.series.map(({ named }) => named)).toEqual([false, false]);
-    expect(new Set(doubtsOf(measurement))).toEqual(new Set(["a series has no name"]));
+    expect(new Set(doubtsOf(measurement))).toEqual(new Set(["unnamed-series"]));
   });
 
   test("falls on bars that stand in front of each other", async () => {
@@ -80,7 +80,7 @@ describe("doubt", () => {
       `<rect x="${rowAt(row) - width / 2}" y="${pixelOf(value)}" width="${width}" height="${4 * value}" fill="${fill}"/>`;
     const marks = TWO.Oats.map((value, row) => bar(row, 70, value + 20, "#2b6ca3") + bar(row, 40, value, "#e8862e"));
     const doubts = doubtsOf(measureScene(await sceneAround(marks.join(""), TWO, {})));
-    expect(doubts).toContain("the bars overlap instead of standing on each other");
+    expect(doubts).toContain("stacking");
     expect(doubts).not.toContain(undefined);
   });
 

@@ -165,5 +165,5 @@ test("lines that are set aside from their labels are read at their markers, and 
 test("a bar that goes on past a break in the axis is doubted", async () => {
   const rest = `<rect x="${XS[2] - 26}" y="12" width="52" height="${PLOT.top - 20}" fill="${COLOURS[0]}"/>`;
   const [{ points }] = await seriesOf([AXIS, levelAxis(ORGANS), barsOf([62, 35, 100, 47]), rest]);
-  expect(points[2].doubt).toBeDefined();
+  expect(points[2].doubts).toBeDefined();
 });

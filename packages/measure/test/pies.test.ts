@@ -32,7 +32,7 @@ async function pieScene(caption: (name: string, share: number) => string, hole =
 }
 
 const cellsIn = (scene: Scene) =>
-  pointsOf(measureScene(scene)).map(({ x, value, source, doubt }) => [x, value, source, doubt]);
+  pointsOf(measureScene(scene)).map(({ x, value, source, doubts }) => [x, value, source, doubts]);
 
 describe("pies", () => {
   test.each([0, 80])("slices round a hole of radius %d are measured in percent", async (hole) => {
@@ -49,8 +49,8 @@ describe("pies", () => {
   });
 
   test("a slice that is pulled out puts the angles in doubt", async () => {
-    const doubts = pointsOf(measureScene(await pieScene((name) => name, 0, 18))).map(({ doubt }) => doubt);
-    expect(new Set(doubts)).toEqual(new Set(["the slices do not form one circle"]));
+    const doubts = pointsOf(measureScene(await pieScene((name) => name, 0, 18))).map(({ doubts }) => doubts?.join());
+    expect(new Set(doubts)).toEqual(new Set(["irregular-pie"]));
   });
 
   test("printed amounts are checked against the slices' sizes", async () => {

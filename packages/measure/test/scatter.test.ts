@@ -17,7 +17,7 @@ function cloud(seed: number, count: number): Sketch["points"] {
 }
 
 function expectPoints({ tracks }: Reading, all: Sketch[], pixels: number) {
-  expect(tracks.map(({ name, kind }) => [name, kind])).toEqual(all.map(({ name }) => [name, "scatter"]));
+  expect(tracks.map(({ name, kind }) => [name, kind])).toEqual(all.map(({ name }) => [name, "point"]));
   all.forEach(({ points }, series) => {
     const { marks } = tracks[series]!;
     expect(marks).toHaveLength(points.length);

@@ -21,8 +21,8 @@ test("a stack that lacks a segment between dark outlines and a dark fill is in d
   const values = { Blank: [20, 25, 0.3, 22, 18], Black: [30, 20, 25, 28, 31], Grey: [10, 12, 14, 9, 11] };
   const style = { stacked: true, fills: ["#ffffff", "#000000", "#888888"], outline: "#000000", outlineWidth: 2 };
   const points = pointsOf(measureScene(await barScene(values, style)));
-  expect(points.filter(({ x, doubt }) => x === "r2" && !doubt)).toEqual([]);
-  expect(points.filter(({ doubt }) => !doubt).length).toBeGreaterThan(8);
+  expect(points.filter(({ x, doubts }) => x === "r2" && !doubts)).toEqual([]);
+  expect(points.filter(({ doubts }) => !doubts).length).toBeGreaterThan(8);
 });
 
 test.each([
@@ -44,5 +44,5 @@ test("years that run into each other are named from the few that can be read", a
   for (const [row, tick] of scene.axes.bottom!.ticks.entries()) tick.label = read[row]!;
   const points = pointsOf(measureScene(scene));
   expect(points.map(({ x }) => Number(x))).toEqual(read.map((_, row) => 1990 + 3 * row));
-  expect(points.filter(({ doubt }) => !doubt).map(({ x }) => x)).toEqual(["1990", "1996", "2008", "2011"]);
+  expect(points.filter(({ doubts }) => !doubts).map(({ x }) => x)).toEqual(["1990", "1996", "2008", "2011"]);
 });

@@ -6,7 +6,7 @@ import { areaScene, barScene, worstMiss } from "./filled-chart.ts";
 test("a bar that ends behind an opaque legend is in doubt", async () => {
   const values = { Oats: [20, 35, 50, 80], Rye: [30, 45, 60, 50] };
   const { table } = measureScene(await barScene(values, { legend: "opaque" }));
-  expect(table.series.flatMap(({ points }) => points.flatMap(({ x, doubt }) => (doubt ? x : [])))).toEqual(["r3"]);
+  expect(table.series.flatMap(({ points }) => points.flatMap(({ x, doubts }) => (doubts ? x : [])))).toEqual(["r3"]);
 });
 
 test("marks among the entries of a scattered legend are not covered", async () => {

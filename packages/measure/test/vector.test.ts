@@ -84,7 +84,7 @@ test("markers that overlap are each read, and their trend line is not", async ()
     for (const point of truth) pen.dot(...place(...point), RED);
     pen.line([place(2001, 10), place(2019, 30)]);
   });
-  expect(table.series.map(({ mark }) => mark)).toEqual(["scatter"]);
+  expect(table.series.map(({ mark }) => mark)).toEqual(["point"]);
   expectExact(table.series[0], truth);
 });
 

@@ -1,8 +1,8 @@
+import type { DoubtCode } from "./doubts.ts";
+import type { ChartKind, MarkKind } from "./kinds.ts";
 import type { Box, Position, Transform } from "./picture.ts";
 import type { Scale } from "./scale.ts";
 import type { Point, Series, Table } from "./table.ts";
-
-export type MarkKind = "bar" | "line" | "area" | "scatter" | "slice";
 
 export interface MeasuredPoint extends Point {
   source: "printed" | "vector" | "measured";
@@ -10,12 +10,10 @@ export interface MeasuredPoint extends Point {
   at: Position;
   /** Half the width of the value's 90% interval. */
   error: number;
-  /** Why the measurement cannot vouch for this point. Absent when it can. */
-  doubt?: string;
+  /** Every reason why the measurement cannot vouch for this point or its labels. */
+  doubts?: DoubtCode[];
   /** What the pixels say, where they disagree with the printed value. */
   measured?: number;
-  /** The ends of an error bar that the chart itself draws. */
-  errorBar?: [low: number, high: number];
 }
 
 export interface MeasuredSeries extends Series<MeasuredPoint> {
@@ -24,6 +22,8 @@ export interface MeasuredSeries extends Series<MeasuredPoint> {
   named: boolean;
   /** Which of the frame's value scales the series is read against. */
   axis: number;
+  /** Where absent, a series on the first value axis has the measurement's `unit`. */
+  unit?: string;
 }
 
 /** A place on the x axis that has a row, or could have one. */
@@ -54,6 +54,8 @@ export interface Frame {
 export interface Measurement {
   /** Has no series when the chart went unread. */
   table: Table<MeasuredSeries>;
+  /** Where absent, it follows from the series' marks: see `kindOfMarks`. */
+  kind?: ChartKind;
   /** Why there is no table. */
   unread?: string;
   /** Kept even when the marks could not be read. */
@@ -66,6 +68,7 @@ export interface Measurement {
   /** True when series are piled on each other. Values are always each segment's own size. */
   stacked: boolean;
   title?: string;
+  /** That of the first value axis. */
   unit?: string;
   /** All the text that the chart prints, to which a model's labels can be held. */
   wording?: string[];

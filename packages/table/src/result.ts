@@ -9,7 +9,9 @@
  * - reading: a result as the machine gave it, before anyone's corrections.
  */
 import { z } from "zod";
+import { doubtCodeSchema } from "./doubts.ts";
 import { fieldSchema } from "./fields.ts";
+import { chartKindSchema, markKindSchema, statisticSchema } from "./kinds.ts";
 import { outcomeSchema, usageSchema } from "./sample.ts";
 import type { Table } from "./table.ts";
 
@@ -19,18 +21,42 @@ export const pairSchema = z.tuple([z.number(), z.number()]);
 export const boxSchema = z.object({ left: z.number(), top: z.number(), right: z.number(), bottom: z.number() });
 const scale = z.object({ log: z.boolean(), offset: z.number(), slope: z.number() });
 
+export const seriesSchema = z.object({
+  name: z.string(),
+  /** False when the chart prints no name for the series, and `name` stands in for one. */
+  named: z.boolean(),
+  unit: z.string().optional(),
+  /** Which of `axes.valueScales` it is read against. Absent, like `mark`, where that is not known. */
+  axis: z.int().optional(),
+  mark: markKindSchema.optional(),
+  /** Indexes into `columns`: one for each statistic that the series has. */
+  columns: z.array(z.int()),
+});
+export type SeriesInfo = z.infer<typeof seriesSchema>;
+
+// What 0.1.0 stored lacks `series`, `statistic`, `valueTrusted` and `doubtCodes`, so they are optional here.
 export const cellSchema = z.object({
   row: z.string(),
   column: z.string(),
   /** Indexes into `rows` and `columns`, since labels may repeat. */
   rowIndex: z.int(),
   columnIndex: z.int(),
+  /** The series' name. `column` adds the statistic to it, where that is not `value`. */
+  series: z.string().optional(),
+  statistic: statisticSchema.optional(),
+  xDate: z.string().optional(),
+  xValue: z.number().optional(),
   value: z.number(),
+  /** The 90% interval of our reading, which is not the chart's error bar. */
   low: z.number(),
   high: z.number(),
   source: z.enum(["printed", "vector", "measured", "model", "corrected"]),
+  /** The number is right, whatever its labels are. */
+  valueTrusted: z.boolean().optional(),
+  /** The number, its x, its series and its error bars are all right. */
   trusted: z.boolean(),
-  /** Why the cell is not trusted. */
+  doubtCodes: z.array(doubtCodeSchema).optional(),
+  /** Why the cell is not trusted, in words. */
   doubt: z.string().optional(),
   relativeMad: z.number(),
   support: z.int(),
@@ -40,6 +66,7 @@ export const cellSchema = z.object({
   /** What the pixels say, where the value came from elsewhere and differs. */
   measured: z.number().optional(),
   errorBar: pairSchema.optional(),
+  xErrorBar: pairSchema.optional(),
   /** True when a person has vouched for the value. */
   checked: z.boolean().optional(),
   /** The value that was read, where a person has replaced it. */
@@ -48,11 +75,13 @@ export const cellSchema = z.object({
 export type Cell = z.infer<typeof cellSchema>;
 
 export const consensusSchema = z.object({
+  kind: chartKindSchema.optional(),
   title: z.string().optional(),
   unit: z.string().optional(),
   xName: z.string(),
   rows: z.array(z.string()),
   columns: z.array(z.string()),
+  series: z.array(seriesSchema).optional(),
   cells: z.array(cellSchema),
   uncertainty: z.number(),
   /** The cells' `relativeMad`, summed up. */
@@ -77,7 +106,11 @@ export const originSchema = z.object({
   box: boxSchema,
   /** True when the figure is the whole file. */
   whole: z.boolean(),
+  /** The letter or number that the figure prints for this panel, such as "b". */
+  panel: z.string().optional(),
   caption: z.string().optional(),
+  /** The line under a chart that credits its data. */
+  sourceNote: z.string().optional(),
 });
 export type Origin = z.infer<typeof originSchema>;
 

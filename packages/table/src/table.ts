@@ -1,9 +1,23 @@
+import type { Statistic } from "./kinds.ts";
+
+export type Interval = [low: number, high: number];
+
 export interface Point {
   /** The label on the x axis: a category, a number or a date. */
   x: string;
   /** The point's place in the chart's order. Points that share a slot share a row, so labels may repeat. */
   slot: number;
   value: number;
+  /** `value` where absent. A box is several points in one slot, and so are its outliers. */
+  statistic?: Statistic;
+  /** On a time axis: 2023, 2023-Q2, 2023-06, 2023-06-15, 2023-06-15T19:00, or 19:00. Never with a year made up. */
+  xDate?: string;
+  /** On a numeric axis. */
+  xValue?: number;
+  /** The ends of an error bar that the chart itself draws. An arm that is not drawn ends at the value. */
+  errorBar?: Interval;
+  /** The same along the x axis. */
+  xErrorBar?: Interval;
 }
 
 export interface Series<P extends Point = Point> {

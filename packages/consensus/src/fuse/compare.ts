@@ -1,4 +1,4 @@
-import { type MeasuredPoint, median, quantile } from "@unchart/table";
+import { isValueDoubted, type MeasuredPoint, median, quantile } from "@unchart/table";
 import { MAD_TO_SIGMA, Z_90 } from "../cells.ts";
 import { mediansOf } from "../ensemble/ensemble.ts";
 import { grainOf, largest } from "../grid.ts";
@@ -57,7 +57,7 @@ export function resembles({ gap }: Comparison): boolean {
 /** The measurement's own mistakes must not count against the model, so its precision is judged by the closer cells. */
 function precisionOf(cells: readonly Comparison[]): Pick<Overview, "usualGap" | "modelError"> {
   const gaps = cells.map(({ point, said, size }) => Math.abs(said - point!.value) / size);
-  const isClean = cells.every((cell) => resembles(cell) && cell.point!.doubt === undefined);
+  const isClean = cells.every((cell) => resembles(cell) && !isValueDoubted(cell.point!));
   const usualGap = isClean ? median(gaps) : Math.min(median(gaps), TERCILE_TO_MEDIAN * quantile(gaps, 1 / 3));
   const both = MAD_TO_SIGMA * usualGap;
   const pixels = median(cells.map(({ point, size }) => point!.error / Z_90 / size));

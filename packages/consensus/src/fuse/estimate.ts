@@ -1,4 +1,4 @@
-import type { MeasuredPoint } from "@unchart/table";
+import type { DoubtCode, MeasuredPoint } from "@unchart/table";
 import { type Estimate, intervalOf, measuredEstimate, modelEstimate, Z_90 } from "../cells.ts";
 import { type Comparison, confirms, type Overview, resembles } from "./compare.ts";
 import { outweighs } from "./weigh.ts";
@@ -23,7 +23,7 @@ export interface Standing extends Pick<Overview, "agreeing" | "usualGap" | "mode
   /** The model lists most of what was measured, so that what it leaves out is likely not there. */
   isThorough: boolean;
   /** A disagreement about the whole table, which no sample has settled. */
-  dispute: string | undefined;
+  dispute: DoubtCode[] | undefined;
 }
 
 function byModel({ point, said, votes, size }: Comparison, { modelError }: Standing): Estimate {
@@ -32,8 +32,8 @@ function byModel({ point, said, votes, size }: Comparison, { modelError }: Stand
 }
 
 /** The model's value on the measured mark, in an interval that holds both. */
-function refined({ point, said, votes }: Comparison, doubt: string | undefined): Estimate {
-  const kept = measuredEstimate(point!, votes, doubt);
+function refined({ point, said, votes }: Comparison, doubts: readonly DoubtCode[] | undefined): Estimate {
+  const kept = measuredEstimate(point!, votes, doubts);
   const own = intervalOf(said, point!.error || Math.abs(said - point!.value));
   const interval = { value: said, low: Math.min(kept.low, own.low), high: Math.max(kept.high, own.high) };
   return { ...kept, ...interval, source: "model", measured: point!.measured ?? point!.value };
@@ -42,9 +42,9 @@ function refined({ point, said, votes }: Comparison, doubt: string | undefined):
 /** Where OCR and the model differ on a printed value, the pixels decide; failing them, a model that reads the rest. */
 function estimatePrinted(point: MeasuredPoint, cell: Comparison, standing: Standing): Estimate | undefined {
   const { said, votes } = cell;
-  const { value, measured, doubt } = point;
-  if (votes.includes(value)) return measured === undefined ? undefined : measuredEstimate(point, votes, doubt);
-  const differs = "the model and OCR read the printed value differently";
+  const { value, measured, doubts } = point;
+  if (votes.includes(value)) return measured === undefined ? undefined : measuredEstimate(point, votes, doubts);
+  const differs: DoubtCode[] = ["model-disagrees"];
   if (measured !== undefined) {
     const isNearer = Math.abs(measured - said) < Math.abs(measured - value);
     return isNearer ? byModel(cell, standing) : measuredEstimate(point, votes, differs);
@@ -55,8 +55,8 @@ function estimatePrinted(point: MeasuredPoint, cell: Comparison, standing: Stand
 }
 
 /** As a share of the cell's size. */
-function standardErrorOf({ error, doubt }: MeasuredPoint, { size }: Comparison): number {
-  return (error / Z_90 / size) * (doubt === undefined ? 1 : DOUBT_WIDENS);
+function standardErrorOf({ error, doubts }: MeasuredPoint, { size }: Comparison): number {
+  return (error / Z_90 / size) * (doubts === undefined ? 1 : DOUBT_WIDENS);
 }
 
 /** The same for the samples' median, which is no finer than their rounding. */
@@ -73,15 +73,15 @@ function estimateShared(point: MeasuredPoint, cell: Comparison, standing: Standi
   const isNear = confirms({ ...cell, gap: apart / size });
   const isOneMark =
     apart / size <= OUTLYING * Math.hypot(pointError, Math.max(modelError, saidErrorOf(cell, standing)));
-  const isCopied = readsPrint && apart > 0 && (isNear || point.doubt !== undefined);
+  const isCopied = readsPrint && apart > 0 && (isNear || point.doubts !== undefined);
   const isFiner = saidErrorOf(cell, standing) < pointError && apart > MATTERS * Math.abs(said) && credit > 0;
   const isModels = isOneMark
     ? point.source === "measured" && (isCopied || isFiner)
     : outweighs(credit, point, apart / size);
   if (isModels) return isNear ? refined(cell, dispute) : byModel(cell, standing);
-  if (point.doubt !== undefined) return measuredEstimate(point, votes, confirms(cell) ? dispute : point.doubt);
+  if (point.doubts !== undefined) return measuredEstimate(point, votes, confirms(cell) ? dispute : point.doubts);
   const isContradicted = !resembles(cell) && cell.gap > CONTRADICTS * usualGap;
-  return measuredEstimate(point, votes, dispute ?? (isContradicted ? "the model reads it otherwise" : undefined));
+  return measuredEstimate(point, votes, dispute ?? (isContradicted ? ["model-disagrees"] : undefined));
 }
 
 /** One cell's value and trust, or nothing if the cell is probably not there. */
@@ -91,23 +91,23 @@ export function estimateCell(cell: Comparison, standing: Standing): Estimate | u
   const isSaid = !Number.isNaN(said);
   // A 0 where no mark was found is how models write a gap.
   if (!point) return isSaid && agreeing && (said !== 0 || readsPrint) ? byModel(cell, standing) : undefined;
-  if (!agreeing) return measuredEstimate(point, votes, point.doubt ?? dispute ?? "the model reads it otherwise");
+  if (!agreeing) return measuredEstimate(point, votes, point.doubts ?? dispute ?? ["model-disagrees"]);
   if (isSaid) {
     const printed = point.source === "printed" ? estimatePrinted(point, cell, standing) : undefined;
     return printed ?? estimateShared(point, cell, standing);
   }
-  const isDoubted = point.doubt !== undefined;
+  const isDoubted = point.doubts !== undefined;
   const isFlat = point.source === "measured" && Math.abs(point.value) <= point.error;
   const isDenied = isDoubted
     ? votes.length === 0 && (isThorough || outweighs(credit, point))
     : isLeftBlank && (isFlat || outweighs(credit, point));
-  return isDenied ? undefined : measuredEstimate(point, votes, isDoubted && !confirms(cell) ? point.doubt : dispute);
+  return isDenied ? undefined : measuredEstimate(point, votes, isDoubted && !confirms(cell) ? point.doubts : dispute);
 }
 
 /** A free point stays where it was measured, since a model's is placed too roughly to be paired with it for certain. */
 export function confirmPoint(cell: Comparison, { agreeing, dispute }: Standing): Estimate | undefined {
   const { point, votes } = cell;
   if (!point) return undefined;
-  if (!agreeing) return measuredEstimate(point, votes, point.doubt ?? dispute ?? "the model reads it otherwise");
-  return measuredEstimate(point, votes, confirms(cell) ? dispute : (point.doubt ?? dispute));
+  if (!agreeing) return measuredEstimate(point, votes, point.doubts ?? dispute ?? ["model-disagrees"]);
+  return measuredEstimate(point, votes, confirms(cell) ? dispute : (point.doubts ?? dispute));
 }

@@ -1,5 +1,5 @@
-import type { Consensus, MeasuredPoint } from "@unchart/table";
-import { consensusOf, dividedBy, type Estimate } from "../cells.ts";
+import type { Consensus, DoubtCode, MeasuredPoint } from "@unchart/table";
+import { consensusOf, dividedBy, type Estimate, withDoubts } from "../cells.ts";
 import { fromSamples, notesOn } from "../conclude.ts";
 import { commonest } from "../ensemble/ensemble.ts";
 import { mergeOrders } from "../ensemble/order.ts";
@@ -28,16 +28,16 @@ export interface Fusion {
   agreed: boolean;
 }
 
-const MENDS: [applies: (mend: Mend) => boolean, what: string][] = [
-  [({ factor }) => factor !== 1, "reads the values a power of ten apart"],
-  [({ restacked }) => restacked, "differs on whether the series are stacked"],
-  [({ swapped }) => swapped, "names the series the other way round"],
-  [({ shifted }) => shifted, "puts the values in other rows"],
+const MENDS: [applies: (mend: Mend) => boolean, what: string, doubt: DoubtCode][] = [
+  [({ factor }) => factor !== 1, "reads the values a power of ten apart", "model-disagrees"],
+  [({ restacked }) => restacked, "differs on whether the series are stacked", "stacking"],
+  [({ swapped }) => swapped, "names the series the other way round", "series-name"],
+  [({ shifted }) => shifted, "puts the values in other rows", "row-label"],
 ];
 
 function standingOf({ mends, measurement }: Panel, overview: Overview, tally: Tally | undefined): Standing {
   const { agreeing, measurementCovered, usualGap, modelError } = overview;
-  const dispute = MENDS.find(([applies]) => mends.every(applies));
+  const disputes = MENDS.flatMap(([applies, , doubt]) => (mends.every(applies) ? [doubt] : []));
   const readsPrint = tally !== undefined && printCopiedBy(tally.grid, measurement) !== undefined;
   return {
     agreeing,
@@ -46,7 +46,7 @@ function standingOf({ mends, measurement }: Panel, overview: Overview, tally: Ta
     readsPrint,
     credit: modelCredit(overview, readsPrint),
     isThorough: measurementCovered >= AGREEING,
-    dispute: dispute && `the model ${dispute[1]}`,
+    dispute: disputes.length > 0 ? disputes : undefined,
   };
 }
 
@@ -68,9 +68,9 @@ function estimatesOf(panel: Panel, { cells }: Overview, standing: Standing, skip
 }
 
 /** Agreeing on a value says nothing of its labels, which may be what the point was doubted for. */
-function labelDoubt(point: MeasuredPoint | undefined, row: Name, column: Name): string | undefined {
-  if (row.restsOn === "model") return "only the model read the row's label";
-  return row.restsOn === "ocr" || column.restsOn === "ocr" ? point?.doubt : undefined;
+function labelDoubt(point: MeasuredPoint | undefined, row: Name, column: Name): DoubtCode[] {
+  if (row.restsOn === "model") return ["row-label"];
+  return row.restsOn === "ocr" || column.restsOn === "ocr" ? (point?.doubts ?? []) : [];
 }
 
 function assemble(panel: Panel, estimates: Estimates, notes: readonly string[], standing: Standing): Consensus {
@@ -89,8 +89,8 @@ function assemble(panel: Panel, estimates: Estimates, notes: readonly string[], 
   const outcome = factor === 1 ? "the measured values were kept" : "its scale was taken";
   const estimateAt = (column: number, row: number): Estimate | undefined => {
     const estimate = dividedBy(factor, estimates[column]![row]);
-    const doubt = labelDoubt(panel.points[column]?.[row], names.rows[row]!, names.columns[column]!);
-    return estimate?.trusted && doubt ? { ...estimate, trusted: false, doubt } : estimate;
+    const doubts = labelDoubt(panel.points[column]?.[row], names.rows[row]!, names.columns[column]!);
+    return estimate && withDoubts(estimate, doubts);
   };
   const consensus = consensusOf({
     credit,

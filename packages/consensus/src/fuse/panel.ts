@@ -49,7 +49,7 @@ export function openPanel(measurement: Measurement): Panel {
     measurement,
     grid,
     points: table.series.map((_, column) => rows.map(({ points }) => points[column])),
-    vouched: all.filter(({ doubt }) => doubt === undefined).length / all.length,
+    vouched: all.filter(({ doubts }) => !doubts?.length).length / all.length,
     ensemble: {
       rows: grid.rows.map(seed),
       columns: grid.columns.map(seed),
@@ -78,7 +78,7 @@ function anchoredReference({ grid, ensemble }: Panel): Grid {
 /** Bars stand at labels, however those were misread. A line's points may be listed by the model at any x. */
 function freeXOf({ rows, table }: Measurement): "curves" | "scatter" | false | undefined {
   const { mark } = table.series[0]!;
-  if (rows === "free") return mark === "scatter" ? "scatter" : "curves";
+  if (rows === "free") return mark === "point" ? "scatter" : "curves";
   return mark === "bar" ? false : undefined;
 }
 

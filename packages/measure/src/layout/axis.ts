@@ -215,15 +215,13 @@ export function buildAxis(page: Page, rules: Rules, run: Run, side: Side, plot: 
     dateUnit,
     unit,
     error: bias + errorOf(fit, isSnapped),
-    doubt: doubtOf(run, odd, fit),
+    isDoubtful: isDoubtful(run, odd, fit),
   };
 }
 
-function doubtOf({ labels, numbers }: Run, odd: readonly TickLabel[], fit: Fit): string | undefined {
+/** True for an axis that is broken, has only two labels, or fits its labels badly. */
+function isDoubtful({ labels, numbers }: Run, odd: readonly TickLabel[], fit: Fit): boolean {
   const count = numbers!.inliers.length;
-  if (odd.length > 1 || odd.some((label) => label === labels[0] || label === labels.at(-1)))
-    return "the axis is broken or its labels are unevenly spaced";
-  if (count < 3) return "the axis has only two labels";
-  if (count < 0.7 * labels.length) return "many of the axis's labels do not fit its scale";
-  return fit.scatter > 1.5 ? "the axis's labels fit its scale loosely" : undefined;
+  const isBroken = odd.length > 1 || odd.some((label) => label === labels[0] || label === labels.at(-1));
+  return isBroken || count < 3 || count < 0.7 * labels.length || fit.scatter > 1.5;
 }

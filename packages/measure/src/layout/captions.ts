@@ -63,7 +63,7 @@ export async function applyMultiplier(page: Page, axis: Axis, plot: Box, lines: 
     const power = powerOf(text, line) ?? (strict && strict.confidence > 0.5 ? powerOf(strict.text, line) : undefined);
     if (power === undefined) {
       if (/^[x×*] ?10|^[+1lI] ?[ec]|\de[-+]?\d|^\+\d/.test(text) && text.length <= 14 && /\d/.test(text))
-        axis.doubt ??= "the axis has a multiplier that could not be read";
+        axis.isDoubtful = true;
       continue;
     }
     const factor = 10 ** Number(power);

@@ -19,7 +19,7 @@ export async function turnOf(page: Page, { axes }: Scene): Promise<number> {
   const words = page.lines.filter((line) => line.glyphs.length >= 2 && looksLikeText(page, line));
   const [level, upright] = [0, 90].map((angle) => words.filter((line) => line.angle === angle)) as [Line[], Line[]];
   const isMostlyUpright = upright.length >= 4 && level.length <= 0.5 * upright.length;
-  const scaled = Object.values(axes).filter(({ scale, doubt }) => scale && !doubt);
+  const scaled = Object.values(axes).filter(({ scale, isDoubtful }) => scale && !isDoubtful);
   const hasLevelScale = scaled.some(
     ({ side, ticks }) => isUpright(side) && ticks.some(({ box }) => widthOf(box) > 1.2 * heightOf(box)),
   );

@@ -122,8 +122,8 @@ export async function readScene(
   }
   if (scalesOf(scene).length > 0 || !hasCorner(view.raster, rules)) return scene;
   const detected = await sceneOf(await detectedPage(page, ocr), rules, view, given);
-  if (scalesOf(detected).every(({ doubt }) => doubt)) return scene;
+  if (scalesOf(detected).every(({ isDoubtful }) => isDoubtful)) return scene;
   // The detector drops minus signs and flattens powers, and its boxes are too rough to check them by shape.
-  for (const axis of Object.values(detected.axes)) axis.doubt ??= "the labels do not stand clear of their ground";
+  for (const axis of Object.values(detected.axes)) axis.isDoubtful = true;
   return detected;
 }

@@ -27,6 +27,6 @@ export function withLostEntry(scene: Scene, reading: Reading): Reading {
   if (!track || moreTracks.length > 0 || reading.tracks.length < 2) return reading;
   const [name, ...moreNames] = rowsInLegend(scene).filter((text) => reading.tracks.every((each) => each.name !== text));
   if (!name || moreNames.length > 0) return reading;
-  const marks = track.marks.map((mark) => ({ ...mark, doubt: mark.doubt ?? "the series' swatch was not seen" }));
-  return { ...reading, tracks: reading.tracks.map((each) => (each === track ? { ...track, name, marks } : each)) };
+  const named = { ...track, name, isNameGuessed: true };
+  return { ...reading, tracks: reading.tracks.map((each) => (each === track ? named : each)) };
 }

@@ -1,8 +1,9 @@
+import { doubtsAmong } from "@unchart/table";
 import { assign } from "../assign.ts";
 import { type Cell, cellOf, type Ruler } from "../cells.ts";
 import type { Reading } from "../reading.ts";
 import type { Scene } from "../scene.ts";
-import { DISAGREES, matchNumerals, NEAR } from "./match.ts";
+import { matchNumerals, NEAR } from "./match.ts";
 import { captionNumerals, numeralsIn, remoteness } from "./numerals.ts";
 import { type Pair, rulerFromPrint } from "./ruler.ts";
 
@@ -34,7 +35,11 @@ export function applyPrint(scene: Scene, { horizontal, tracks }: Reading, cells:
   const printed = matchNumerals(remeasured, numerals, horizontal).cells;
   if (cells.length === 0 || isPie) return { cells: printed, ruler, unit };
   return {
-    cells: printed.map((cell, index) => ({ ...cell, measured: cells[index]!.value, doubt: DISAGREES })),
+    cells: printed.map((cell, index) => ({
+      ...cell,
+      measured: cells[index]!.value,
+      doubts: doubtsAmong([...cell.doubts, "print-disagrees"]),
+    })),
     ruler,
     unit,
   };

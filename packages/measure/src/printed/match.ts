@@ -1,3 +1,4 @@
+import { doubtsAmong } from "@unchart/table";
 import { assign } from "../assign.ts";
 import type { Cell } from "../cells.ts";
 import { type Numeral, remoteness } from "./numerals.ts";
@@ -6,7 +7,6 @@ import { type Numeral, remoteness } from "./numerals.ts";
 const FAR = 5;
 export const NEAR = 1.8;
 const SURE_READING = 0.95;
-export const DISAGREES = "the printed value disagrees with the mark";
 
 type Amount = Pick<Numeral, "value" | "step">;
 
@@ -37,7 +37,7 @@ export function matchNumerals(cells: readonly Cell[], numerals: readonly Numeral
     const [numeral, amount] = [chosen[index], amounts[index]];
     if (amount) {
       const error = steps.length > 0 ? Math.min(...steps) / 2 : cell.error;
-      return { ...cell, value: amount.value, error, isPrinted: true, doubt: cell.mark.doubt };
+      return { ...cell, value: amount.value, error, isPrinted: true, doubts: doubtsAmong([cell.mark.doubt]) };
     }
     if (!numeral || isFragment(numeral, cell)) return cell;
     const isCredible =
@@ -46,7 +46,7 @@ export function matchNumerals(cells: readonly Cell[], numerals: readonly Numeral
       agreed.some((other) => formOf(other) === formOf(numeral));
     if (isCredible) return contradicted(cell, numeral.value);
     return agreed.length > cells.length / 2
-      ? { ...cell, doubt: cell.doubt ?? "the number beside the mark is not its value" }
+      ? { ...cell, doubts: doubtsAmong([...cell.doubts, "print-disagrees"]) }
       : cell;
   });
   return { cells: labelled, agreed: agreed.length };
@@ -60,7 +60,7 @@ function contradicted(cell: Cell, value: number): Cell {
     measured,
     error: Math.abs(value - measured) + cell.error,
     isPrinted: true,
-    doubt: DISAGREES,
+    doubts: doubtsAmong([...cell.doubts, "print-disagrees"]),
   };
 }
 

@@ -20,7 +20,7 @@ export function fitOf(
   const { raster, textHeight, plot } = scene;
   const drawn = emptyMask(raster);
   for (const { kind, points, marker } of series) {
-    if (kind !== "scatter") strokePath(drawn, raster, points, 0.7 * textHeight);
+    if (kind !== "point") strokePath(drawn, raster, points, 0.7 * textHeight);
     if (marker) for (const point of points) fillDisc(drawn, raster, point, 1.3 * textHeight);
   }
   for (const shape of shapes) {

@@ -78,7 +78,7 @@ export function scattersOf(markers: readonly Marker[], scene: Scene): Drawn[] {
   );
   const series = groups.length > MOST_SERIES ? groupBy(groups.flat(), ({ outline }) => outline) : groups;
   return series.map((alike) => ({
-    kind: "scatter",
+    kind: "point",
     colour: alike[0]!.colour,
     marker: alike[0]!.outline,
     points: alike.map(({ at }) => at),

@@ -17,7 +17,7 @@ const MOST_POINTS = 50_000;
 
 /** An arrow, a guide, a trend line or a lone highlighted point. */
 function isAnnotation({ kind, points }: Drawn, longest: number): boolean {
-  if (kind === "scatter") return points.length <= 2 && longest > 3 * points.length;
+  if (kind === "point") return points.length <= 2 && longest > 3 * points.length;
   const [[x, y], [endX, endY]] = [points[0]!, points.at(-1)!];
   const length = Math.hypot(endX - x, endY - y);
   const isStraight = points.every(

@@ -41,7 +41,7 @@ export function stationsOf(series: readonly Drawn[], axis: Axis): Reading["stati
   const pixels = all.filter((x, index) => index === 0 || x - all[index - 1]! > 2 * SAME);
   const goesOneWay = ({ points, kind }: Drawn): boolean => {
     const gaps = gapsOf(points.map(([x]) => x));
-    return kind === "scatter" ? !axis.scale || axis.dateUnit !== undefined : gaps.every((gap) => gap * gaps[0]! > 0);
+    return kind === "point" ? !axis.scale || axis.dateUnit !== undefined : gaps.every((gap) => gap * gaps[0]! > 0);
   };
   return isSingleValued && series.every(goesOneWay) && pixels.length <= MOST_STATIONS ? labelled(axis, pixels) : [];
 }

@@ -9,7 +9,6 @@ const LEAST_HEIGHT = 0.3;
 const MOST_SPREAD = 1.5;
 const MOST_MISFIT = 15;
 const MOST_TINT = 0.63;
-const SEEM_TO_OVERLAP = "the areas seem to overlap, but may be stacked";
 
 /** Each series' marks. Areas that are coloured like a stack may still overlap, which `piling` may settle. */
 export function tracksOf({ legend }: Scene, outline: Outline, piling: Piling): Track[] {
@@ -26,7 +25,7 @@ export function tracksOf({ legend }: Scene, outline: Outline, piling: Piling): T
       .flatMap(({ pixel }, station) => markOf(sides, readAs, series, station, pixel) ?? [])
       .map((mark) =>
         areLines && series > 0
-          ? { ...mark, doubt: SEEM_TO_OVERLAP }
+          ? { ...mark, doubt: "stacking" }
           : withPiling(mark, piling === "overlapping", mayOverlap),
       ),
   }));
@@ -41,8 +40,8 @@ function areTintedLines({ painting }: Outline): boolean {
 /** Reads a mark that is coloured like a part of a stack from the baseline, or doubts it, if the areas may overlap. */
 function withPiling(mark: Mark, overlaps: boolean, mayOverlap: boolean): Mark {
   if (mark.from === undefined) return mark;
-  if (overlaps) return { ...mark, from: undefined, doubt: SEEM_TO_OVERLAP };
-  return mayOverlap ? { ...mark, doubt: "the areas seem to be stacked, but may overlap" } : mark;
+  if (overlaps) return { ...mark, from: undefined, doubt: "stacking" };
+  return mayOverlap ? { ...mark, doubt: "stacking" } : mark;
 }
 
 function markOf(
@@ -66,11 +65,6 @@ function markOf(
     from,
     station,
     error: Math.hypot(from === undefined ? EDGE_ERROR : EDGE_ERROR * Math.SQRT2, spread),
-    doubt:
-      shading.misfit > MOST_MISFIT
-        ? "the areas' colours do not match the legend"
-        : spread > MOST_SPREAD
-          ? "the area's edge is unclear"
-          : undefined,
+    doubt: shading.misfit > MOST_MISFIT ? "series-confused" : spread > MOST_SPREAD ? "mark-unclear" : undefined,
   };
 }

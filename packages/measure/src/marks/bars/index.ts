@@ -61,8 +61,7 @@ function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
   const whiskers: Whiskers = [...found.values()].filter(Boolean).length >= segments.length / 3 ? found : new Map();
   const isMostlyWhiskered = [...whiskers.values()].filter(Boolean).length > 0.6 * segments.length;
   for (const segment of segments) {
-    if (isMostlyWhiskered && !whiskers.get(segment) && isHemmedIn(segment.bar))
-      segment.doubt ??= "the bar's end may be the cap of its error bar";
+    if (isMostlyWhiskered && !whiskers.get(segment) && isHemmedIn(segment.bar)) segment.doubt ??= "mark-unclear";
   }
   const trackOf = ({ name, colour, segments }: BarSeries): Track => ({
     kind: "bar",

@@ -60,7 +60,7 @@ export function patternedSeries(bars: readonly Bar[], keys: readonly Key[]): Bar
     segments: bars.flatMap((bar, index) => {
       const [from, to] = cuts[index]!.slice(layer) as [number, number];
       const isAgreed = cuts[index]!.every((height, n) => Math.abs(height - alone[index]![n]!) < 1);
-      const doubt = isAgreed ? undefined : "the bar's patterns are hard to tell apart";
+      const doubt = isAgreed ? undefined : "series-confused";
       return to > from ? [{ bar, from, to, station: middleOfLane(bar), doubt }] : [];
     }),
   }));

@@ -116,7 +116,7 @@ export function groupedSeries({ groups, looks, pitch }: Grouping, keys: readonly
       );
     const segments = segmentsOf(seats, look, stubAt).map((segment) => {
       const isOdd = segment.bar.bodies.length > 0 && (isMisnamed || isMoreLike(segment.bar.look, look, looks));
-      return isOdd ? { ...segment, doubt: "the bar looks like another series" } : segment;
+      return isOdd ? { ...segment, doubt: "series-confused" as const } : segment;
     });
     return { name: key?.name, colour: look.colour, segments };
   });

@@ -1,4 +1,4 @@
-import { type Colour, median } from "@unchart/table";
+import { type Colour, type DoubtCode, median } from "@unchart/table";
 import type { Seam } from "../../pixels/profile.ts";
 import type { Bar } from "./bar.ts";
 
@@ -11,7 +11,7 @@ export interface Segment {
   station: number;
   /** True when an outline was seen at `to`, which is then its middle. */
   isOutlined?: boolean;
-  doubt?: string;
+  doubt?: DoubtCode;
 }
 
 export interface BarSeries {

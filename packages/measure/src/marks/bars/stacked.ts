@@ -1,4 +1,4 @@
-import { type Colour, mean, sum } from "@unchart/table";
+import { type Colour, type DoubtCode, mean, sum } from "@unchart/table";
 import { distance, medianColour } from "../../pixels/colour.ts";
 import { isMostly, type Piece, type Seam, seamBetween } from "../../pixels/profile.ts";
 import { colourOn } from "../ground.ts";
@@ -88,8 +88,8 @@ function endsOf(bar: Bar, layers: readonly Layer[], joints: readonly Joint[], st
   return ends;
 }
 
-function stackDoubt(bar: Bar, bodies: readonly (Piece | undefined)[]): string | undefined {
-  if (!isAccountedFor(bar, bodies)) return "part of the bar belongs to no series";
+function stackDoubt(bar: Bar, bodies: readonly (Piece | undefined)[]): DoubtCode | undefined {
+  if (!isAccountedFor(bar, bodies)) return "stacking";
   const { left, right } = coreOf(bar);
   const [first, second] = bodies.filter((body) => body !== undefined);
   if (!first || !second || distance(first.colour, second.colour) < TOLERANCE) return undefined;
@@ -97,9 +97,7 @@ function stackDoubt(bar: Bar, bodies: readonly (Piece | undefined)[]): string | 
   const isFlanked = [left, right - 1].some((x) =>
     levels.every((level) => distance(colourOn(bar.ground, x, level), second.colour) < TOLERANCE / 4),
   );
-  return isFlanked && widthOfLane(bar) > 4 * bar.ground.canvas.rule
-    ? "the bars overlap instead of standing on each other"
-    : undefined;
+  return isFlanked && widthOfLane(bar) > 4 * bar.ground.canvas.rule ? "stacking" : undefined;
 }
 
 /** Whether the layers' bodies follow each other up the whole bar, each in its own colour. */
@@ -129,15 +127,13 @@ function lossDoubtsOf(
   bodies: readonly (readonly (Piece | undefined)[])[],
   keys: readonly Key[],
   isOutlined: boolean,
-): (string | undefined)[] {
+): (DoubtCode | undefined)[] {
   const isUsual = bodies[0]!.map((_, layer) => bodies.filter((stack) => stack[layer]).length > bars.length / 2);
   const isPatterned = keys.some(({ look }) => look.grain > 0);
   return bodies.map((stack, index) => {
     const isShort = stack.some((body, layer) => !body && isUsual[layer]);
     const hasSpare = bars[index]!.bodies.length > stack.filter(Boolean).length;
-    return (isShort && (isOutlined || isPatterned)) || (hasSpare && isPatterned)
-      ? "a segment may be lost in the outlines or the patterns"
-      : undefined;
+    return (isShort && (isOutlined || isPatterned)) || (hasSpare && isPatterned) ? "stacking" : undefined;
   });
 }
 

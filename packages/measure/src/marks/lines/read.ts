@@ -1,4 +1,4 @@
-import type { Colour, Position } from "@unchart/table";
+import type { Colour, DoubtCode, Position } from "@unchart/table";
 import { colourAt, medianColour } from "../../pixels/colour.ts";
 import type { Mark, Reading, Track } from "../../reading.ts";
 import type { Axis, Scene } from "../../scene.ts";
@@ -92,13 +92,11 @@ function freeMark(line: Line, at: Position): Mark {
   const reach = line.markers.radius + 2;
   const near = line.sections.filter(({ on }) => Math.abs(on[0] - at[0]) <= reach && Math.abs(on[1] - at[1]) <= reach);
   const isSeen = near.some(({ state, crowded }) => state === "inked" && !crowded);
-  return isSeen
-    ? { at, error: 0.5 + line.strokeWidth / 4 }
-    : { at, error: 1 + line.strokeWidth, doubt: "the line is hidden here" };
+  return isSeen ? { at, error: 0.5 + line.strokeWidth / 4 } : { at, error: 1 + line.strokeWidth, doubt: "mark-hidden" };
 }
 
-function swapDoubt({ contested }: Line, [x]: Position): string | undefined {
-  return contested.some(([from, to]) => x >= from && x <= to) ? "the line may belong to another series" : undefined;
+function swapDoubt({ contested }: Line, [x]: Position): DoubtCode | undefined {
+  return contested.some(([from, to]) => x >= from && x <= to) ? "series-confused" : undefined;
 }
 
 function colourOf({ raster }: Scene, { sections, key }: Line): Colour {

@@ -1,4 +1,4 @@
-import { heightOf, mean, median, type Position, quantile } from "@unchart/table";
+import { type DoubtCode, heightOf, mean, median, type Position, quantile } from "@unchart/table";
 import type { Drawing } from "./drawing.ts";
 import { LONGEST_GAP } from "./graph.ts";
 import { pitchOf } from "./lattice.ts";
@@ -28,7 +28,7 @@ export interface Vertex {
   at: Position;
   /** The standard deviation of the height, in pixels. */
   deviation: number;
-  doubt?: string;
+  doubt?: DoubtCode;
 }
 
 /** How far, in pixels, a point may stand beside the x at which the axis puts it. */
@@ -62,7 +62,7 @@ export function verticesAt(drawing: Drawing, line: Line, xs: number[]): Vertex[]
       sightings.push({ y: marker.centre[1] + offset, variance: 0.1 + oddness ** 2, slope: 0 });
     }
     const vertex = { index, ...settle(drawing, line, x, sightings) };
-    return isMarkerDue && !marker ? { doubt: "the line's marker is not here", ...vertex } : vertex;
+    return isMarkerDue && !marker ? { doubt: "mark-unclear", ...vertex } : vertex;
   });
 }
 
@@ -79,7 +79,7 @@ function settle(drawing: Drawing, line: Line, x: number, sightings: Sighting[]):
   const isLoose = !firm || distanceToPath(line.path, [x, y], line.bulk + 2) > line.bulk + 2;
   const isUnsure = deviation > Math.max(1.2, SURE * heightOf(drawing.area)) || (isLoose && !isSeen);
   if (!isUnsure) return { at: [x, y], deviation };
-  return { at: [x, y], deviation, doubt: isSeen ? "the line is unclear here" : "the line is hidden here" };
+  return { at: [x, y], deviation, doubt: isSeen ? "mark-unclear" : "mark-hidden" };
 }
 
 /** Tests whether an x lies on the line, as opposed to beyond its ends or in a gap that is no part of its dashes. */

@@ -14,7 +14,9 @@ const ARC_ERROR = 1.5;
 export function readPies(scene: Scene): Reading[] {
   const axes = Object.values(scene.axes);
   // A column of a pie's labels can pass for one axis, but hardly for two, or for one with tick marks.
-  if (axes.some(({ scale, doubt, tickMarks }) => scale && !doubt && (axes.length > 1 || tickMarks.length > 2)))
+  if (
+    axes.some(({ scale, isDoubtful, tickMarks }) => scale && !isDoubtful && (axes.length > 1 || tickMarks.length > 2))
+  )
     return [];
   const raster = fillsOf(scene);
   const disc = findDisc(raster, scene.background);

@@ -1,4 +1,4 @@
-import { type Colour, listOf, type Raster } from "@unchart/table";
+import { type Colour, type DoubtCode, listOf, type Raster } from "@unchart/table";
 import { colourAt, distance, medianColour } from "../../pixels/colour.ts";
 import { middleOf, piecesOf, seamBetween } from "../../pixels/profile.ts";
 import { type Disc, placeOn } from "./disc.ts";
@@ -43,14 +43,19 @@ export function slicesOf(raster: Raster, background: Colour, { centre, radius, h
 }
 
 /** Why angles at the rim may not be the slices' shares: some are pulled out, or another ring lies inside. */
-export function doubtOf(raster: Raster, background: Colour, disc: Disc, slices: readonly Slice[]): string | undefined {
+export function doubtOf(
+  raster: Raster,
+  background: Colour,
+  disc: Disc,
+  slices: readonly Slice[],
+): DoubtCode | undefined {
   const { centre, radius, hole, roundness } = disc;
   const hasGaps = slices.filter(({ colour }) => distance(colour, background) < 20).length > 1;
-  if (hasGaps || roundness < 0.9) return "the slices do not form one circle";
+  if (hasGaps || roundness < 0.9) return "irregular-pie";
   const isNested = ({ from, to, colour }: Slice): boolean =>
     [0.2, 0.3, 0.4].every(
       (share) =>
         distance(colourAt(raster, ...placeOn(centre, hole + share * (radius - hole), (from + to) / 2)), colour) > 60,
     );
-  return slices.filter(isNested).length > slices.length / 2 ? "the pie has several rings" : undefined;
+  return slices.filter(isNested).length > slices.length / 2 ? "irregular-pie" : undefined;
 }

@@ -16,7 +16,7 @@ export function readingOfSwarms(scene: Scene, drawing: Drawing, axis: Axis, swar
   const xs = latticeUnder(drawing, axis, swarms);
   const tracks = swarms.map(
     (swarm): Track => ({
-      kind: "scatter",
+      kind: "point",
       colour: swarm.key?.entry.colour ?? colourOf(scene, swarm),
       name: swarm.key?.entry.name,
       marks: xs ? marksAtStations(drawing, swarm, xs) : swarm.dots.map((dot) => markOf(drawing, swarm, dot)),
@@ -55,14 +55,14 @@ function marksAtStations(drawing: Drawing, swarm: Swarm, xs: number[]): Mark[] {
       .sort((a, b) => b.dot.exposed - a.dot.exposed);
     if (!first) return [];
     const mark = { ...markOf(drawing, swarm, first.dot), station };
-    return [second ? { ...mark, doubt: "several markers share this label" } : mark];
+    return [second ? { ...mark, doubt: "mark-unclear" } : mark];
   });
 }
 
 function markOf(drawing: Drawing, { size }: Swarm, { centre, exposed, isAlone }: Dot): Mark {
   const errorBar = errorBarAt(drawing, centre, size);
   if (isAlone) return { at: centre, error: 0.4 + size / 12, errorBar };
-  const doubt = exposed < 0.7 ? "markers overlap here" : undefined;
+  const doubt = exposed < 0.7 ? "mark-hidden" : undefined;
   return { at: centre, error: 0.7 + (size * (1 - exposed)) / 2, errorBar, doubt };
 }
 

@@ -1,0 +1,44 @@
+import { z } from "zod";
+
+export const chartKindSchema = z.enum([
+  "bar",
+  "line",
+  "area",
+  "scatter",
+  "pie",
+  "combo",
+  "box",
+  "forest",
+  "survival",
+  "heatmap",
+]);
+export type ChartKind = z.infer<typeof chartKindSchema>;
+
+/** What a series is drawn with. A `fit` is a fitted curve, which is a series apart from the points that it fits. */
+export const markKindSchema = z.enum(["bar", "line", "step", "area", "point", "slice", "box", "tile", "fit"]);
+export type MarkKind = z.infer<typeof markKindSchema>;
+
+/** Which of a mark's numbers a cell holds. Most marks have only a `value`. */
+export const statisticSchema = z.enum(["value", "min", "q1", "median", "q3", "max", "outlier", "censored", "at-risk"]);
+export type Statistic = z.infer<typeof statisticSchema>;
+
+const KIND_OF_MARK: Record<MarkKind, ChartKind> = {
+  bar: "bar",
+  line: "line",
+  step: "line",
+  fit: "line",
+  area: "area",
+  point: "scatter",
+  slice: "pie",
+  box: "box",
+  tile: "heatmap",
+};
+
+/** The kind of chart that has these marks. Forest plots and survival curves cannot be told by their marks alone. */
+export function kindOfMarks(marks: readonly MarkKind[]): ChartKind | undefined {
+  // A fitted curve leaves a scatter plot one, and so do the points strewn over a box.
+  const isAside = (mark: MarkKind): boolean => mark === "fit" || (mark === "point" && marks.includes("box"));
+  const main = marks.every(isAside) ? marks : marks.filter((mark) => !isAside(mark));
+  const kinds = [...new Set(main.map((mark) => KIND_OF_MARK[mark]))];
+  return kinds.length > 1 ? "combo" : kinds[0];
+}
