@@ -1,17 +1,15 @@
-import { type Cell, type Consensus, type DoubtCode, type MeasuredPoint, mean, median, trustOf } from "@unchart/table";
+import { type Cell, type DoubtCode, type MeasuredPoint, trustOf } from "@unchart/table";
 import { insertSorted } from "./ensemble/ensemble.ts";
-import { decimal, tidy } from "./grid.ts";
+import { decimal, type ErrorBars, tidy } from "./grid.ts";
 
 /** A cell before it has a place in the table. */
-export type Estimate = Omit<Cell, "row" | "column" | "rowIndex" | "columnIndex">;
+export type Estimate = Omit<Cell, "row" | "column" | "rowIndex" | "columnIndex" | "series" | "statistic">;
 
 export const Z_90 = 1.645;
 export const MAD_TO_SIGMA = 1.4826;
 // Samples repeat their model's bias, so their spread alone would make intervals too narrow.
 const MODEL_BIAS = 0.012;
 const LEAST_BIAS = 0.003;
-// How wrong a doubted cell tends to be, on the scale of relative error.
-const DOUBT_COST = 0.1;
 
 function centreOf(sorted: readonly number[]): number {
   return sorted.length === 0 ? 0 : (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
@@ -68,11 +66,24 @@ export function measuredEstimate(
   estimate.at = point.at;
   if (point.measured !== undefined) estimate.measured = point.measured;
   if (point.errorBar) estimate.errorBar = point.errorBar;
+  if (point.xErrorBar) estimate.xErrorBar = point.xErrorBar;
   return estimate;
 }
 
 export function withDoubts(estimate: Estimate, doubts: readonly DoubtCode[]): Estimate {
   return doubts.length === 0 ? estimate : { ...estimate, ...trustOf([...estimate.doubtCodes!, ...doubts]) };
+}
+
+/** Adds the bars that only the samples see, which nothing vouches for. */
+export function withSaidErrorBars(estimate: Estimate, said: ErrorBars | undefined): Estimate {
+  if (!said) return estimate;
+  const holdsValue = said.errorBar && said.errorBar[0] <= estimate.value && estimate.value <= said.errorBar[1];
+  const added: ErrorBars = {
+    ...(!estimate.errorBar && holdsValue && { errorBar: said.errorBar }),
+    ...(!estimate.xErrorBar && said.xErrorBar && { xErrorBar: said.xErrorBar }),
+  };
+  const isMissed = (said.errorBar && !estimate.errorBar) || added.xErrorBar;
+  return isMissed ? withDoubts({ ...estimate, ...added }, ["error-bar"]) : estimate;
 }
 
 /** The same estimate in another unit. */
@@ -94,31 +105,4 @@ export function dividedBy(factor: number, estimate: Estimate | undefined): Estim
 /** The interval's half-width as a share of the value, up to 1. */
 export function relativeError({ value, low, high }: Estimate): number {
   return high === low ? 0 : Math.min(1, (high - low) / 2 / Math.abs(value));
-}
-
-export interface Draft extends Pick<Consensus, "xName" | "rows" | "columns" | "notes"> {
-  /** By column, then row. */
-  estimates: (Estimate | undefined)[][];
-  /** What the model has earned on this chart. Each unit halves the cost of a cell that is not trusted. */
-  credit?: number | undefined;
-}
-
-/** Lists the cells row by row and sums up their doubt. */
-export function consensusOf({ estimates, credit = 0, ...layout }: Draft): Consensus {
-  const cells: Cell[] = [];
-  layout.rows.forEach((row, rowIndex) => {
-    layout.columns.forEach((column, columnIndex) => {
-      const estimate = estimates[columnIndex]![rowIndex];
-      if (estimate) cells.push(Object.assign({ row, column, rowIndex, columnIndex }, estimate));
-    });
-  });
-  const mads = cells.length === 0 ? [0] : cells.map(({ relativeMad }) => relativeMad);
-  const spread = { mean: mean(mads), median: median(mads), max: mads.reduce((a, b) => Math.max(a, b)) };
-  const doubtCost = DOUBT_COST / 2 ** credit;
-  const expectedError = (cell: Cell): number => relativeError(cell) + (cell.trusted ? 0 : doubtCost);
-  return { ...layout, cells, uncertainty: cells.length === 0 ? 1 : mean(cells.map(expectedError)), spread };
-}
-
-export function emptyConsensus(): Consensus {
-  return consensusOf({ xName: "", rows: [], columns: [], notes: [], estimates: [] });
 }

@@ -1,6 +1,7 @@
 import type { Consensus, Evidence, Measurement, Sample, Stop } from "@unchart/table";
-import { emptyConsensus, relativeError } from "./cells.ts";
+import { relativeError } from "./cells.ts";
 import { chartPoll } from "./chart-poll.ts";
+import { emptyConsensus } from "./draft.ts";
 import { fieldPoll } from "./fields/poll.ts";
 import type { Poll } from "./poll.ts";
 import type { Rule } from "./rule.ts";

@@ -1,12 +1,30 @@
-import { labelValue, normaliseLabel, rowsOf, type Table } from "@unchart/table";
+import {
+  decimalYearOf,
+  type Heading,
+  headingOf,
+  hoursOf,
+  labelValue,
+  normaliseLabel,
+  type Point,
+  type RowX,
+  rowsOf,
+  type Series,
+  type Table,
+} from "@unchart/table";
 
 export interface Label {
   text: string;
-  /** The text without differences that do not matter. */
+  /** The text without differences that do not matter. A column's is that of its series' name. */
   key: string;
-  /** Set when the label is a number or a date. */
+  /** Set when the label is a number, a date or a time of day. */
   value: number | undefined;
+  /** A row's, where its table states one beside the label. */
+  xDate?: string | undefined;
+  /** What a column holds, and what its table says of its series. */
+  about?: Heading & Pick<Series, "mark" | "unit">;
 }
+
+export type ErrorBars = Pick<Point, "errorBar" | "xErrorBar">;
 
 /** A table as rows and columns, for aligning. */
 export interface Grid {
@@ -15,6 +33,8 @@ export interface Grid {
   columns: Label[];
   /** By column, then row. NaN where there is no value. */
   values: number[][];
+  /** Shaped like `values`. Absent when the table has none. */
+  errorBars?: (ErrorBars | undefined)[][] | undefined;
 }
 
 /** For each row or column of one grid, its index in another, or `UNMATCHED`. */
@@ -22,7 +42,22 @@ export type Matching = number[];
 export const UNMATCHED = -1;
 
 export function labelOf(text: string): Label {
-  return { text, key: normaliseLabel(text), value: labelValue(text) };
+  return { text, key: normaliseLabel(text), value: labelValue(text) ?? hoursOf(text) };
+}
+
+function rowLabelOf(text: string, { xDate, xValue }: RowX): Label {
+  const label = labelOf(text);
+  if (xDate !== undefined) return { ...label, xDate, value: decimalYearOf(xDate) ?? hoursOf(xDate) };
+  return xValue === undefined ? label : { ...label, value: xValue };
+}
+
+function columnLabelOf({ name, mark, unit, heading = headingOf(name) }: Series & { heading?: Heading }): Label {
+  return { ...labelOf(heading.series), text: name, about: { ...heading, mark, unit } };
+}
+
+/** What two labels that mean the same have in common. */
+export function identityOf({ value, key }: Label): number | string {
+  return value ?? key;
 }
 
 /** What is left of a label when OCR's commonest slips, spaces and punctuation, are set aside. */
@@ -39,16 +74,22 @@ export function gridOf(table: Table): Grid {
   const rows = rowsOf(table);
   const grid: Grid = {
     xName: table.xName,
-    rows: rows.map(({ x }) => labelOf(x)),
-    columns: table.series.map(({ name }) => labelOf(name)),
+    rows: rows.map(({ x, points }) => rowLabelOf(x, points.find((point) => point)!)),
+    columns: table.series.map(columnLabelOf),
     values: table.series.map((_, column) => rows.map(({ points }) => points[column]?.value ?? Number.NaN)),
   };
+  const hasBars = (point: Point | undefined): boolean => Boolean(point?.errorBar ?? point?.xErrorBar);
+  if (table.series.some(({ points }) => points.some(hasBars)))
+    grid.errorBars = table.series.map((_, column) =>
+      rows.map(({ points }) => (hasBars(points[column]) ? points[column] : undefined)),
+    );
   grids.set(table, grid);
   return grid;
 }
 
-export function transpose({ rows, columns, values }: Grid): Grid {
-  return { xName: "", rows: columns, columns: rows, values: rows.map((_, row) => values.map((of) => of[row]!)) };
+export function transpose({ rows, columns, values, errorBars }: Grid): Grid {
+  const turn = <T>(byColumn: T[][]): T[][] => rows.map((_, row) => byColumn.map((column) => column[row]!));
+  return { xName: "", rows: columns, columns: rows, values: turn(values), errorBars: errorBars && turn(errorBars) };
 }
 
 /** The powers of ten that a double holds exactly. */

@@ -1,3 +1,3 @@
-export { emptyConsensus } from "./cells.ts";
 export { type Decision, type Draw, decide } from "./decide.ts";
+export { emptyConsensus } from "./draft.ts";
 export type { Rule } from "./rule.ts";

@@ -1,4 +1,5 @@
 import { stringify } from "csv-stringify/sync";
+import { columnsOf } from "./columns.ts";
 import { rowsOf, type Table } from "./table.ts";
 
 // A spreadsheet runs a cell that starts like a formula; a leading apostrophe keeps it text.
@@ -7,9 +8,13 @@ export function asText(label: string): string {
   return /^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(label) && !isSignedNumber ? `'${label}` : label;
 }
 
-/** A header row, then x labels in the first column and one column per series. */
+/** A header row, then x labels in the first column and one column per series, or per statistic of it. */
 export function toCsv(table: Table): string {
-  const header = [table.xName || "x", ...table.series.map(({ name }) => name)].map(asText);
-  const rows = rowsOf(table).map(({ x, points }) => [asText(x), ...points.map((point) => point?.value ?? "")]);
+  const series = columnsOf(table.series);
+  const header = [table.xName || "x", ...series.map(({ name }) => name)].map(asText);
+  const rows = rowsOf({ ...table, series }).map(({ x, points }) => [
+    asText(x),
+    ...points.map((point) => point?.value ?? ""),
+  ]);
   return stringify([header, ...rows], { quoted_match: /[;\t]/ });
 }

@@ -1,4 +1,6 @@
+export * from "./columns.ts";
 export * from "./csv.ts";
+export * from "./dates.ts";
 export * from "./doubts.ts";
 export * from "./fields.ts";
 export * from "./fields-result.ts";
@@ -14,7 +16,9 @@ export { withoutReasoning } from "./replies/blocks.ts";
 export { endsInLoop } from "./replies/looping.ts";
 export * from "./replies/parse.ts";
 export * from "./result.ts";
+export * from "./row-x.ts";
 export * from "./sample.ts";
 export * from "./scale.ts";
 export * from "./statistics.ts";
 export * from "./table.ts";
+export * from "./upgrade.ts";

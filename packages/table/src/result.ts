@@ -35,6 +35,7 @@ export const seriesSchema = z.object({
 export type SeriesInfo = z.infer<typeof seriesSchema>;
 
 // What 0.1.0 stored lacks `series`, `statistic`, `valueTrusted` and `doubtCodes`, so they are optional here.
+// `upgraded` fills them in.
 export const cellSchema = z.object({
   row: z.string(),
   column: z.string(),
@@ -164,6 +165,11 @@ export type Result = z.infer<typeof resultSchema>;
 /** Whether there is a table to hand out. */
 export function hasTable({ cells, review }: Result): boolean {
   return cells.length > 0 && review?.status !== "rejected";
+}
+
+/** The series that a column belongs to. */
+export function seriesAt({ series }: Pick<Consensus, "series">, columnIndex: number): SeriesInfo | undefined {
+  return series?.find(({ columns }) => columns.includes(columnIndex));
 }
 
 export function tableOf({ xName, columns, cells }: Consensus): Table {

@@ -1,4 +1,4 @@
-import type { Statistic } from "./kinds.ts";
+import type { ChartKind, MarkKind, Statistic } from "./kinds.ts";
 
 export type Interval = [low: number, high: number];
 
@@ -22,6 +22,8 @@ export interface Point {
 
 export interface Series<P extends Point = Point> {
   name: string;
+  mark?: MarkKind;
+  unit?: string;
   points: P[];
 }
 
@@ -29,6 +31,8 @@ export interface Series<P extends Point = Point> {
 export interface Table<S extends Series = Series> {
   /** What the x labels are, such as "Year"; empty where the chart does not say. */
   xName: string;
+  /** As a model calls the chart. A measurement says it beside its table. */
+  kind?: ChartKind;
   series: S[];
 }
 
@@ -38,6 +42,7 @@ export interface Row<P extends Point = Point> {
   points: (P | undefined)[];
 }
 
+/** For series that have one point in a slot at most, which `columnsOf` makes of any. */
 export function rowsOf<P extends Point>({ series }: Table<Series<P>>): Row<P>[] {
   const bySlot = new Map<number, Row<P>>();
   series.forEach(({ points }, column) => {

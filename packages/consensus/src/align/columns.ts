@@ -1,4 +1,4 @@
-import { type Grid, largest, type Matching, matchCheapest, type Pairing, UNMATCHED } from "../grid.ts";
+import { type Grid, type Label, largest, type Matching, matchCheapest, type Pairing, UNMATCHED } from "../grid.ts";
 import { likeness } from "./labels.ts";
 
 /** Below this share of a series' size, differences are reading noise. */
@@ -7,6 +7,8 @@ const NEAR = 0.12;
 // Values overrule a matching name only when they fit another series this many times better.
 const NAME_ADVANTAGE = 4;
 const MOST_COLUMNS_COMPARED = 64;
+// More than any gap costs, so that a fitted curve is paired only with what no series of points takes.
+const FIT_COST = 2;
 
 /** From 0 to 1: how far a series of the other grid lies from one of the reference. */
 export type Distance = (from: number, to: number) => number;
@@ -31,6 +33,13 @@ export function seriesDistances(reference: Grid, other: Grid, factor: number): (
   };
 }
 
+/** A box's quartile is not its median, however near. A model that gives a box one number gives the median. */
+function holdSameStatistic(a: Label, b: Label): boolean {
+  const statisticOf = ({ about }: Label): string =>
+    !about || about.statistic === "median" ? "value" : about.statistic;
+  return statisticOf(a) === statisticOf(b);
+}
+
 /**
  * Pairs series by name and by values together, so that a misread or swapped name does not split a series.
  * The names are compared once, for any number of ways to compare the values.
@@ -38,20 +47,22 @@ export function seriesDistances(reference: Grid, other: Grid, factor: number): (
 export function columnMatcher(reference: Grid, other: Grid): (distance: Distance) => Matching {
   const isWide = reference.columns.length > MOST_COLUMNS_COMPARED;
   const isLone = reference.columns.length === 1 && other.columns.length === 1;
-  const candidates: { from: number; to: number; advantage: number }[] = [];
+  const candidates: { from: number; to: number; advantage: number; handicap: number }[] = [];
   other.columns.forEach((name, from) => {
     reference.columns.forEach((referenceName, to) => {
       if (isWide && Math.abs(from - to) > 2 && name.key !== referenceName.key) return;
+      if (!holdSameStatistic(name, referenceName)) return;
       const alike = likeness(name, referenceName);
-      candidates.push({ from, to, advantage: alike === 0 ? 1 : NAME_ADVANTAGE ** (alike * alike) });
+      const handicap = (name.about?.mark === "fit") === (referenceName.about?.mark === "fit") ? 0 : FIT_COST;
+      candidates.push({ from, to, advantage: alike === 0 ? 1 : NAME_ADVANTAGE ** (alike * alike), handicap });
     });
   });
   return (distance) => {
     const pairs: Pairing[] = [];
-    for (const { from, to, advantage } of candidates) {
+    for (const { from, to, advantage, handicap } of candidates) {
       const apart = distance(from, to);
       if (advantage > 1 || apart <= NEAR || isLone)
-        pairs.push({ from, to, cost: (apart + NOISE) / advantage + Math.abs(from - to) * 1e-6 });
+        pairs.push({ from, to, cost: (apart + NOISE) / advantage + handicap + Math.abs(from - to) * 1e-6 });
     }
     return matchCheapest(
       other.columns.map(() => UNMATCHED),

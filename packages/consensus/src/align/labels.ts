@@ -1,5 +1,5 @@
 import { labelSimilarity, median } from "@unchart/table";
-import { type Label, type Matching, matchCheapest, type Pairing, UNMATCHED } from "../grid.ts";
+import { identityOf, type Label, type Matching, matchCheapest, type Pairing, UNMATCHED } from "../grid.ts";
 
 const LEAST_SIMILARITY = 0.5;
 // Leftovers are compared with this many places on either side, which keeps long tables linear.
@@ -15,19 +15,39 @@ export function likeness(a: Label, b: Label): number {
   return first !== second && first.length === second.length ? 0 : similarity;
 }
 
-/** Equal labels; the n-th of several equal ones meets the n-th. */
-export function matchEqual(reference: readonly Label[], labels: readonly Label[]): Matching {
-  const isInStep = ({ value, key }: Label, index: number): boolean =>
-    (value ?? key) === (reference[index]!.value ?? reference[index]!.key);
-  if (labels.length === reference.length && labels.every(isInStep)) return labels.map((_, index) => index);
+/** Fills the matching with labels of one identity; the n-th of several meets the n-th. */
+function matchBy(
+  identify: (label: Label) => number | string,
+  reference: readonly Label[],
+  labels: readonly Label[],
+  matching: Matching,
+): Matching {
+  const taken = new Set(matching);
   const places = new Map<number | string, number[]>();
   for (let index = reference.length - 1; index >= 0; index--) {
-    const identity = reference[index]!.value ?? reference[index]!.key;
+    if (taken.has(index)) continue;
+    const identity = identify(reference[index]!);
     const known = places.get(identity);
     if (known) known.push(index);
     else places.set(identity, [index]);
   }
-  return labels.map(({ value, key }) => places.get(value ?? key)?.pop() ?? UNMATCHED);
+  return labels.map((label, index) =>
+    matching[index] === UNMATCHED ? (places.get(identify(label))?.pop() ?? UNMATCHED) : matching[index]!,
+  );
+}
+
+/** Labels that mean the same, by date where both have one; then those that are spelt the same, such as "Jan-12". */
+export function matchEqual(reference: readonly Label[], labels: readonly Label[]): Matching {
+  const isInStep = (label: Label, index: number): boolean => identityOf(label) === identityOf(reference[index]!);
+  if (labels.length === reference.length && labels.every(isInStep)) return labels.map((_, index) => index);
+  const byMeaning = matchBy(identityOf, reference, labels, new Array(labels.length).fill(UNMATCHED));
+  if (!byMeaning.includes(UNMATCHED)) return byMeaning;
+  // "Q1" of one year is not "Q1" of another.
+  const isDated = (label: Label): boolean => label.xDate !== undefined;
+  const bySpelling = matchBy(({ key }) => key, reference, labels, byMeaning);
+  return bySpelling.map((to, from) =>
+    to !== UNMATCHED && isDated(labels[from]!) && isDated(reference[to]!) ? byMeaning[from]! : to,
+  );
 }
 
 /** The usual step between numeric labels; NaN with fewer than two. */

@@ -94,19 +94,29 @@ function pairSpots(reference: readonly Spot[], spots: readonly Spot[]): Matching
   return matchCheapest(new Array(reference.length).fill(UNMATCHED), pairs);
 }
 
-/** What `spots` say at each spot of the reference, and those of them that the reference has nothing for. */
-function readAt(
-  reference: readonly Spot[],
-  spots: readonly Spot[],
-  curves: boolean,
-): { heights: number[]; extra: Spot[] } {
+interface Restated {
+  /** What the spots say at each spot of the reference. */
+  heights: number[];
+  /** The spot that stands there, where one does. */
+  partners: (Spot | undefined)[];
+  /** The spots that the reference has nothing for. */
+  extra: Spot[];
+}
+
+function readAt(reference: readonly Spot[], spots: readonly Spot[], curves: boolean): Restated {
   if (curves) {
     const extra = spots.filter(({ x }) => Number.isNaN(heightAt(reference, x)));
-    return { heights: reference.map(({ x }) => heightAt(spots, x)), extra };
+    const spotAt = ({ x }: Spot): Spot | undefined => {
+      const spot = spots[placeOf(spots, x - REACH / 5)];
+      return spot && spot.x <= x + REACH / 5 ? spot : undefined;
+    };
+    return { heights: reference.map(({ x }) => heightAt(spots, x)), partners: reference.map(spotAt), extra };
   }
   const pairs = pairSpots(reference, spots);
   const used = new Set(pairs);
-  return { heights: pairs.map((to) => spots[to]?.y ?? Number.NaN), extra: spots.filter((_, at) => !used.has(at)) };
+  const partners = pairs.map((to) => spots[to]);
+  const extra = spots.filter((_, at) => !used.has(at));
+  return { heights: partners.map((spot) => spot?.y ?? Number.NaN), partners, extra };
 }
 
 /** Restates `other` at the reference's own x values, followed by rows for the points that only it has. */
@@ -139,7 +149,14 @@ export function alignByPosition(
     const own = new Set(extras[from]!.map(({ row }) => row));
     return [...atReference, ...extraRows.map((row) => (own.has(row) ? other.values[from]![row]! : Number.NaN))];
   });
+  const errorBars = other.errorBars?.map((own, from) => {
+    const atReference: typeof own = new Array(reference.rows.length).fill(undefined);
+    readings[from]![columns[from]!]?.partners.forEach((spot, at) => {
+      atReference[fixed[columns[from]!]![at]!.row] = spot && own[spot.row];
+    });
+    return [...atReference, ...extraRows.map((row) => own[row])];
+  });
   const rows = [...reference.rows, ...extraRows.map((row) => other.rows[row]!)];
   const matching = rows.map((_, row) => (row < reference.rows.length ? row : UNMATCHED));
-  return { grid: { ...other, rows, values }, rows: matching, columns };
+  return { grid: { ...other, rows, values, errorBars }, rows: matching, columns };
 }

@@ -1,6 +1,6 @@
-import type { Table } from "@unchart/table";
+import type { ChartKind, Table } from "@unchart/table";
 import { type Alignment, align } from "../align/align.ts";
-import { type Grid, gridOf, type Label, type Matching, tidy, UNMATCHED } from "../grid.ts";
+import { type ErrorBars, type Grid, gridOf, type Label, type Matching, tidy, UNMATCHED } from "../grid.ts";
 
 /** One row or column, as the samples spelled it. */
 export interface Cluster {
@@ -16,13 +16,15 @@ export interface Ensemble {
   columns: Cluster[];
   /** By column, then row: the values given, in ascending order. */
   votes: number[][][];
-  members: { xName: string; turned: boolean; rows: number[]; columns: number[] }[];
+  /** By column, then row, and sparse: the error bars that came with those values. */
+  errorBars: ErrorBars[][][];
+  members: { xName: string; kind: ChartKind | undefined; turned: boolean; rows: number[]; columns: number[] }[];
 }
 
 type Placement = Pick<Alignment, "grid" | "turned" | "rows" | "columns">;
 
 export function emptyEnsemble(): Ensemble {
-  return { rows: [], columns: [], votes: [], members: [] };
+  return { rows: [], columns: [], votes: [], errorBars: [], members: [] };
 }
 
 /** The first of the items whose key is the commonest. */
@@ -76,7 +78,11 @@ export function insertSorted(votes: number[], value: number): void {
 }
 
 /** Counts a sample's values and spellings where its alignment puts them. */
-export function addAligned(ensemble: Ensemble, xName: string, { grid, turned, ...matchings }: Placement): void {
+export function addAligned(
+  ensemble: Ensemble,
+  { xName, kind }: Table,
+  { grid, turned, ...matchings }: Placement,
+): void {
   const rows = join(ensemble.rows, grid.rows, matchings.rows);
   const columns = join(ensemble.columns, grid.columns, matchings.columns);
   ensemble.columns.forEach((_, column) => {
@@ -89,7 +95,14 @@ export function addAligned(ensemble: Ensemble, xName: string, { grid, turned, ..
       if (!Number.isNaN(values[row])) insertSorted(votes[rows[row]!]!, values[row]!);
     }
   });
-  ensemble.members.push({ xName, turned, rows, columns });
+  grid.errorBars?.forEach((own, column) => {
+    const given = ensemble.errorBars[columns[column]!] ?? [];
+    ensemble.errorBars[columns[column]!] = given;
+    own.forEach((bars, row) => {
+      if (bars && !Number.isNaN(grid.values[column]![row])) given[rows[row]!] = [...(given[rows[row]!] ?? []), bars];
+    });
+  });
+  ensemble.members.push({ xName, kind, turned, rows, columns });
 }
 
 export function addToEnsemble(ensemble: Ensemble, table: Table): void {
@@ -99,7 +112,7 @@ export function addToEnsemble(ensemble: Ensemble, table: Table): void {
     ensemble.members.length === 0
       ? { grid, turned: false, rows: unmatched(grid.rows), columns: unmatched(grid.columns) }
       : align(referenceOf(ensemble), grid);
-  addAligned(ensemble, grid.xName, placement);
+  addAligned(ensemble, table, placement);
 }
 
 /** By column, then row: each cell's median, or NaN where too few samples gave a value. */

@@ -1,4 +1,6 @@
+import type { ChartKind } from "@unchart/table";
 import { type Grid, type Label, transpose } from "../grid.ts";
+import { agreedErrorBars, agreedKind, agreedSeries } from "./attributes.ts";
 import { type Cluster, commonest, type Ensemble, mediansOf } from "./ensemble.ts";
 import { agreedOrder } from "./order.ts";
 
@@ -8,14 +10,20 @@ export interface Tally {
   /** Shaped like the grid's values: every value that was given for a cell, in ascending order. */
   votes: number[][][];
   tables: number;
+  kind: ChartKind | undefined;
 }
 
 /** Each cluster's commonest spelling, but none that a surer cluster has unless a sample used it twice. */
 function namesOf(clusters: readonly Cluster[]): Label[] {
   const backing = ({ spellings, name }: Cluster): number => spellings.filter(({ key }) => key === name.key).length;
   return clusters.map((cluster) => {
-    const isTaken = ({ key }: Label): boolean =>
-      clusters.some((other) => other.name.key === key && backing(other) > backing(cluster));
+    const isTaken = ({ key, about }: Label): boolean =>
+      clusters.some(
+        (other) =>
+          other.name.key === key &&
+          other.name.about?.statistic === about?.statistic &&
+          backing(other) > backing(cluster),
+      );
     if (!isTaken(cluster.name)) return cluster.name;
     return (
       commonest(
@@ -26,8 +34,8 @@ function namesOf(clusters: readonly Cluster[]): Label[] {
   });
 }
 
-function transposeTally({ grid, votes, tables }: Tally): Tally {
-  return { grid: transpose(grid), votes: grid.rows.map((_, row) => votes.map((column) => column[row]!)), tables };
+function transposeTally({ grid, votes, ...rest }: Tally): Tally {
+  return { grid: transpose(grid), votes: grid.rows.map((_, row) => votes.map((column) => column[row]!)), ...rest };
 }
 
 /** The supported rows and columns, in the chart's order and facing the way that most samples do. */
@@ -48,11 +56,19 @@ export function tally(ensemble: Ensemble, minSupport: number): Tally | undefined
     grid: {
       xName: "",
       rows: keptRows.map((row) => rows[row]!.name),
-      columns: namesOf(keptColumns.map((column) => columns[column]!)),
+      columns: namesOf(keptColumns.map((column) => columns[column]!)).map((name, index) => ({
+        ...name,
+        about: name.about && { ...name.about, ...agreedSeries(columns[keptColumns[index]!]!) },
+      })),
       values: keptColumns.map((column) => keptRows.map((row) => medians[column]![row]!)),
+      errorBars:
+        ensemble.errorBars.length === 0
+          ? undefined
+          : keptColumns.map((column) => keptRows.map((row) => agreedErrorBars(ensemble, column, row))),
     },
     votes: keptColumns.map((column) => keptRows.map((row) => votes[column]![row]!)),
     tables: members.length,
+    kind: agreedKind(ensemble),
   };
   const turn = members.filter(({ turned }) => turned).length > members.length / 2;
   const facing = turn ? transposeTally(upright) : upright;

@@ -1,5 +1,5 @@
 import type { Answer, AskedField } from "@unchart/table";
-import { emptyConsensus } from "../cells.ts";
+import { emptyConsensus } from "../draft.ts";
 import type { Poll } from "../poll.ts";
 import type { Rule } from "../rule.ts";
 import { type Candidate, candidatesOf, fieldOf } from "./vote.ts";

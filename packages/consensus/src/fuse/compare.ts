@@ -69,10 +69,18 @@ function reachOfHalf(votes: readonly number[], value: number): number {
   return distances[(votes.length - 1) >> 1] ?? Infinity;
 }
 
-export function compare({ measurement, grid, points, ensemble }: Panel, minSupport: number): Overview {
+/** The model is told to leave out fitted curves, and is not asked for outliers or the like, so it cannot deny them. */
+export function isAskedFor({ mark, heading }: Panel["columns"][number]): boolean {
+  return mark !== "fit" && !["outlier", "censored", "at-risk"].includes(heading.statistic);
+}
+
+export function compare({ measurement, columns, grid, points, ensemble }: Panel, minSupport: number): Overview {
   const medians = mediansOf(ensemble, minSupport);
-  const axisOf = (column: number): number => measurement.table.series[column]?.axis ?? 0;
-  const sizes = grid.values.map(largest);
+  const axisOf = (column: number): number => columns[column]?.axis ?? 0;
+  // Numbers at risk are counts, and not on the value axis.
+  const sizes = grid.values.map((values, column) =>
+    columns[column]!.heading.statistic === "at-risk" ? 0 : largest(values),
+  );
   const cells = ensemble.votes.map((series, column) => {
     const axisSize = largest(sizes.filter((_, other) => axisOf(other) === axisOf(column))) || 1;
     const isLog = measurement.frame?.valueScales[axisOf(column)]?.log;
@@ -97,7 +105,8 @@ export function compare({ measurement, grid, points, ensemble }: Panel, minSuppo
   const said = all.filter((cell) => !Number.isNaN(cell.said));
   // A series that neither the legend nor a sample knows is likely a shadow or a rule.
   const attested = cells.filter(
-    (series, column) => measurement.table.series[column]?.named || series.some(({ votes }) => votes.length > 0),
+    (series, column) =>
+      (columns[column]?.named && isAskedFor(columns[column])) || series.some(({ votes }) => votes.length > 0),
   );
   const compared = said.filter(({ point }) => point);
   const resembling = shared.filter(resembles).length;

@@ -1,4 +1,5 @@
-import type { DoubtCode, MeasuredPoint } from "@unchart/table";
+// A cell's value, and the doubts about it. Those about its labels and error bars are weighed in label-doubts.ts.
+import { type DoubtCode, doubtsAbout, isValueDoubted, type MeasuredPoint } from "@unchart/table";
 import { type Estimate, intervalOf, measuredEstimate, modelEstimate, Z_90 } from "../cells.ts";
 import { type Comparison, confirms, type Overview, resembles } from "./compare.ts";
 import { outweighs } from "./weigh.ts";
@@ -22,8 +23,17 @@ export interface Standing extends Pick<Overview, "agreeing" | "usualGap" | "mode
   readsPrint: boolean;
   /** The model lists most of what was measured, so that what it leaves out is likely not there. */
   isThorough: boolean;
-  /** A disagreement about the whole table, which no sample has settled. */
-  dispute: DoubtCode[] | undefined;
+  /** A disagreement about the whole table, which no sample has settled. Empty if there is none. */
+  dispute: readonly DoubtCode[];
+}
+
+function valueDoubts({ doubts }: MeasuredPoint): DoubtCode[] {
+  return doubtsAbout("value", doubts);
+}
+
+/** A point of a table that the samples do not bear out. */
+function disputed(point: MeasuredPoint, votes: readonly number[], { dispute }: Standing): Estimate {
+  return measuredEstimate(point, votes, [...valueDoubts(point), ...dispute, "model-disagrees"]);
 }
 
 function byModel({ point, said, votes, size }: Comparison, { modelError }: Standing): Estimate {
@@ -32,7 +42,7 @@ function byModel({ point, said, votes, size }: Comparison, { modelError }: Stand
 }
 
 /** The model's value on the measured mark, in an interval that holds both. */
-function refined({ point, said, votes }: Comparison, doubts: readonly DoubtCode[] | undefined): Estimate {
+function refined({ point, said, votes }: Comparison, doubts: readonly DoubtCode[]): Estimate {
   const kept = measuredEstimate(point!, votes, doubts);
   const own = intervalOf(said, point!.error || Math.abs(said - point!.value));
   const interval = { value: said, low: Math.min(kept.low, own.low), high: Math.max(kept.high, own.high) };
@@ -42,9 +52,10 @@ function refined({ point, said, votes }: Comparison, doubts: readonly DoubtCode[
 /** Where OCR and the model differ on a printed value, the pixels decide; failing them, a model that reads the rest. */
 function estimatePrinted(point: MeasuredPoint, cell: Comparison, standing: Standing): Estimate | undefined {
   const { said, votes } = cell;
-  const { value, measured, doubts } = point;
-  if (votes.includes(value)) return measured === undefined ? undefined : measuredEstimate(point, votes, doubts);
-  const differs: DoubtCode[] = ["model-disagrees"];
+  const { value, measured } = point;
+  if (votes.includes(value))
+    return measured === undefined ? undefined : measuredEstimate(point, votes, valueDoubts(point));
+  const differs: DoubtCode[] = [...valueDoubts(point), "model-disagrees"];
   if (measured !== undefined) {
     const isNearer = Math.abs(measured - said) < Math.abs(measured - value);
     return isNearer ? byModel(cell, standing) : measuredEstimate(point, votes, differs);
@@ -55,8 +66,8 @@ function estimatePrinted(point: MeasuredPoint, cell: Comparison, standing: Stand
 }
 
 /** As a share of the cell's size. */
-function standardErrorOf({ error, doubts }: MeasuredPoint, { size }: Comparison): number {
-  return (error / Z_90 / size) * (doubts === undefined ? 1 : DOUBT_WIDENS);
+function standardErrorOf(point: MeasuredPoint, { size }: Comparison): number {
+  return (point.error / Z_90 / size) * (isValueDoubted(point) ? DOUBT_WIDENS : 1);
 }
 
 /** The same for the samples' median, which is no finer than their rounding. */
@@ -73,41 +84,43 @@ function estimateShared(point: MeasuredPoint, cell: Comparison, standing: Standi
   const isNear = confirms({ ...cell, gap: apart / size });
   const isOneMark =
     apart / size <= OUTLYING * Math.hypot(pointError, Math.max(modelError, saidErrorOf(cell, standing)));
-  const isCopied = readsPrint && apart > 0 && (isNear || point.doubts !== undefined);
+  const isCopied = readsPrint && apart > 0 && (isNear || isValueDoubted(point));
   const isFiner = saidErrorOf(cell, standing) < pointError && apart > MATTERS * Math.abs(said) && credit > 0;
   const isModels = isOneMark
     ? point.source === "measured" && (isCopied || isFiner)
     : outweighs(credit, point, apart / size);
   if (isModels) return isNear ? refined(cell, dispute) : byModel(cell, standing);
-  if (point.doubts !== undefined) return measuredEstimate(point, votes, confirms(cell) ? dispute : point.doubts);
+  if (isValueDoubted(point)) return confirmPoint(cell, standing)!;
   const isContradicted = !resembles(cell) && cell.gap > CONTRADICTS * usualGap;
-  return measuredEstimate(point, votes, dispute ?? (isContradicted ? ["model-disagrees"] : undefined));
+  return measuredEstimate(point, votes, isContradicted ? [...dispute, "model-disagrees"] : dispute);
 }
 
 /** One cell's value and trust, or nothing if the cell is probably not there. */
 export function estimateCell(cell: Comparison, standing: Standing): Estimate | undefined {
   const { point, votes, said, isLeftBlank } = cell;
-  const { agreeing, credit, readsPrint, isThorough, dispute } = standing;
+  const { agreeing, credit, readsPrint, isThorough } = standing;
   const isSaid = !Number.isNaN(said);
   // A 0 where no mark was found is how models write a gap.
   if (!point) return isSaid && agreeing && (said !== 0 || readsPrint) ? byModel(cell, standing) : undefined;
-  if (!agreeing) return measuredEstimate(point, votes, point.doubts ?? dispute ?? ["model-disagrees"]);
+  if (!agreeing) return disputed(point, votes, standing);
   if (isSaid) {
     const printed = point.source === "printed" ? estimatePrinted(point, cell, standing) : undefined;
     return printed ?? estimateShared(point, cell, standing);
   }
-  const isDoubted = point.doubts !== undefined;
+  // What the measurement could not even name may be a shadow or a rule.
+  const isDoubted = isValueDoubted(point) || point.doubts?.some((code) => code.startsWith("unnamed-"));
   const isFlat = point.source === "measured" && Math.abs(point.value) <= point.error;
   const isDenied = isDoubted
     ? votes.length === 0 && (isThorough || outweighs(credit, point))
     : isLeftBlank && (isFlat || outweighs(credit, point));
-  return isDenied ? undefined : measuredEstimate(point, votes, isDoubted && !confirms(cell) ? point.doubts : dispute);
+  return isDenied ? undefined : confirmPoint(cell, standing);
 }
 
-/** A free point stays where it was measured, since a model's is placed too roughly to be paired with it for certain. */
-export function confirmPoint(cell: Comparison, { agreeing, dispute }: Standing): Estimate | undefined {
+/** The point as it was measured. Samples that confirm it lift the doubts about its value. */
+export function confirmPoint(cell: Comparison, standing: Standing): Estimate | undefined {
   const { point, votes } = cell;
+  const { agreeing, dispute } = standing;
   if (!point) return undefined;
-  if (!agreeing) return measuredEstimate(point, votes, point.doubts ?? dispute ?? ["model-disagrees"]);
-  return measuredEstimate(point, votes, confirms(cell) ? dispute : (point.doubts ?? dispute));
+  if (!agreeing) return disputed(point, votes, standing);
+  return measuredEstimate(point, votes, confirms(cell) ? dispute : [...valueDoubts(point), ...dispute]);
 }

@@ -41,7 +41,7 @@ function chooseLabel({ printed, said, similarity }: Naming, needed: number): str
   if (Number.isNaN(similarity) || (printed.value !== undefined && said.value !== undefined)) return printed.text;
   const [seen, spelt] = [letters(printed), letters(said)];
   // Models turn "1d" or "<13" into numbers of their own, while OCR turns digits into like letters.
-  if (said.value !== undefined && seen !== "") {
+  if (said.value !== undefined && said.xDate === undefined && seen !== "") {
     const asDigits = printed.key.replace(/[oils]/g, (letter) => "0115"["oils".indexOf(letter)]!);
     return asDigits.replace(/[ .,']/g, "") === spelt ? said.text : printed.text;
   }
@@ -78,21 +78,35 @@ function nameSeries(panel: Panel, columns: readonly Naming[], needed: number): s
 
 export interface Name {
   text: string;
-  /** Set where OCR's label cannot be right, or where the samples read another word. */
-  restsOn?: "model" | "ocr";
+  /**
+   * `both` where the samples bear OCR's label out, `model` where OCR has none that can be right, and `ocr` where the
+   * samples have none or read another word.
+   */
+  restsOn: "both" | "model" | "ocr";
 }
 
 function nameOf(text: string, { printed, said, similarity }: Naming): Name {
-  const isContested = text === printed?.text && similarity < NEARLY_SAME && said.value === undefined;
-  return isContested ? { text, restsOn: "ocr" } : { text };
+  if (!printed) return { text, restsOn: "model" };
+  const isSameNumber = printed.value !== undefined && printed.value === said.value;
+  const isOtherNumber = printed.value !== undefined && said.value !== undefined && printed.key !== said.key;
+  const isAlike = !isOtherNumber && (text !== printed.text || similarity >= NEARLY_SAME);
+  return { text, restsOn: !Number.isNaN(similarity) && (isSameNumber || isAlike) ? "both" : "ocr" };
 }
 
-/** The name of every row and column of the panel's ensemble. `isLiterate` takes the model's reading on trust. */
+/** A column's label as that of its series. */
+function ofSeries(label: Label): Label {
+  return { ...label, text: label.about?.series ?? label.text };
+}
+
+/** The name of every row and every column's series in the panel's ensemble. `isLiterate` takes the model's reading on trust. */
 export function namesOf(panel: Panel, isLiterate: boolean): { rows: Name[]; columns: Name[] } {
-  const { grid, ensemble, measurement } = panel;
+  const { grid, ensemble } = panel;
   const rows = ensemble.rows.map((cluster, row) => namingOf(grid.rows[row], cluster));
-  const columns = ensemble.columns.map((cluster, column) =>
-    namingOf(measurement.table.series[column]?.named ? grid.columns[column] : undefined, cluster),
+  const columns = ensemble.columns.map(({ name, spellings }, column) =>
+    namingOf(panel.columns[column]?.named ? ofSeries(grid.columns[column]!) : undefined, {
+      name: ofSeries(name),
+      spellings: spellings.map(ofSeries),
+    }),
   );
   const shared = rows.filter(({ similarity }) => !Number.isNaN(similarity));
   const misread = misreadRows(

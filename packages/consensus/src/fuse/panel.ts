@@ -1,9 +1,17 @@
-import { type MeasuredPoint, type Measurement, rowsOf, type Table } from "@unchart/table";
+import {
+  type Column,
+  columnsOf,
+  type MeasuredPoint,
+  type MeasuredSeries,
+  type Measurement,
+  rowsOf,
+  type Table,
+} from "@unchart/table";
 import { type Alignment, align } from "../align/align.ts";
 import { NOISE } from "../align/columns.ts";
 import { likeness } from "../align/labels.ts";
 import { addAligned, type Cluster, type Ensemble, referenceOf } from "../ensemble/ensemble.ts";
-import { type Grid, gridOf, type Label, tidy, UNMATCHED } from "../grid.ts";
+import { type ErrorBars, type Grid, gridOf, identityOf, type Label, tidy, UNMATCHED } from "../grid.ts";
 import { stack, unstack } from "./stacks.ts";
 
 // A sample is taken to mean a stack otherwise only when that fits this many times better.
@@ -24,6 +32,8 @@ export interface Mend {
 /** Samples laid over a measurement, whose rows and columns are the first of the ensemble's. */
 export interface Panel {
   measurement: Measurement;
+  /** The measurement's series, with a column for each statistic. */
+  columns: Column<MeasuredSeries>[];
   grid: Grid;
   /** By column, then row. */
   points: (MeasuredPoint | undefined)[][];
@@ -40,13 +50,14 @@ export function isVouched({ vouched }: Panel): boolean {
 }
 
 export function openPanel(measurement: Measurement): Panel {
-  const { table } = measurement;
+  const table = { ...measurement.table, series: columnsOf(measurement.table.series) };
   const grid = gridOf(table);
   const rows = rowsOf(table);
   const all = table.series.flatMap(({ points }) => points);
   const seed = (name: Label): Cluster => ({ name, spellings: [] });
   return {
     measurement,
+    columns: table.series,
     grid,
     points: table.series.map((_, column) => rows.map(({ points }) => points[column])),
     vouched: all.filter(({ doubts }) => !doubts?.length).length / all.length,
@@ -54,6 +65,7 @@ export function openPanel(measurement: Measurement): Panel {
       rows: grid.rows.map(seed),
       columns: grid.columns.map(seed),
       votes: grid.values.map((values) => values.map(() => [])),
+      errorBars: [],
       members: [],
     },
     mends: [],
@@ -77,9 +89,9 @@ function anchoredReference({ grid, ensemble }: Panel): Grid {
 
 /** Bars stand at labels, however those were misread. A line's points may be listed by the model at any x. */
 function freeXOf({ rows, table }: Measurement): "curves" | "scatter" | false | undefined {
-  const { mark } = table.series[0]!;
+  const { mark } = table.series.find((series) => series.mark !== "fit") ?? table.series[0]!;
   if (rows === "free") return mark === "point" ? "scatter" : "curves";
-  return mark === "bar" ? false : undefined;
+  return ["bar", "box", "tile"].includes(mark) ? false : undefined;
 }
 
 function bestAlignment(panel: Panel, own: Grid): Alignment & Pick<Mend, "restacked"> {
@@ -98,18 +110,16 @@ function bestAlignment(panel: Panel, own: Grid): Alignment & Pick<Mend, "restack
 
 /** How many labels have a twin in the reference, yet were matched with another. */
 function countDisplaced(reference: readonly Label[], labels: readonly Label[], matching: readonly number[]): number {
-  const known = new Set(reference.map(({ value, key }) => value ?? key));
-  return labels.filter(({ value, key }, index) => {
+  const known = new Set(reference.map(identityOf));
+  return labels.filter((label, index) => {
     const partner = reference[matching[index]!];
-    return partner && known.has(value ?? key) && (partner.value ?? partner.key) !== (value ?? key);
+    return partner && known.has(identityOf(label)) && identityOf(partner) !== identityOf(label);
   }).length;
 }
 
 /** Whether a sample's name for a series is more like the printed name of another one. */
-function namesAnother({ grid, measurement }: Panel, name: Label, partner: number): boolean {
-  const alike = grid.columns.map((printed, column) =>
-    measurement.table.series[column]!.named ? likeness(printed, name) : 0,
-  );
+function namesAnother({ grid, columns }: Panel, name: Label, partner: number): boolean {
+  const alike = grid.columns.map((printed, column) => (columns[column]!.named ? likeness(printed, name) : 0));
   return Math.max(...alike) > Math.max(SAME_NAME, (alike[partner] ?? 0) + 0.1);
 }
 
@@ -123,5 +133,8 @@ export function addToPanel(panel: Panel, table: Table): void {
   const mend = (value: number, row: number): number =>
     shifted && alignment.rows[row] === UNMATCHED ? Number.NaN : factor === 1 ? value : tidy(value * factor);
   const values = grid.values.map((series) => series.map(mend));
-  addAligned(panel.ensemble, own.xName, { ...alignment, grid: { ...grid, values } });
+  const scaled = (bars: ErrorBars | undefined): ErrorBars | undefined =>
+    bars?.errorBar ? { ...bars, errorBar: [tidy(bars.errorBar[0] * factor), tidy(bars.errorBar[1] * factor)] } : bars;
+  const errorBars = grid.errorBars?.map((series) => series.map(scaled));
+  addAligned(panel.ensemble, table, { ...alignment, grid: { ...grid, values, errorBars } });
 }

@@ -1,6 +1,6 @@
 import { sum } from "@unchart/table";
 import { isNumeric } from "../align/positions.ts";
-import { type Label, letters } from "../grid.ts";
+import { identityOf, type Label, letters } from "../grid.ts";
 
 /** With more of an axis's labels amiss than this, the rest are not believed either. */
 const MOST_AMISS = 0.25;
@@ -30,10 +30,10 @@ function labelsAmiss(printed: readonly Label[], said: readonly Label[]): boolean
     saidSteps.length > 2 &&
     saidSteps.every((step) => step === direction) &&
     printedSteps.filter(Number.isFinite).length > printedSteps.length / 2;
-  const meanings = new Map(printed.map(({ key }) => [key, new Set<string>()]));
-  for (const [row, { key }] of printed.entries()) meanings.get(key)!.add(said[row]!.key);
+  const meanings = new Map(printed.map((label) => [identityOf(label), new Set<string>()]));
+  for (const [row, label] of printed.entries()) meanings.get(identityOf(label))!.add(said[row]!.key);
   return printed.map((label, row) => {
-    if (letters(label) === "" || meanings.get(label.key)!.size > 2) return true;
+    if (letters(label) === "" || meanings.get(identityOf(label))!.size > 2) return true;
     return isOrdered && (label.value === undefined || [printedSteps[row - 1], printedSteps[row]].includes(-direction));
   });
 }

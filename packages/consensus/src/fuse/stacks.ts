@@ -14,7 +14,7 @@ export function unstack(grid: Grid): Grid {
       return size;
     });
   }
-  return { ...grid, values };
+  return { ...grid, values, errorBars: undefined };
 }
 
 /** Running totals, with the first series at the bottom or, if `reversed`, the last. */
@@ -27,5 +27,5 @@ export function stack(grid: Grid, reversed: boolean): Grid {
       return Number.isNaN(size) ? size : floors[row]!;
     });
   }
-  return { ...grid, values };
+  return { ...grid, values, errorBars: undefined };
 }

@@ -1,5 +1,5 @@
 // Where the measurement and the samples conflict, the side with more credit wins. Credit is roughly log-odds.
-import type { MeasuredPoint } from "@unchart/table";
+import { isValueDoubted, type MeasuredPoint } from "@unchart/table";
 import type { Tally } from "../ensemble/tally.ts";
 import type { Overview } from "./compare.ts";
 import type { Panel } from "./panel.ts";
@@ -30,8 +30,8 @@ export function modelCredit({ usualGap, resembling }: Overview, readsPrint: bool
 }
 
 /** A doubted point is likelier to be on the wrong mark than a model is to be far off, so a wide gap counts against it. */
-export function outweighs(credit: number, { source, doubts }: MeasuredPoint, gap = 0): boolean {
-  return credit > (!doubts?.length ? POINT_CREDIT[source] : DOUBTED_POINT_CREDIT * (1 - gap / GROSS_GAP));
+export function outweighs(credit: number, point: MeasuredPoint, gap = 0): boolean {
+  return credit > (isValueDoubted(point) ? DOUBTED_POINT_CREDIT * (1 - gap / GROSS_GAP) : POINT_CREDIT[point.source]);
 }
 
 /** With no measured values to agree with, samples earn credit by lying on the ink and by seeing more of the chart. */

@@ -1,7 +1,15 @@
 import { answerOf, DEPARTURE_MARK, type Form, rowsOfText, textOf, valuesIn } from "@unchart/guidance";
 import { getJson, type Storage } from "@unchart/storage";
 import { parseReply, type Sample, withoutReasoning } from "@unchart/table";
-import { CHART_PROMPT, chartPromptWith, fieldsPrompt, isLocal, type Reply, valuePrompt } from "@unchart/vlm";
+import {
+  CHART_PROMPT,
+  chartPromptWith,
+  fieldsPrompt,
+  isLocal,
+  type Reply,
+  TABLE_PROMPT,
+  valuePrompt,
+} from "@unchart/vlm";
 import { notInStorage } from "../failure.ts";
 import type { DocumentText } from "../fields/intake.ts";
 import type { Settings } from "../settings.ts";
@@ -15,6 +23,8 @@ type Guidance = NonNullable<Settings["guide"]>;
 /** What a model is asked for a task, and how its reply is read. */
 export interface Asking {
   prompt: string;
+  /** A reply that was kept under this prompt serves as well, and spares a call. */
+  formerPrompt?: string;
   images: StoredImage[];
   form?: Form | undefined;
   read(reply: Reply): Pick<Sample, "outcome" | "table" | "fields">;
@@ -23,9 +33,10 @@ export interface Asking {
 async function aboutChart(task: Task, model: string, guidance: Guidance, storage: Storage): Promise<Asking> {
   const images = [task.figure.forModel ?? task.figure];
   const wording = guidance === "decode" ? (await measurementFor(task, storage))?.wording : undefined;
-  if (!wording?.length) return { prompt: CHART_PROMPT, images, read: ({ text }) => parseReply(text) };
+  const prompts = isLocal(model) ? { prompt: TABLE_PROMPT } : { prompt: CHART_PROMPT, formerPrompt: TABLE_PROMPT };
+  if (!wording?.length) return { ...prompts, images, read: ({ text }) => parseReply(text) };
   return {
-    prompt: isLocal(model) ? CHART_PROMPT : chartPromptWith(wording),
+    prompt: isLocal(model) ? TABLE_PROMPT : chartPromptWith(wording),
     images,
     form: { kind: "table", lines: wording.map((text) => ({ text, page: 1 })) },
     read: ({ text }) => parseReply(text.replace(LEADING_MARKS, "")),

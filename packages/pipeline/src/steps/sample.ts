@@ -66,8 +66,13 @@ export function createSampler(storage: Storage, resources: Resources, caller: Ca
     const { number, model, turn } = draw;
     const { baseUrl, ask } = isLocal(model) ? local : model === settings.escalate ? stronger : usual;
     const { temperature, maxTokens } = settings;
-    const { read, ...asking } = await askingFor(task, model, storage);
-    const key = keys.reply(idUnder(figure.hash, asking, baseUrl, model, PROMPT_VERSION, temperature, maxTokens, turn));
+    const { read, formerPrompt, ...asking } = await askingFor(task, model, storage);
+    const keyOf = (prompt: string): string =>
+      keys.reply(
+        idUnder(figure.hash, { ...asking, prompt }, baseUrl, model, PROMPT_VERSION, temperature, maxTokens, turn),
+      );
+    const isKeptFromBefore = formerPrompt !== undefined && (await storage.has(keyOf(formerPrompt)));
+    const key = keyOf(isKeptFromBefore ? formerPrompt : asking.prompt);
     let reply = await getJson<KeptReply>(storage, key);
     const paid = reply === undefined;
     if (!reply) {

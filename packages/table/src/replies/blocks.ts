@@ -58,7 +58,8 @@ function blocksWith(lines: readonly string[], delimiter: Delimiter): Block[] {
       current = undefined;
     } else if (isFiller(line)) {
       // Some models leave an empty line after every row, but a new header after one starts a new table.
-      if (line.trim() === "" && !fenced && !/\d[\s|%]*$/.test(lines[index + 1]?.slice(-40) ?? "")) current = undefined;
+      if (line.trim() === "" && !fenced && !/\d[\s|%\]]*$/.test(lines[index + 1]?.slice(-40) ?? ""))
+        current = undefined;
     } else if (holds(line, delimiter)) {
       if (!current) {
         current = { rows: [], delimiter, fenced };

@@ -1,5 +1,6 @@
 import type { Sample } from "../sample.ts";
 import { type Block, blocksOf, withoutReasoning } from "./blocks.ts";
+import { described, splitDescription } from "./description.ts";
 import { endsInLoop, repeatsRows } from "./looping.ts";
 import { isNumber, repairBlock } from "./repair.ts";
 import { shapeTable } from "./shape.ts";
@@ -31,12 +32,13 @@ export function parseReply(reply: string): Pick<Sample, "outcome" | "table"> {
   const answer = withoutReasoning(reply);
   if (answer.replace(/`{3}\w*/g, "").trim() === "") return { outcome: "empty" };
   if (endsInLoop(answer)) return { outcome: "looping" };
-  const block = bestBlock(blocksOf(answer));
+  const { description, rest } = splitDescription(answer);
+  const block = bestBlock(blocksOf(rest));
   if (block) {
     if (repeatsRows(block.rows)) return { outcome: "looping" };
     const { header, body } = repairBlock(block);
     const table = shapeTable(header, body);
-    if (table.series.length > 0) return { outcome: "table", table };
+    if (table.series.length > 0) return { outcome: "table", table: described(table, description) };
   }
   if (answer.toUpperCase().replaceAll("_", " ").includes(NO_CHART)) return { outcome: "no-chart" };
   return { outcome: REFUSAL.test(answer.replaceAll("’", "'")) ? "refused" : "no-table" };

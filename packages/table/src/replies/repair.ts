@@ -1,8 +1,9 @@
 import { isBlank, parseNumber } from "../numbers.ts";
+import { valueText } from "./annotations.ts";
 import type { Block } from "./blocks.ts";
 
 export function isNumber(cell: string): boolean {
-  return parseNumber(cell) !== undefined;
+  return parseNumber(valueText(cell)) !== undefined;
 }
 
 function withoutTrailingEmpties(row: readonly string[]): string[] {
@@ -11,7 +12,7 @@ function withoutTrailingEmpties(row: readonly string[]): string[] {
 
 /** A header has names where the rows below have numbers, or years over other numbers. */
 function isHeader(row: readonly string[], body: readonly (readonly string[])[]): boolean {
-  const [corner = "", ...names] = row;
+  const [corner = "", ...names] = row.map(valueText);
   if (corner === "" || names.some((name) => !isBlank(name) && !/^[^\p{L}]*[kMB]?$/u.test(name))) return true;
   if (!isNumber(corner) && body.length > 0 && body.every(([x = ""]) => isNumber(x))) return true;
   const isYear = (cell: string): boolean => /^(?:1[5-9]|20)\d\d$/.test(cell);

@@ -1,6 +1,7 @@
 import { labelValue } from "../labels.ts";
-import { decimalMarkOf, isBlank, parseNumber } from "../numbers.ts";
+import { decimalMarkOf, isBlank } from "../numbers.ts";
 import type { Point, Series, Table } from "../table.ts";
+import { labelIn, valueIn, valueText } from "./annotations.ts";
 import { isNumber } from "./repair.ts";
 
 type Rows = readonly (readonly string[])[];
@@ -52,13 +53,14 @@ function interleave(series: readonly Series[], rowCount: number): Series[] {
 /** Makes cells numbers, and anything else missing. */
 export function shapeTable(rawHeader: readonly string[], rawBody: Rows): Table {
   const [header = [], ...body] = withOneLabelColumn(rawHeader, rawBody);
-  const tableMark = decimalMarkOf(body.flatMap((row) => row.slice(1)));
+  const tableMark = decimalMarkOf(body.flatMap((row) => row.slice(1).map(valueText)));
+  const labels = body.map(([label]) => labelIn(label!));
   const series = header.slice(1).map((name, column): Series => {
     const cells = body.map((row) => row[column + 1] ?? "");
-    const mark = decimalMarkOf(cells) ?? tableMark;
+    const mark = decimalMarkOf(cells.map(valueText)) ?? tableMark;
     const points = cells.flatMap((cell, slot): Point[] => {
-      const value = parseNumber(cell, mark);
-      return value === undefined ? [] : [{ x: body[slot]![0]!, slot, value }];
+      const value = valueIn(cell, mark);
+      return value === undefined ? [] : [{ ...labels[slot]!, slot, ...value }];
     });
     return { name, points };
   });
