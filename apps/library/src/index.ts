@@ -31,7 +31,19 @@ export type {
 } from "@unchart/client";
 export { ApiError, Client, Reviewer } from "@unchart/client";
 export { type Failure, type FailureCode, type GivenLine, type Report, UnchartError } from "@unchart/pipeline";
-export type { Cell, Field, FieldsResult, Result } from "@unchart/table";
+export type {
+  Cell,
+  ChartKind,
+  DoubtCode,
+  Field,
+  FieldsResult,
+  MarkKind,
+  Result,
+  SeriesInfo,
+  Statistic,
+} from "@unchart/table";
+
+export { DOUBTS } from "@unchart/table";
 
 export interface ExtractOptions extends Options {
   /** A folder that keeps measurements and replies, which makes a rerun free. */

@@ -1,5 +1,5 @@
 import type { QueueItem } from "@unchart/client";
-import { parseNumber } from "@unchart/table";
+import { parseNumber, type SeriesInfo } from "@unchart/table";
 
 /** Stricter than a chart's labels are read, so that a slip of the finger is no number. */
 export function typedNumber(text: string): number | undefined {
@@ -32,6 +32,11 @@ export function when(time: string): string {
   return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
 
+/** Such as "line, in Percent, on axis 2". */
+export function seriesFacts({ mark, unit, axis }: SeriesInfo): string {
+  return [mark, unit && `in ${unit}`, axis ? `on axis ${axis + 1}` : undefined].filter(Boolean).join(", ");
+}
+
 export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : ".");
 }
@@ -40,6 +45,6 @@ export function fileName(file: string): string {
   return file.split(/[\\/]/).at(-1) || "Unnamed file";
 }
 
-export function placeName({ page, figure, whole }: QueueItem["origin"]): string {
-  return whole ? "" : `page ${page}, figure ${figure}`;
+export function placeName({ page, figure, whole, panel }: QueueItem["origin"]): string {
+  return whole ? "" : `page ${page}, figure ${figure}${panel ? ` (${panel})` : ""}`;
 }

@@ -8,7 +8,7 @@ import { batchSchema, chartSummarySchema, failureSchema } from "./responses.ts";
 const LEAST_BOX = 16;
 
 const count = z.int();
-const place = originSchema.pick({ file: true, page: true, figure: true, whole: true, caption: true });
+const place = originSchema.pick({ file: true, page: true, figure: true, whole: true, panel: true, caption: true });
 const by = z.string().trim().min(1).max(100).default("anonymous").describe("Who makes the change, for the log");
 const saveId = z
   .string()

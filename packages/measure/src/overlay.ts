@@ -1,4 +1,15 @@
-import { type Box, type Measurement, type Position, type Raster, valueAt } from "@unchart/table";
+import {
+  applyTransform,
+  type Box,
+  type Frame,
+  invert,
+  type MeasuredPoint,
+  type Measurement,
+  type Position,
+  pixelOf,
+  type Raster,
+  valueAt,
+} from "@unchart/table";
 import sharp from "sharp";
 import type { Axis, Scene } from "./scene.ts";
 
@@ -38,19 +49,44 @@ function drawScene({ plot, axes, legend, words, toFigure }: Scene, size: number)
   return `<g transform="matrix(${toFigure.join(" ")})" stroke-width="${size / 16}">${shapes.join("")}</g>`;
 }
 
-function drawPoints({ table, unread }: Measurement, size: number): string[] {
-  const series = table.series.flatMap(({ name, mark, points }, index) => {
+/** A dot at each end of a point's error bars, joined to it by a line. */
+function drawErrorBars(point: MeasuredPoint, axis: number, frame: Frame | undefined, size: number): string[] {
+  const { at, value, errorBar = [], xErrorBar = [] } = point;
+  const scale = frame?.valueScales[axis];
+  if (!frame || !scale) return [];
+  const { horizontal, xScale, toFigure } = frame;
+  const orient = ([a, b]: Position): Position => (horizontal ? [b, a] : [a, b]);
+  const [x, pixel] = orient(applyTransform(invert(toFigure), at));
+  const ends = [
+    ...errorBar.map((end): Position => [x, pixel + pixelOf(scale, end) - pixelOf(scale, value)]),
+    ...(xScale ? xErrorBar.map((end): Position => [pixelOf(xScale, end), pixel]) : []),
+  ];
+  return ends
+    .filter((end) => end.every(Number.isFinite))
+    .map((end) => {
+      const [cx, cy] = applyTransform(toFigure, orient(end));
+      return `<path d="M${at}L${cx},${cy}" stroke-width="${size / 10}"/><circle cx="${cx}" cy="${cy}" r="${size / 10}"/>`;
+    });
+}
+
+function drawPoints({ table, unread, frame }: Measurement, size: number): string[] {
+  const series = table.series.flatMap(({ name, mark, axis, points }, index) => {
     const colour = SERIES_COLOURS[index % SERIES_COLOURS.length]!;
     const dots = points.map(({ at: [x, y], doubts }) => {
       const ring = `stroke="${doubts ? "#f00" : "#000"}" stroke-width="${size / (doubts ? 6 : 16)}"`;
       return `<circle cx="${x}" cy="${y}" r="${size / 4}" fill="${colour}" ${ring}/>`;
     });
-    return [...dots, svgLabel(`${name} (${mark})`, [2, size * (index + 1)], colour, size)];
+    const bars = points.flatMap((point) => drawErrorBars(point, axis, frame, size));
+    return [
+      `<g stroke="${colour}" fill="${colour}">${bars.join("")}</g>`,
+      ...dots,
+      svgLabel(`${name} (${mark})`, [2, size * (index + 1)], colour, size),
+    ];
   });
   return unread ? [svgLabel(unread, [2, size], "#f00", size)] : series;
 }
 
-/** A PNG of the figure with its points, doubtful ones ringed in red, and with the scene's axes, legend and words. */
+/** A PNG of the figure with its points and error bars, doubtful points ringed in red, and with the scene's axes, legend and words. */
 export function drawOverlay(raster: Raster, measurement: Measurement, scene?: Scene): Promise<Buffer> {
   const { width, height } = raster;
   const zoom = Math.max(1, LEAST_WIDTH / Math.max(width, height));

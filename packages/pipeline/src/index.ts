@@ -1,6 +1,7 @@
 export type { Draw } from "@unchart/consensus";
 export * from "./exports/export.ts";
 export { type Exported, exportIdOf } from "./exports/rows.ts";
+export { longCsvOf } from "./exports/text.ts";
 export * from "./failure.ts";
 export * from "./fields/given-lines.ts";
 export * from "./fields/intake.ts";

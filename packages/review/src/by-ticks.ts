@@ -1,4 +1,4 @@
-import type { GivenAxes, GivenAxis, Result, Scale } from "@unchart/table";
+import { type GivenAxes, type GivenAxis, type Result, type Scale, trustOf } from "@unchart/table";
 
 const AXES_ALONE = "The marks could not be measured against the axes that were set, so the values are as before.";
 
@@ -23,6 +23,10 @@ export function afterAxisReset(before: Result, measured: Result, given: GivenAxe
   if (measured.stop !== "unread") return measured;
   const axes = measured.axes ?? axesByTicks(given, before.figure!);
   if (before.cells.length === 0) return { ...measured, axes };
-  const cells = before.cells.map((cell) => ({ ...cell, trusted: false, doubt: "it was read before the axis was set" }));
+  const cells = before.cells.map((cell) => ({
+    ...cell,
+    ...trustOf([...(cell.doubtCodes ?? []), "value-axis"]),
+    doubt: "it was read before the axis was set",
+  }));
   return { ...before, id: measured.id, axes, cells, notes: [AXES_ALONE] };
 }

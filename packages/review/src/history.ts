@@ -42,6 +42,8 @@ function describe(sheet: Sheet, edit: Edit): string {
     case "rename":
       if (!nameOf(edit.of, edit.id)) return `Named a ${LINES[edit.of]} “${edit.name}”`;
       return `Renamed ${LINES[edit.of]} “${nameOf(edit.of, edit.id)}” to “${edit.name}”`;
+    case "unit":
+      return `Set the unit of “${nameOf("columns", edit.id)}” to “${edit.name}”`;
     case "remove":
       return `Removed ${LINES[edit.of]} “${nameOf(edit.of, edit.id)}”`;
     case "label":

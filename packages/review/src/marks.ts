@@ -2,19 +2,25 @@
 import {
   applyTransform,
   type Cell,
+  type DateUnit,
   invert,
   labelValue,
   median,
   type Position,
+  periodOf,
   pixelOf,
   type Result,
   type Scale,
+  seriesAt,
   valueAt,
+  xDateOf,
 } from "@unchart/table";
 
 /** In pixels. */
 const ON_MARK = 2;
 const HAND_ERROR = 0.7;
+const DAY_MS = 86_400_000;
+const DAYS_IN: Record<DateUnit, number> = { year: 365, quarter: 91, month: 30, day: 1, time: 1 / 1440 };
 
 type Axes = NonNullable<Result["axes"]>;
 export type Spot = Pick<Cell, "rowIndex" | "columnIndex">;
@@ -40,7 +46,7 @@ function marksIn({ cells }: Result, rowIndex: number): Cell[] {
   return cells.filter((cell) => cell.rowIndex === rowIndex && cell.at);
 }
 
-/** A result does not say which axis a series is read against, or whether it is stacked, but its marks show both. */
+/** A result does not say whether a series is stacked, nor always which axis it has, but its marks show both. */
 function rulerOf(result: Result, columnIndex: number): { scale: Scale; isStacked: boolean } {
   const axes = result.axes!;
   const own = result.cells.filter((cell) => cell.columnIndex === columnIndex && cell.at).slice(0, 25);
@@ -51,8 +57,9 @@ function rulerOf(result: Result, columnIndex: number): { scale: Scale; isStacked
     marksIn(result, rowIndex).flatMap((other) =>
       other.columnIndex === columnIndex ? [] : valueAt(scale, pixel(other)),
     );
+  const known = axes.valueScales[seriesAt(result, columnIndex)?.axis ?? -1];
   const rulers = [false, true].flatMap((isStacked) =>
-    axes.valueScales.map((scale) => {
+    (known ? [known] : axes.valueScales).map((scale) => {
       const misses = own.map((cell) =>
         Math.min(...[0, ...(isStacked ? startsOf(scale, cell) : [])].map((start) => miss(scale, cell, start))),
       );
@@ -125,7 +132,27 @@ export function placeMark(result: Result, spot: Spot, at: Position): Placed[] {
   return [{ rowIndex: spot.rowIndex, columnIndex: spot.columnIndex, at, ...readOff(scale, pixel, start) }, ...moved];
 }
 
-/** The x label of a place, where x is a number. */
-export function labelAt({ axes }: Result, at: Position): string | undefined {
-  return axes?.xScale && String(readOff(axes.xScale, alongAxes(axes, at)[0]).value);
+/** The date at a pixel of the x axis, in the unit of the marks' own dates, between which it is interpolated. */
+function dateAt({ axes, cells }: Result, pixel: number): string | undefined {
+  const dated = cells.flatMap(({ at, xDate }) => {
+    const period = at && xDate ? periodOf(xDate) : undefined;
+    return period ? [{ ...period, pixel: alongAxes(axes!, at!)[0] }] : [];
+  });
+  const [first, last] = [dated[0], dated.at(-1)];
+  if (!first || !last || first.pixel === last.pixel) return undefined;
+  const [from, to] = [first.start.getTime(), last.start.getTime()];
+  const time = from + ((to - from) * (pixel - first.pixel)) / (last.pixel - first.pixel);
+  // A mark stands for the start of its period, so the nearest start is meant.
+  const start = new Date(time + (DAYS_IN[last.unit] * DAY_MS) / 2);
+  if (!(start.getUTCFullYear() >= 0 && start.getUTCFullYear() <= 9999)) return undefined;
+  start.setUTCSeconds(0);
+  return xDateOf({ unit: last.unit, start });
+}
+
+/** The x label of a place, where x is a number or a date. */
+export function labelAt(result: Result, at: Position): string | undefined {
+  const { axes, cells } = result;
+  if (!axes?.xScale) return undefined;
+  const pixel = alongAxes(axes, at)[0];
+  return cells.some(({ xDate }) => xDate) ? dateAt(result, pixel) : String(readOff(axes.xScale, pixel).value);
 }

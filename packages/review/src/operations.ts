@@ -5,7 +5,7 @@
  * - thread: the entries that concern one figure.
  * - sheet: a reading with the edits made to it so far.
  */
-import { type GivenAxes, pairSchema, type Result, resultSchema } from "@unchart/table";
+import { doubtCodeSchema, type GivenAxes, pairSchema, type Result, resultSchema } from "@unchart/table";
 import { z } from "zod";
 
 const id = z.string().regex(/^\w{1,32}$/);
@@ -26,9 +26,15 @@ export const editSchema = z.discriminatedUnion("type", [
     error: z.number().min(0).optional().describe("Half the interval of a value that comes from placing its mark"),
   }),
   z.strictObject({ type: z.literal("confirm"), ...cell }),
-  z.strictObject({ type: z.literal("doubt"), ...cell, why: name }),
+  z.strictObject({
+    type: z.literal("doubt"),
+    ...cell,
+    why: name,
+    codes: z.array(doubtCodeSchema).min(1).optional().describe("By default, judged-wrong"),
+  }),
   z.strictObject({ type: z.literal("add"), ...line, name, after: id.nullable().describe("Null puts it first") }),
   z.strictObject({ type: z.literal("rename"), ...line, name }),
+  z.strictObject({ type: z.literal("unit"), id: id.describe("A column of the series"), name }),
   z.strictObject({ type: z.literal("remove"), ...line }),
   z.strictObject({ type: z.literal("label"), of: z.enum(["title", "unit", "xName"]), name }),
   z.strictObject({ type: z.literal("field"), key: name, value: z.string().max(10_000).nullable() }),
@@ -61,6 +67,7 @@ const lineSchema = z.object({
   id: z.string(),
   name: z.string(),
   read: z.string().optional().describe("Its name in the reading. A line that a person added has none"),
+  unit: z.string().optional().describe("Of a column's series, where a person has set it"),
   removed: z.boolean().optional(),
 });
 /** A row or a column. Those of the reading have their index as their id. */
@@ -72,6 +79,7 @@ const changeSchema = z.object({
   error: z.number().optional(),
   confirmed: z.boolean().optional(),
   doubt: z.string().optional(),
+  doubtCodes: z.array(doubtCodeSchema).optional(),
 });
 export type Change = z.infer<typeof changeSchema>;
 

@@ -1,25 +1,8 @@
-import type { Cell, Field, Result } from "@unchart/table";
-import type { Change, Sheet } from "./operations.ts";
+import { type Cell, type Field, type Result, withRowX } from "@unchart/table";
+import { estimateOf } from "./cell-edits.ts";
+import type { Sheet } from "./operations.ts";
+import { headingAt, seriesOf } from "./series.ts";
 import { keyOf, readAt, shown } from "./sheet.ts";
-
-type Estimate = Omit<Cell, "row" | "column" | "rowIndex" | "columnIndex">;
-
-function entered(read: Cell | undefined, value: number, { at = read?.at, error = 0 }: Change): Estimate {
-  const [low, high] = [value - error, value + error].map((end) => (error ? Number(end.toPrecision(12)) : value));
-  const { relativeMad = 0, support = 0, votes, errorBar, value: original } = read ?? {};
-  const kept = { relativeMad, support, votes, at, errorBar, original };
-  return { value, low: low!, high: high!, source: "corrected", trusted: true, ...kept };
-}
-
-function estimateOf(read: Cell | undefined, change: Change, verdict: Sheet["verdict"]): Estimate | undefined {
-  if (change.value === null) return undefined;
-  const estimate = change.value === undefined ? read : entered(read, change.value, change);
-  if (!estimate) return undefined;
-  const doubt = verdict === "rejected" ? "a person rejected the chart" : change.doubt;
-  if (doubt !== undefined) return { ...estimate, trusted: false, doubt };
-  const isChecked = verdict === "accepted" || change.confirmed || change.value !== undefined;
-  return isChecked ? { ...estimate, trusted: true, doubt: undefined, checked: true } : estimate;
-}
 
 function fieldsOf({ reading, fields: typed }: Sheet): Record<string, Field> {
   const corrected = (read: Field, value: string | null): Field => ({
@@ -43,20 +26,26 @@ export function resultOf(sheet: Sheet): Result {
   const { reading, labels, changes, verdict } = sheet;
   if (reading.fields) return { ...reading, fields: fieldsOf(sheet) };
   const [rows, columns] = [shown(sheet.rows), shown(sheet.columns)];
+  const headings = columns.map((column) => headingAt(sheet, column));
   const cells = rows.flatMap((row, rowIndex) =>
     columns.flatMap((column, columnIndex): Cell[] => {
       const address = { row: row.id, column: column.id };
-      const estimate = estimateOf(readAt(sheet, address), changes[keyOf(address)] ?? {}, verdict);
-      return estimate ? [{ ...estimate, row: row.name, column: column.name, rowIndex, columnIndex }] : [];
+      const estimate = estimateOf(readAt(sheet, address), changes[keyOf(address)] ?? {}, { row, column, verdict });
+      const { series, statistic } = headings[columnIndex]!;
+      return estimate
+        ? [{ ...estimate, row: row.name, column: column.name, rowIndex, columnIndex, series, statistic }]
+        : [];
     }),
   );
+  const names = rows.map(({ name }) => name);
   return {
     ...reading,
     ...labels,
     ...(reading.stop === "unread" && cells.length > 0 && { stop: "entered", reason: undefined }),
-    rows: rows.map(({ name }) => name),
+    rows: names,
     columns: columns.map(({ name }) => name),
-    cells,
+    series: seriesOf(sheet, columns),
+    cells: withRowX(cells, names, labels.xName ?? reading.xName),
     uncertainty: verdict === "accepted" ? 0 : reading.uncertainty,
   };
 }

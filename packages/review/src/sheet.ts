@@ -1,5 +1,6 @@
-import type { Cell, Result } from "@unchart/table";
+import { type Cell, type Result, upgraded } from "@unchart/table";
 import type { Change, Edit, Line, Sheet } from "./operations.ts";
+import { withSeriesName, withSeriesUnit } from "./series.ts";
 
 export interface Address {
   row: string;
@@ -18,7 +19,7 @@ export function addressOf(key: string): Address {
 export function sheetOf(reading: Result): Sheet {
   const linesOf = (names: string[]): Line[] => names.map((name, index) => ({ id: String(index), name, read: name }));
   const [rows, columns] = [linesOf(reading.rows), linesOf(reading.columns)];
-  return { reading, axes: {}, rows, columns, changes: {}, labels: {}, fields: {}, verdict: null };
+  return { reading: upgraded(reading), axes: {}, rows, columns, changes: {}, labels: {}, fields: {}, verdict: null };
 }
 
 export function shown(lines: readonly Line[]): Line[] {
@@ -48,6 +49,7 @@ export function faultOfEdit(sheet: Sheet, edit: Edit): string | undefined {
   if (edit.type === "field") return Object.hasOwn(fields ?? {}, edit.key) ? undefined : `there is no field ${edit.key}`;
   if (fields) return "fields have no table";
   if (edit.type === "label") return undefined;
+  if (edit.type === "unit") return lacks("columns", edit.id);
   if (edit.type === "add") {
     if (sheet[edit.of].some(({ id }) => id === edit.id)) return `the id ${edit.id} is taken`;
     return edit.after === null ? undefined : lacks(edit.of, edit.after);
@@ -76,13 +78,19 @@ function changesOf(sheet: Sheet, edit: Edit): Partial<Sheet> {
     case "confirm":
       return cell(edit, ({ doubt: _, ...rest }) => ({ ...rest, confirmed: true }));
     case "doubt":
-      return { ...cell(edit, (before) => ({ ...before, confirmed: false, doubt: edit.why })), verdict: null };
+      return {
+        ...cell(edit, (before) => ({ ...before, confirmed: false, doubt: edit.why, doubtCodes: edit.codes })),
+        verdict: null,
+      };
     case "add": {
       const place = sheet[edit.of].findIndex(({ id }) => id === edit.after) + 1;
       return { [edit.of]: sheet[edit.of].toSpliced(place, 0, { id: edit.id, name: edit.name }) };
     }
     case "rename":
+      if (edit.of === "columns") return { columns: withSeriesName(sheet, edit.id, edit.name) };
       return line(edit.of, edit.id, { name: edit.name });
+    case "unit":
+      return { columns: withSeriesUnit(sheet, edit.id, edit.name) };
     case "remove":
       return line(edit.of, edit.id, { removed: true });
     case "label":

@@ -1,14 +1,10 @@
-import { areaOf, type Box, intersectionOf, type Origin, type Result } from "@unchart/table";
+import { type Box, type Origin, type Result, upgraded } from "@unchart/table";
 import { replay, type Step } from "./history.ts";
 import type { Entry, Rebase, Sheet } from "./operations.ts";
+import { FIRST_BOXED, type Footprint, footprintOf, settle } from "./places.ts";
 import { resultOf } from "./publish.ts";
 import { rebase } from "./rebase.ts";
 import { sheetOf } from "./sheet.ts";
-
-/** Of two boxes' union. Above a half, a box cannot be the same as two panels side by side. */
-const SAME_BOX = 0.6;
-/** Figures that only a person found are numbered from here, clear of any that a rerun may find on the page. */
-export const FIRST_BOXED = 101;
 
 /** One figure's entries. It is known by its place on the page, which outlasts settings and versions. */
 export interface Thread {
@@ -16,36 +12,42 @@ export interface Thread {
   /** What the figure is numbered if no reading finds it. */
   number: number;
   origin: Origin;
+  footprint: Footprint;
   entries: Entry[];
 }
 
+/**
+ * Where the thread's table lay, as people left it while the figure was still read as at first. Later work does not
+ * count, so that no edit moves a thread from one figure to another.
+ */
+function footprintOfThread(entries: readonly Entry[]): Footprint {
+  const [first] = entries as [Entry];
+  const { reading } = first.operations[0] as Rebase;
+  const asRead = footprintOf(reading);
+  if (!reading.origin!.whole) return asRead;
+  const later = entries.findIndex(({ latest }) => latest !== first.latest);
+  const sheet = replay(later < 0 ? entries : entries.slice(0, later)).sheets.at(-1);
+  return sheet ? { ...asRead, marks: footprintOf(resultOf(sheet)).marks } : asRead;
+}
+
 export function threadsOf(log: readonly Entry[]): Thread[] {
-  const threads = new Map<string, Thread>();
+  const threads = new Map<string, Entry[]>();
   for (const entry of log) {
-    const [first] = entry.operations;
-    if (!threads.has(entry.thread) && first?.type === "rebase") {
-      const number = FIRST_BOXED + threads.size;
-      threads.set(entry.thread, { id: entry.thread, number, origin: first.reading.origin!, entries: [] });
-    }
-    threads.get(entry.thread)?.entries.push(entry);
+    if (!threads.has(entry.thread) && entry.operations[0]?.type === "rebase") threads.set(entry.thread, []);
+    threads.get(entry.thread)?.push(entry);
   }
-  return [...threads.values()];
-}
-
-function overlapOf(a: Box, b: Box): number {
-  const shared = areaOf(intersectionOf(a, b));
-  return shared / (areaOf(a) + areaOf(b) - shared);
-}
-
-/** The one that stands at this box, if any does. */
-export function atBox<T extends { origin: Pick<Origin, "box"> }>(things: readonly T[], box: Box): T | undefined {
-  const likeness = ({ origin }: T): number => overlapOf(origin.box, box);
-  return things.filter((thing) => likeness(thing) > SAME_BOX).sort((a, b) => likeness(b) - likeness(a))[0];
+  return [...threads].map(([id, entries], index) => ({
+    id,
+    number: FIRST_BOXED + index,
+    origin: (entries[0]!.operations[0] as Rebase).reading.origin!,
+    footprint: footprintOfThread(entries),
+    entries,
+  }));
 }
 
 /** The threads of the figures that were not found: people boxed them, or an earlier version saw them. */
 export function threadsBeyond(threads: readonly Thread[], found: readonly Box[]): Thread[] {
-  const taken = new Set(found.map((box) => atBox(threads, box)));
+  const taken = new Set(settle(threads, found));
   return threads.filter((thread) => !taken.has(thread));
 }
 
@@ -81,7 +83,7 @@ export function standingOf(latest: Result | undefined, entries: readonly Entry[]
   const [last, own] = [entries.at(-1), sheets.at(-1)];
   const common = { revision: `${last?.id ?? ""}.${latest?.id ?? ""}`, steps, canRedo };
   if (!own || !last) {
-    const reading = latest ?? (entries[0]!.operations[0] as Rebase).reading;
+    const reading = upgraded(latest ?? (entries[0]!.operations[0] as Rebase).reading);
     const preface: Rebase[] = [{ type: "rebase", why: "first", reading }];
     return { ...common, sheet: sheetOf(reading), result: reading, preface, hasRerun: false, canUndo: false };
   }

@@ -1,4 +1,4 @@
-import { resultSchema, tableOf, toCsv } from "@unchart/table";
+import { resultSchema, tableOf, toCsv, upgraded } from "@unchart/table";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { atBox, faultOfEdit, sheetOf, stageOf, standingOf, threadsBeyond, threadsOf } from "../src/index.ts";
@@ -82,7 +82,7 @@ test("undoing any run of edits gives the reading back, and redoing gives the edi
       const saves = edits.map((each) => [each]);
       const [undos, redos] = ["undo", "redo"].map((type) => saves.map(() => [{ type }]));
       resultSchema.parse(after(saves).result);
-      expect(after([...saves, ...undos]).result).toEqual(FIRST);
+      expect(after([...saves, ...undos]).result).toEqual(upgraded(FIRST));
       expect(after([...saves, ...undos, ...redos]).sheet).toEqual(after(saves).sheet);
     }),
     { seed: 1, numRuns: 60 },

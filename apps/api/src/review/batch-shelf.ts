@@ -67,9 +67,9 @@ async function itemAt(services: Services, item: Item): Promise<QueueItem[]> {
 async function heldAt(services: Services, item: Item): Promise<Held | undefined> {
   const located = await locateChart(services, item);
   if (!located) return undefined;
-  const { origin, latest, found } = located;
+  const { origin, latest, neighbours, found } = located;
   const about = { key: item.key, document: item.key.split("-")[0]! };
-  if (latest || !found) return { ...about, status: "done", origin, latest };
+  if (latest || !found) return { ...about, status: "done", origin, latest, neighbours };
   const [chart, view] = await Promise.all([loadChart(services, item), services.charts.view(found.id)]);
   const error = chart?.error;
   return { ...about, status: error ? "failed" : "open", origin: found.origin, error, interim: view?.interim };

@@ -20,6 +20,8 @@ import {
   type Entry,
   FIRST_BOXED,
   faultOfEdit,
+  footprintOf,
+  homeOf,
   type Operation,
   type Rebase,
   type Standing,
@@ -118,12 +120,18 @@ async function readBox(desk: Desk, document: string, page: number, box: Box): Pr
 
 /** Reads the figure in a box, and gives its key. A box round a figure that is known cuts that one out anew. */
 export async function boxFigure(desk: Desk, document: string, page: number, box: Box, by: string): Promise<string> {
+  const reading = await readBox(desk, document, page, box);
   const chartAtBox = async (): Promise<string | undefined> => {
     const { charts } = await openSource(desk, document);
     const onPage = charts.filter(({ origin }) => origin.page === page);
-    return atBox(onPage, box)?.key;
+    const found = onPage.filter(({ origin }) => origin.figure < FIRST_BOXED);
+    const boxed = onPage.filter((chart) => !found.includes(chart));
+    const home = homeOf(
+      footprintOf(reading),
+      found.map(({ origin }) => origin.box),
+    );
+    return (found.find(({ origin }) => origin.box === home) ?? atBox(boxed, box))?.key;
   };
-  const reading = await readBox(desk, document, page, box);
   const key = await chartAtBox();
   const known = key === undefined ? undefined : await openChart(desk, key);
   const subject: Subject = known?.held ?? { origin: reading.origin };

@@ -4,9 +4,9 @@ import { gistOf, stageOf } from "@unchart/review";
 import { type Result, sum } from "@unchart/table";
 
 export function itemOf(key: string, result: Result): QueueItem {
-  const { file = "", page = 1, figure = 1, whole = true, caption } = result.origin ?? {};
+  const { file = "", page = 1, figure = 1, whole = true, panel, caption } = result.origin ?? {};
   const fields = result.fields && Object.keys(result.fields).length;
-  return { key, status: "done", origin: { file, page, figure, whole, caption }, ...gistOf(result), fields };
+  return { key, status: "done", origin: { file, page, figure, whole, panel, caption }, ...gistOf(result), fields };
 }
 
 function stageOfItem(item: QueueItem): QueueQuery["stage"] {

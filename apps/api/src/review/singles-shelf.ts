@@ -1,5 +1,5 @@
 import type { QueueItem } from "@unchart/client";
-import { corrected, type Exported, idOf, isId, keys, subjectOf } from "@unchart/pipeline";
+import { corrected, type Exported, idOf, isId, keys } from "@unchart/pipeline";
 import { correcting, readingIn, recentSingles, reportChart, type Services } from "@unchart/queue";
 import pMap from "p-map";
 import type { Held, Shelf, Source } from "./backend.ts";
@@ -19,7 +19,7 @@ async function heldAt(services: Services, key: string, name: string | undefined)
   if (!report) return undefined;
   const file = name || key;
   const [about, latest] = [{ key, document: key }, readingIn(report, file)];
-  if (latest) return { ...about, status: "done", ...subjectOf(latest) };
+  if (latest) return { ...about, status: "done", origin: latest.origin, latest };
   const { status, result, error } = report;
   const origin = { file, page: 1, figure: 1, whole: true };
   return status === "queued" || status === "running"

@@ -1,7 +1,7 @@
 import type { Spot } from "@unchart/review";
-import type { Cell, Result } from "@unchart/table";
+import { type Cell, type Result, seriesAt } from "@unchart/table";
 import type { ReactNode } from "react";
-import { counted, sentence } from "../format.ts";
+import { counted, sentence, seriesFacts } from "../format.ts";
 import { Swatch } from "../picture/marks.tsx";
 import { cellAt, cellsUnder, isValue, NAMES } from "./edits.ts";
 
@@ -33,14 +33,20 @@ function tally(votes: readonly number[]): string {
   return [...new Set(votes)].map((vote) => (times(vote) > 1 ? `${vote} (×${times(vote)})` : vote)).join(",  ");
 }
 
-function Facts({ cell, samples }: { cell: Cell; samples: number }): ReactNode {
-  const { source, low, high, votes, measured, original, errorBar } = cell;
+function Facts({ cell, result }: { cell: Cell; result: Result }): ReactNode {
+  const { source, low, high, votes, measured, original, errorBar, xErrorBar, xDate, xValue, row } = cell;
+  const { samples } = result;
+  const series = seriesAt(result, cell.columnIndex);
   const facts = {
+    Date: xDate,
+    x: String(xValue) === row ? undefined : xValue,
+    Series: (series && seriesFacts(series)) || undefined,
+    "Error bar": errorBar?.join(" to "),
+    "Error bar in x": xErrorBar?.join(" to "),
     Source: SOURCES[source],
     "Was read as": original,
-    "90% interval": low === high ? undefined : `${low} to ${high}`,
+    "Our 90% interval": low === high ? undefined : `${low} to ${high}`,
     "The pixels say": measured,
-    "Error bar": errorBar?.join(" to "),
     Samples: votes ? tally(votes) : samples > 0 ? `None of ${samples} gave this cell` : undefined,
   };
   return (
@@ -58,11 +64,17 @@ function Facts({ cell, samples }: { cell: Cell; samples: number }): ReactNode {
   );
 }
 
+function trustInWords({ trusted, valueTrusted, checked }: Cell): string {
+  if (!trusted) return valueTrusted ? "only the value is trusted" : "not trusted";
+  return checked ? "checked by a person" : "trusted";
+}
+
 function Key(): ReactNode {
   return (
     <p className="key faint">
       <Swatch cell={{ trusted: true, source: "measured" }} colour="#fff" /> trusted
       <Swatch cell={{ trusted: false, source: "measured" }} colour="#fff" /> in doubt
+      <Swatch cell={{ trusted: false, valueTrusted: true, source: "measured" }} colour="#fff" /> value trusted
       <Swatch cell={{ trusted: true, source: "corrected" }} colour="#fff" /> corrected
     </p>
   );
@@ -71,9 +83,13 @@ function Key(): ReactNode {
 function Named({ result, spot: { rowIndex, columnIndex } }: { result: Result; spot: Spot }): ReactNode {
   const cells = cellsUnder(result, { rowIndex, columnIndex });
   const kind = rowIndex !== NAMES ? "row" : columnIndex !== NAMES ? "series" : undefined;
+  const series = seriesAt(result, columnIndex);
+  const facts = series && seriesFacts(series);
   return (
     <>
       <h2>{result.rows[rowIndex] ?? result.columns[columnIndex] ?? (result.xName || "The name of x")}</h2>
+      {series && !series.named && <p>The chart prints no name for this series that could be read.</p>}
+      {facts && <p>{sentence(facts)}</p>}
       <p className="faint">
         {kind && `A ${kind} of ${counted(cells.length, "value")}. `}
         {kind && (
@@ -113,12 +129,10 @@ export function Details({ result, colours, spot }: { result: Result; colours: st
           </h2>
           <p className="verdict">
             <output className="big">{cell.value}</output>
-            <span className={`badge ${cell.trusted ? "done" : "paused"}`}>
-              {!cell.trusted ? "not trusted" : cell.checked ? "checked by a person" : "trusted"}
-            </span>
+            <span className={`badge ${cell.trusted ? "done" : "paused"}`}>{trustInWords(cell)}</span>
             {cell.doubt && <span>{sentence(cell.doubt)}</span>}
           </p>
-          <Facts cell={cell} samples={result.samples} />
+          <Facts cell={cell} result={result} />
           {cell.votes && <Spread cell={cell} />}
         </>
       )}

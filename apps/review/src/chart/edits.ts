@@ -11,7 +11,7 @@ import {
   type Spot,
   shown,
 } from "@unchart/review";
-import type { Cell, Position, Result } from "@unchart/table";
+import { type Cell, doubtsAbout, type Position, type Result, trustOf } from "@unchart/table";
 import type { Work } from "./chart.tsx";
 import { freshId } from "./saving.ts";
 
@@ -59,9 +59,13 @@ export function cellsUnder({ cells }: Result, spot: Spot): Cell[] {
   return cells.filter(({ rowIndex, columnIndex }) => rowIndex === spot.rowIndex || columnIndex === spot.columnIndex);
 }
 
+/** Typing a value vouches for the number, and may leave its labels in doubt. */
+export function unconfirmedUnder(result: Result, spot: Spot): Cell[] {
+  return cellsUnder(result, spot).filter(({ checked, trusted }) => !checked || !trusted);
+}
+
 export function confirming(work: Work, spot: Spot): Edit[] {
-  const open = cellsUnder(work.result, spot).filter(({ checked }) => !checked);
-  return open.map((cell) => ({ type: "confirm", ...addressAt(work, cell) }));
+  return unconfirmedUnder(work.result, spot).map((cell) => ({ type: "confirm", ...addressAt(work, cell) }));
 }
 
 export function renaming(work: Work, spot: Spot, name: string): Edit {
@@ -90,8 +94,9 @@ export function placing(work: Work, spot: Spot, at: Position, isFree = false): E
     const address = addressAt(work, placed);
     const set: Edit = { type: "set", ...address, value: placed.value, at: placed.at, error: placed.error };
     // Nobody has looked at the far end of a segment that merely follows.
-    const why = isSame(placed, spot) ? undefined : cellAt(result, placed)?.doubt;
-    return why === undefined ? [set] : [set, { type: "doubt", ...address, why }];
+    const cell = isSame(placed, spot) ? undefined : cellAt(result, placed);
+    const codes = doubtsAbout("value", cell?.doubtCodes);
+    return codes.length === 0 ? [set] : [set, { type: "doubt", ...address, why: trustOf(codes).doubt!, codes }];
   });
   return name === undefined ? sets : [...sets, renaming(work, { ...spot, columnIndex: NAMES }, name)];
 }

@@ -3,7 +3,7 @@ import type { Cell, Position, Result } from "@unchart/table";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import { Button } from "../controls.tsx";
 import { useKeys } from "../keys.ts";
-import { Guides, Marks, Pointer } from "../picture/marks.tsx";
+import { ErrorBars, Guides, Marks, Pointer } from "../picture/marks.tsx";
 import { type Grip, type Pictured, type Tool, Viewport } from "../picture/viewport.tsx";
 import { urlOf } from "../server.ts";
 import type { Work } from "./chart.tsx";
@@ -93,6 +93,7 @@ export function Figure({ work, colours, spot, pointed, tool, onChoose, onPoint, 
       {(zoom) => (
         <>
           {showsMarks && <Guides result={result} zoom={zoom} />}
+          {showsMarks && <ErrorBars result={result} zoom={zoom} />}
           {showsMarks && (
             <Marks
               cells={result.cells}

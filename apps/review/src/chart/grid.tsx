@@ -1,7 +1,7 @@
 // biome-ignore-all lint/a11y/noNoninteractiveElementToInteractiveRole: a table with the role of a grid is how ARIA describes a spreadsheet
 // biome-ignore-all lint/suspicious/noArrayIndexKey: a cell is known by its place
 import type { Spot } from "@unchart/review";
-import type { Cell, Result } from "@unchart/table";
+import { type Cell, type Result, seriesAt } from "@unchart/table";
 import { type ComponentProps, type ReactNode, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Editor } from "../controls.tsx";
 import { typedNumber } from "../format.ts";
@@ -30,8 +30,9 @@ function faultOfNumber(text: string): string | undefined {
   return text === "" || typedNumber(text) !== undefined ? undefined : "Not a number";
 }
 
-function stateOf({ trusted, source, checked }: Cell): string | undefined {
-  return !trusted ? "doubtful" : source === "corrected" ? "corrected" : checked ? "checked" : undefined;
+function stateOf({ trusted, valueTrusted, source, checked }: Cell): string | undefined {
+  if (!trusted) return valueTrusted ? "label-doubt" : "doubtful";
+  return source === "corrected" ? "corrected" : checked ? "checked" : undefined;
 }
 
 export function Grid({ result, colours, spot, pointed, editor, onChoose, onPoint, onOpen }: GridProps): ReactNode {
@@ -41,6 +42,10 @@ export function Grid({ result, colours, spot, pointed, editor, onChoose, onPoint
   const [scrolled, setScrolled] = useState(0);
   const [isUnderPointer, setUnderPointer] = useState(false);
   const byPlace = useMemo(() => new Map(cells.map((cell) => [`${cell.rowIndex} ${cell.columnIndex}`, cell])), [cells]);
+  const dates = useMemo(
+    () => new Map(cells.flatMap(({ row, rowIndex, xDate }) => (xDate && xDate !== row ? [[rowIndex, xDate]] : []))),
+    [cells],
+  );
 
   // A mark that is pointed at brings its cell into sight, and the chosen one comes back afterwards.
   const { rowIndex, columnIndex } = (isUnderPointer || editor ? undefined : pointed) ?? spot;
@@ -67,7 +72,7 @@ export function Grid({ result, colours, spot, pointed, editor, onChoose, onPoint
       scroller.current!.querySelector("table")!.focus({ preventScroll: true });
   });
 
-  function box(at: Spot, content: ReactNode, cell?: Cell): ReactNode {
+  function box(at: Spot, content: ReactNode, cell?: Cell, note?: string): ReactNode {
     const [isChosen, state] = [isSame(at, spot), cell && stateOf(cell)];
     const Tag = isValue(at) ? "td" : "th";
     const isCrossed =
@@ -78,12 +83,15 @@ export function Grid({ result, colours, spot, pointed, editor, onChoose, onPoint
         id={isChosen ? "chosen-cell" : undefined}
         className={[state, isSame(pointed, at) && "pointed", isCrossed && "crossed"].filter(Boolean).join(" ")}
         aria-selected={isChosen}
-        aria-description={state === "doubtful" ? `not trusted: ${cell?.doubt}` : state}
+        aria-description={
+          cell?.doubt ? `${cell.valueTrusted ? "only the value is" : "not"} trusted: ${cell.doubt}` : state
+        }
         onClick={() => onChoose(at)}
         onDoubleClick={onOpen}
         onPointerMove={() => isSame(pointed, at) || onPoint(at)}
       >
         <span>{content}</span>
+        {note && <small title={note}>{note}</small>}
         {isChosen && editor && (
           <Editor
             label={isValue(at) ? "Value" : "Name"}
@@ -93,6 +101,11 @@ export function Grid({ result, colours, spot, pointed, editor, onChoose, onPoint
         )}
       </Tag>
     );
+  }
+
+  function noteOnColumn(index: number): string {
+    const { mark, unit } = seriesAt(result, index) ?? {};
+    return [mark, unit].filter(Boolean).join(" · ");
   }
 
   const first = Math.max(0, Math.min(rows.length, Math.floor(scrolled / ROW_HEIGHT)) - SPARE_ROWS);
@@ -125,6 +138,8 @@ export function Grid({ result, colours, spot, pointed, editor, onChoose, onPoint
                   <Swatch cell={PLAIN} colour={colours[index]} />
                   {name}
                 </>,
+                undefined,
+                noteOnColumn(index),
               ),
             )}
           </tr>
@@ -135,7 +150,7 @@ export function Grid({ result, colours, spot, pointed, editor, onChoose, onPoint
             const row = first + offset;
             return (
               <tr key={row} aria-rowindex={row + 2}>
-                {box({ rowIndex: row, columnIndex: NAMES }, name)}
+                {box({ rowIndex: row, columnIndex: NAMES }, name, undefined, dates.get(row))}
                 {columns.map((_, column) => {
                   const cell = byPlace.get(`${row} ${column}`);
                   return box({ rowIndex: row, columnIndex: column }, cell?.value, cell);

@@ -40,7 +40,7 @@ export function TableDesk({ work }: { work: Work }): ReactNode {
   };
   const cell = cellAt(result, spot);
   const colours = useSeriesColours(result, figureOf(work.id, work.chart.key, result));
-  const unchecked = edits.cellsUnder(result, spot).filter(({ checked }) => !checked);
+  const unchecked = edits.unconfirmedUnder(result, spot);
   const doubts = result.cells.filter(({ trusted }) => !trusted).length;
   const leave = (): void => setMode(undefined);
   const axis = useAxisReset(work, mode === "axis", leave);
@@ -200,7 +200,7 @@ export function TableDesk({ work }: { work: Work }): ReactNode {
             </Button>
           </Menu>
         </div>
-        <Labels work={work} />
+        <Labels work={work} spot={spot} />
         <Grid
           colours={colours}
           result={result}

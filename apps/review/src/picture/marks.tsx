@@ -1,24 +1,21 @@
-import { alongAxes, guidesOf, inFigure, markShape } from "@unchart/review";
+import { alongAxes, errorBarPath, guidesOf, inFigure, type Marked, markShape } from "@unchart/review";
 import type { Cell, Position, Result } from "@unchart/table";
 import { memo, type ReactNode } from "react";
+
+/** In pixels of the screen. */
+const CAP = 5;
 
 /** Puts what follows at a place in the picture, in pixels of the screen. */
 export function pinned([x, y]: Position, zoom: number): string {
   return `translate(${x} ${y}) scale(${1 / zoom})`;
 }
 
-export function Swatch({
-  cell,
-  colour,
-}: {
-  cell: Pick<Cell, "trusted" | "source">;
-  colour: string | undefined;
-}): ReactNode {
+export function Swatch({ cell, colour }: { cell: Marked; colour: string | undefined }): ReactNode {
   return (
     <svg className="swatch" viewBox="-7 -7 14 14" aria-hidden="true">
       <path
         className={cell.trusted ? "mark" : "mark doubtful"}
-        d={markShape(cell, cell.trusted ? 4.6 : 3.6)}
+        d={markShape(cell, cell.trusted || cell.valueTrusted ? 4.6 : 3.6)}
         fill={colour ?? "#fff"}
       />
     </svg>
@@ -53,6 +50,15 @@ export const Marks = memo(function Marks({ cells, colours, zoom, series }: Marks
         />
       </g>
     ));
+});
+
+/** The chart's own error bars as they were read, which should lie on the printed ones. */
+export const ErrorBars = memo(function ErrorBars({ result, zoom }: { result: Result; zoom: number }): ReactNode {
+  return [false, true].map((isDoubted) => {
+    const cells = result.cells.filter(({ doubtCodes = [] }) => doubtCodes.includes("error-bar") === isDoubted);
+    const path = cells.map((cell) => errorBarPath(result, cell, CAP / zoom)).join("");
+    return path && <path key={String(isDoubted)} className={isDoubted ? "error-bar doubtful" : "error-bar"} d={path} />;
+  });
 });
 
 /** The axes as they were understood, to be held against the printed ones. */

@@ -21,6 +21,7 @@ const KEYS: Record<string, [keys: string, meaning: string][]> = {
     ["Delete", "Empty the cell, or remove the row or series"],
     ["I Shift+I", "Insert a row, a series"],
     ["T Shift+T", "Edit the title, the unit"],
+    ["Shift+U", "Edit the series' own unit"],
   ],
   Figure: [
     ["Shift+↑ Shift+↓", "Nudge the cell's mark"],

@@ -1,9 +1,14 @@
 import { asText } from "@unchart/table";
 import { stringify } from "csv-stringify/sync";
-import type { Column, Value } from "./rows.ts";
+import { type Column, cellRows, columnsFor, type Exported, type Value } from "./rows.ts";
 
 function csvLines(rows: Value[][]): string {
   return stringify(rows, { cast: { string: asText, boolean: String }, quoted_match: /[;\t]/ });
+}
+
+/** One chart as a CSV export of its own. */
+export function longCsvOf(chart: Exported): string {
+  return csvLines([columnsFor([]).map(({ name }) => name), ...cellRows(chart, [])]);
 }
 
 export async function* csvOf(columns: readonly Column[], groups: AsyncIterable<Value[][]>): AsyncGenerator<string> {

@@ -1,22 +1,33 @@
 import { svgLabel } from "@unchart/measure";
-import { guidesOf, markShape, seriesColours } from "@unchart/review";
+import { errorBarPath, guidesOf, type Marked, markShape, seriesColours } from "@unchart/review";
 import type { Cell, Position, Result } from "@unchart/table";
 import sharp from "sharp";
 
 const WIDTH = { least: 1000, most: 2400 };
 const GUIDE = "#1d5fd1";
+const ERROR_BAR = "#00a152";
 const INK = "#111";
 const MOST_NAMED = 30;
 const KINDS = [
   ["trusted", { trusted: true, source: "measured" }],
+  ["only the value trusted", { trusted: false, valueTrusted: true, source: "measured" }],
   ["not trusted", { trusted: false, source: "measured" }],
   ["corrected", { trusted: true, source: "corrected" }],
 ] as const;
 
-function mark(cell: Pick<Cell, "trusted" | "source">, [x, y]: Position, colour: string, size: number): string {
+function mark(cell: Marked, [x, y]: Position, colour: string, size: number): string {
   const shape = `transform="translate(${x} ${y})" d="${markShape(cell, size / 4)}"`;
   const outline = `stroke="${cell.trusted ? INK : "#d00"}" stroke-width="${size / (cell.trusted ? 14 : 8)}"`;
   return `<path ${shape} stroke="#fff" stroke-width="${size / 4}"/><path ${shape} fill="${colour}" ${outline}/>`;
+}
+
+function drawErrorBar(result: Result, cell: Cell, size: number): string {
+  const path = errorBarPath(result, cell, size / 2.5);
+  const colour = cell.doubtCodes?.includes("error-bar") ? "#d00" : ERROR_BAR;
+  return (
+    path &&
+    `<path d="${path}" stroke="#fff" stroke-width="${size / 5}"/><path d="${path}" stroke="${colour}" stroke-width="${size / 10}"/>`
+  );
 }
 
 function drawGuides(result: Result, size: number): string[] {
@@ -58,9 +69,10 @@ export async function drawResult(picture: Uint8Array, result: Result): Promise<B
   const zoom = Math.min(Math.max(side, WIDTH.least), WIDTH.most) / side;
   const size = side / 70;
   const [key, bottom] = drawKey(result, colours, width, height, size);
+  const errorBars = result.cells.map((cell) => drawErrorBar(result, cell, size));
   const marks = result.cells.flatMap((cell) => (cell.at ? mark(cell, cell.at, colours[cell.columnIndex]!, size) : []));
   const [across, down, whole] = [width, height, bottom].map((length) => Math.max(1, Math.round(length * zoom)));
-  const shapes = [...drawGuides(result, size), ...marks, ...key].join("");
+  const shapes = [...drawGuides(result, size), ...errorBars, ...marks, ...key].join("");
   const svg = `<svg width="${across}" height="${whole}"><g transform="scale(${zoom})">${shapes}</g></svg>`;
   return sharp(picture)
     .resize(across, down, { fit: "fill" })

@@ -1,6 +1,15 @@
-import { atBox, type Entry, type Standing, standingOf, type Thread, threadsBeyond, threadsOf } from "@unchart/review";
+import {
+  type Entry,
+  FIRST_BOXED,
+  type Standing,
+  settle,
+  standingOf,
+  type Thread,
+  threadsBeyond,
+  threadsOf,
+} from "@unchart/review";
 import type { Storage } from "@unchart/storage";
-import type { Origin, Result } from "@unchart/table";
+import { type Box, type Origin, type Result, upgraded } from "@unchart/table";
 import { keys } from "../identity.ts";
 import { keysUnder, readLog } from "./log.ts";
 
@@ -13,20 +22,27 @@ export type Placed = Result & { origin: Origin };
 export interface Subject {
   origin: Pick<Origin, "file" | "hash" | "page" | "figure">;
   latest?: Placed | undefined;
+  /** The boxes of the other figures that were found on its page, which have a claim to corrections too. */
+  neighbours?: readonly Box[];
 }
 
-export function subjectOf(latest: Placed): Subject {
-  return { origin: latest.origin, latest };
+/** The boxes of the found figures that share a page with this one, out of all those of its document. */
+export function neighboursOf(
+  { page, figure }: Pick<Origin, "page" | "figure">,
+  places: readonly Pick<Origin, "page" | "figure" | "box">[],
+): Box[] {
+  const others = places.filter((other) => other.page === page && other.figure !== figure && other.figure < FIRST_BOXED);
+  return others.map(({ box }) => box);
 }
 
 export function logOf({ origin, latest }: Subject): string {
   return keys.corrections(origin.hash, latest?.fields ? FIELDS_PAGE : origin.page);
 }
 
-export function threadIn(log: readonly Entry[], { origin, latest }: Subject): Thread | undefined {
+export function threadIn(log: readonly Entry[], { origin, latest, neighbours = [] }: Subject): Thread | undefined {
   const threads = threadsOf(log);
   if (!latest) return threads.find(({ number }) => number === origin.figure);
-  return latest.fields ? threads[0] : atBox(threads, latest.origin.box);
+  return latest.fields ? threads[0] : settle(threads, [latest.origin.box, ...neighbours])[0];
 }
 
 /** The origin is the subject's, since the same content may have been corrected under another name. */
@@ -45,10 +61,10 @@ export async function standingAt(storage: Storage, subject: Subject): Promise<Re
 }
 
 /** The reading with all that people have done to it. Every export goes through this or `standingAt`. */
-export async function corrected(storage: Storage, reading: Placed): Promise<Placed> {
-  const subject = subjectOf(reading);
+export async function corrected(storage: Storage, reading: Placed, neighbours?: readonly Box[]): Promise<Placed> {
+  const subject = { origin: reading.origin, latest: reading, neighbours };
   const log = await readLog<Entry>(storage, logOf(subject));
-  return log.length === 0 ? reading : standingIn(log, subject)!.result;
+  return log.length === 0 ? upgraded(reading) : standingIn(log, subject)!.result;
 }
 
 /** The document's figures that people have worked on and that are not among those found. */
