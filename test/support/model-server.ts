@@ -32,7 +32,7 @@ export async function startModel(answer) {
   const server = createServer(async (request, response) => {
     const body = await json(request).catch(() => undefined);
     if (!body) return;
-    const call = { index: calls.length, body, headers: request.headers, hungUp: false };
+    const call = { index: calls.length, url: request.url, body, headers: request.headers, hungUp: false };
     calls.push(call);
     response.on("close", () => {
       call.hungUp = !response.writableEnded;

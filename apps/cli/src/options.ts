@@ -30,7 +30,7 @@ type Prices = Record<string, { input: number; output: number }>;
 function prices(text: string, earlier: Prices = {}): Prices {
   const entries = list(text).map((item) => {
     const [, model, input, output] = /^(.+)=([\d.]+)\/([\d.]+)$/.exec(item) ?? [];
-    if (!model) throw new InvalidArgumentError("Give MODEL=INPUT/OUTPUT, such as gpt-5-mini=0.25/2.");
+    if (!model) throw new InvalidArgumentError("Give MODEL=INPUT/OUTPUT, such as my-model=0.25/2.");
     return [model, { input: number(input!), output: number(output!) }];
   });
   return { ...earlier, ...Object.fromEntries(entries) };

@@ -4,6 +4,7 @@ export function printable(text: string): string {
 }
 
 export function complain(message: string): void {
+  showStatus("");
   process.stderr.write(`unchart: ${printable(message)}\n`);
 }
 

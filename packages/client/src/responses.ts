@@ -36,7 +36,7 @@ export const repliesSchema = z.array(
     version: z.int(),
     model: z.string(),
     promptVersion: z.int(),
-    temperature: z.number(),
+    temperature: z.number().nullable(),
     image: z.string(),
     received: z.iso.datetime(),
     text: z.string(),

@@ -2,6 +2,7 @@ import type { Consensus, Evidence, Measurement, Sample, Stop } from "@unchart/ta
 import { emptyConsensus, relativeError } from "./cells.ts";
 import { chartPoll } from "./chart-poll.ts";
 import { fieldPoll } from "./fields/poll.ts";
+import { isVote } from "./give-up.ts";
 import type { Poll } from "./poll.ts";
 import type { Rule } from "./rule.ts";
 import { type Run, walk } from "./run.ts";
@@ -99,7 +100,7 @@ export function decide(evidence: Evidence, rule: Rule): Decision {
   if (!first.stop || isSettled || rule.escalate === undefined) return decisionOf(first, measurement);
   // The stronger model starts afresh, since the weaker one's many votes would drown it.
   const second = runStage(evidence, { ...rule, lookahead: 0 }, [rule.escalate], rule.maxSamples);
-  const hasSpoken = second.used.some(({ outcome }) => ["table", "fields", "no-chart"].includes(outcome));
+  const hasSpoken = second.used.some(({ outcome }) => isVote(outcome));
   const consensus = hasSpoken ? second.consensus : first.consensus;
   return decisionOf({ ...second, consensus, used: [...first.used, ...second.used] }, measurement);
 }

@@ -1,4 +1,5 @@
 import type { Consensus, Sample, Stop } from "@unchart/table";
+import { failedStreak, triesLeft } from "./give-up.ts";
 import type { Poll } from "./poll.ts";
 import type { Rule } from "./rule.ts";
 
@@ -26,16 +27,12 @@ export function walk(samples: readonly Sample[], poll: Poll, rule: Rule): Run {
     if (update?.agreed) stop = "agreed";
     else if (denials >= FIRST_SAMPLES && denials > votes) stop = "unread";
     else if (votes >= FIRST_SAMPLES && streak >= rule.patience) stop = "converged";
-    else if (used.length >= rule.maxSamples) stop = "max-samples";
+    else if (used.length >= rule.maxSamples || triesLeft(failedStreak(used)) <= 0) stop = "max-samples";
     if (stop) break;
   }
   const consensus = stop === "unread" ? undefined : poll.consensus();
   // Any one sample may agree with a measurement, so none is drawn ahead until the first ones have failed to.
   const needed = poll.canAgree ? 1 : Math.max(0, FIRST_SAMPLES - votes) + rule.patience - streak;
-  return {
-    used,
-    consensus,
-    stop,
-    wanted: needed + (poll.canAgree && used.length <= FIRST_SAMPLES ? 0 : rule.lookahead),
-  };
+  const wanted = needed + (poll.canAgree && used.length <= FIRST_SAMPLES ? 0 : rule.lookahead);
+  return { used, consensus, stop, wanted: Math.min(wanted, triesLeft(failedStreak(used))) };
 }

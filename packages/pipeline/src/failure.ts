@@ -4,6 +4,7 @@ import { ModelError, type ModelErrorCode } from "@unchart/vlm";
 export type FailureCode =
   | DocumentErrorCode
   | ModelErrorCode
+  | "model-unusable"
   | "bad-usage"
   | "unreadable-file"
   | "several-charts"

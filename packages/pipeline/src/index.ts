@@ -24,4 +24,5 @@ export * from "./sources.ts";
 export * from "./steps/aggregate.ts";
 export * from "./steps/intake.ts";
 export * from "./steps/sample.ts";
+export * from "./steps/unusable.ts";
 export * from "./task.ts";

@@ -11,7 +11,7 @@ const name = z.string().trim().min(1);
 const share = z.number().min(0).max(1);
 const url = z
   .url({ protocol: /^https?$/, error: "must be a URL that starts with http:// or https://" })
-  .transform((text) => text.replace(/\/(?:chat\/completions\/?)?$/, ""));
+  .transform((text) => text.replace(/^([^?]*?)\/(?:chat\/completions\/?)?(?=\?|$)/, "$1"));
 const price = z.object({ input: z.number().min(0), output: z.number().min(0) });
 
 const optionsSchema = z.strictObject({

@@ -2,6 +2,7 @@ import { endsInLoop, type Usage } from "@unchart/table";
 import { createParser } from "eventsource-parser";
 import { APIError } from "openai";
 import { ModelError } from "./model-error.ts";
+import { type StatedUsage, usageOf } from "./usage.ts";
 
 const LOOP_CHECK_EVERY = 512;
 const LONGEST_REPLY = 2_000_000;
@@ -17,6 +18,10 @@ export interface Reply {
   held?: boolean;
   /** The forward passes of a local model. */
   passes?: number;
+  /** Null when the server takes none. Absent when the question's was sent. */
+  temperature?: null;
+  /** The lower cap that the server had room for, or null when it takes none. Absent when the question's was sent. */
+  maxTokens?: number | null;
 }
 
 interface Part {
@@ -26,9 +31,9 @@ interface Part {
 
 /** A streamed chunk or a whole completion, as loosely as servers send them. */
 interface Chunk {
-  error?: object;
+  error?: { message?: string };
   choices?: { delta?: Part; message?: Part; finish_reason?: string | null }[];
-  usage?: { prompt_tokens?: number; completion_tokens?: number; cost?: number } | null;
+  usage?: StatedUsage | null;
   x_groq?: { error?: string; usage?: Chunk["usage"] };
 }
 
@@ -58,18 +63,17 @@ async function chunksOf(response: Response, where: string): Promise<AsyncIterabl
 }
 
 /** Adds the chunk to the reply, and gives its reason for finishing, if it has one. */
-function absorb(reply: Reply, chunk: Chunk): string | undefined {
-  if (chunk.error) throw new APIError(undefined, chunk.error, undefined, undefined);
+function absorb(reply: Reply, chunk: Chunk, isFirst: boolean): string | undefined {
+  // An error that comes first is a refusal. A later one breaks off work that may be billed.
+  if (chunk.error && isFirst) throw new APIError(undefined, chunk.error, undefined, undefined);
+  if (chunk.error) throw new Error(chunk.error.message ?? JSON.stringify(chunk.error));
   if (chunk.x_groq?.error) throw new Error(chunk.x_groq.error);
   const choice = chunk.choices?.[0];
   const part = choice?.delta ?? choice?.message;
   reply.text += part?.content ?? part?.refusal ?? "";
   if (part?.refusal) reply.ending = "refused";
   const usage = chunk.usage ?? chunk.x_groq?.usage;
-  if (usage) {
-    reply.usage = { inputTokens: usage.prompt_tokens ?? 0, outputTokens: usage.completion_tokens ?? 0 };
-    if (typeof usage.cost === "number") reply.usage.dollars = usage.cost;
-  }
+  if (usage) reply.usage = usageOf(usage);
   // Until the end, some servers send an empty reason in place of null.
   return choice?.finish_reason || undefined;
 }
@@ -77,9 +81,9 @@ function absorb(reply: Reply, chunk: Chunk): string | undefined {
 export async function readReply(response: Response, where: string): Promise<Reply> {
   const reply: Reply = { text: "", ending: "whole", usage: { inputTokens: 0, outputTokens: 0 } };
   let finish: string | undefined;
-  let checked = 0;
+  let [absorbed, checked] = [0, 0];
   for await (const chunks of await chunksOf(response, where)) {
-    for (const chunk of chunks) finish = absorb(reply, chunk) ?? finish;
+    for (const chunk of chunks) finish = absorb(reply, chunk, absorbed++ === 0) ?? finish;
     if (reply.text.length < checked + LOOP_CHECK_EVERY || finish) continue;
     checked = reply.text.length;
     if (checked > LONGEST_REPLY || endsInLoop(reply.text)) {

@@ -1,35 +1,13 @@
 import { type Form, grammarOf } from "@unchart/guidance";
+import { capFor, type Dialect, type OutputLimit } from "./dialect.ts";
 
-export interface Question {
+export interface Question extends OutputLimit {
   model: string;
   prompt: string;
   images: { bytes: Uint8Array; mediaType: string }[];
   /** What the reply is held to while it is written: by a grammar on a server, token by token in a local model. */
   form?: Form | undefined;
   temperature: number;
-  maxTokens: number;
-}
-
-/** The optional parameters that one model accepts, learnt from its refusals. */
-export interface Dialect {
-  temperature: boolean;
-  streamOptions: boolean;
-  outputCap: "max_tokens" | "max_completion_tokens" | undefined;
-}
-
-// Ollama knows only max_tokens, and ignores the other silently; those that want the other say so.
-export const FULL_DIALECT: Dialect = { temperature: true, streamOptions: true, outputCap: "max_tokens" };
-
-/** The dialect without what the server complained of, or `undefined` if the complaint is about something else. */
-export function narrowDialect(dialect: Dialect, complaint: string): Dialect | undefined {
-  if (dialect.temperature && /temperature/i.test(complaint)) return { ...dialect, temperature: false };
-  if (dialect.streamOptions && /stream_options|include_usage/.test(complaint))
-    return { ...dialect, streamOptions: false };
-  if (dialect.outputCap && /max_(?:completion_|output_)?tokens|maximum context length/i.test(complaint)) {
-    const wantsOther = dialect.outputCap === "max_tokens" && complaint.includes("max_completion_tokens");
-    return { ...dialect, outputCap: wantsOther ? "max_completion_tokens" : undefined };
-  }
-  return undefined;
 }
 
 /** The samples of one chart send the same bytes. Each body lives as long as its first image. */
@@ -54,10 +32,8 @@ function withImages(json: string, images: Question["images"]): Buffer {
  * The request as JSON. The image is spliced in as bytes, because serialising it is most of a call's CPU.
  * It streams so that an abort stops the work, and has no seed so that samples stay independent.
  */
-export function requestBody(
-  { model, prompt, images, form, temperature, maxTokens }: Question,
-  dialect: Dialect,
-): Buffer {
+export function requestBody(question: Question, dialect: Dialect): Buffer {
+  const { model, prompt, images, form, temperature } = question;
   const pictures = images.map(({ mediaType }) => ({
     type: "image_url",
     image_url: { url: `data:${mediaType};base64,` },
@@ -65,10 +41,10 @@ export function requestBody(
   const grammar = form && grammarOf(form);
   const json = JSON.stringify({
     model,
-    stream: true,
+    stream: dialect.stream,
     ...(dialect.streamOptions && { stream_options: { include_usage: true } }),
     ...(dialect.temperature && { temperature }),
-    ...(dialect.outputCap && { [dialect.outputCap]: maxTokens }),
+    ...(dialect.outputCap && { [dialect.outputCap]: capFor(question, dialect) }),
     // llama.cpp reads the first and vLLM the second, and each passes over the other's.
     ...(grammar && { grammar, structured_outputs: { grammar } }),
     messages: [{ role: "user", content: [...pictures, { type: "text", text: prompt }] }],

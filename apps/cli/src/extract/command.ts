@@ -8,6 +8,7 @@ import {
   Reader,
   type ReaderOptions,
   UnchartError,
+  unusableReplies,
   type Walk,
 } from "@unchart/pipeline";
 import { type Result, tableOf, toCsv } from "@unchart/table";
@@ -45,15 +46,18 @@ async function readLone(reader: Reader, input: string): Promise<Result> {
 /** A CSV cannot show doubt, so it is said beside it. */
 function print(result: Result, input: string, json: boolean): number {
   if (json) process.stdout.write(`${JSON.stringify(result)}\n`);
+  const unusable = unusableReplies(result);
+  if (unusable) complain(`${input}: ${unusable.message} (${unusable.code})`);
   if (result.stop === "unread") {
     complain(`${input}: unread: ${result.reason}`);
     return 1;
   }
-  if (json) return 0;
+  const status = unusable ? 1 : 0;
+  if (json) return status;
   process.stdout.write(toCsv(tableOf(result)));
   const doubted = result.cells.filter(({ trusted }) => !trusted).length;
   if (doubted > 0) complain(`${doubted} of ${result.cells.length} cells are not trusted; --json says which and why`);
-  return 0;
+  return status;
 }
 
 interface Output {
@@ -73,6 +77,7 @@ async function read(
   const reader = new Reader(configuration, {
     ...options,
     onPage: () => progress.counts.pages++,
+    onPause: complain,
     onSample: ({ paid }) => {
       if (paid) progress.counts.calls++;
     },

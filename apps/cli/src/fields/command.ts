@@ -89,7 +89,7 @@ export async function fields(inputs: readonly string[], flags: Flags): Promise<n
   const [configuration, keys] = [configurationOf(options), checkKeys(field)];
   if (out !== undefined) await mkdir(out, { recursive: true });
   return interruptible(configuration.resources, (pool, signal) => {
-    const reader = new Reader(configuration, { pool, data, signal });
+    const reader = new Reader(configuration, { pool, data, signal, onPause: complain });
     return readAll(reader, inputs, keys, flags).finally(() => reader.close());
   });
 }

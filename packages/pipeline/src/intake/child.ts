@@ -5,7 +5,8 @@ import type { Resources } from "../settings.ts";
 import { forkIntake } from "./fork.ts";
 import type { Operations, Response } from "./protocol.ts";
 
-const MEMORY_CHECK_MS = 250;
+// On Windows each check starts PowerShell.
+const MEMORY_CHECK_MS = process.platform === "win32" ? 5000 : 250;
 
 export type Caps = Pick<Resources, "pageTimeout" | "pageMemory">;
 

@@ -17,7 +17,9 @@ import { type Source, type SourceName, sourcesIn, type Walk } from "../sources.t
 import { noChartResult } from "../steps/aggregate.ts";
 import { type Contents, type FoundFigure, type Intake, intakeDocument, loneFigure } from "../steps/intake.ts";
 import { type Caller, createSampler, type Drawn } from "../steps/sample.ts";
+import { unusableReplies } from "../steps/unusable.ts";
 import { chartIdOf, type Plan, planOf, taskOf } from "../task.ts";
+import { outlastingOutages } from "./outages.ts";
 import { type Driver, readTask } from "./tasks.ts";
 
 /** What became of one input file. */
@@ -38,6 +40,8 @@ export interface ReaderOptions {
   /** Readers that are given one caller share its budget and pace. */
   caller?: Caller;
   onPage?: () => void;
+  /** Told when calls start to wait for a model's server that is down. */
+  onPause?: (message: string) => void;
   onSample?: (drawn: Drawn) => void;
   onInterim?: ((result: Result) => void) | undefined;
 }
@@ -77,7 +81,8 @@ export class Reader {
     const signal = AbortSignal.any([this.#closing.signal, ...(options.signal ? [options.signal] : [])]);
     setMaxListeners(0, signal);
     const { caller = localCaller(configuration.resources) } = options;
-    const sampler = createSampler(this.storage, configuration.resources, caller);
+    const patient = outlastingOutages(caller, configuration.resources.timeout * 1000, options.onPause);
+    const sampler = createSampler(this.storage, configuration.resources, patient);
     const limit = pLimit(configuration.resources.concurrency);
     const sample: Driver["sample"] = async (...call) => {
       const drawn = await limit(sampler, ...call);
@@ -202,6 +207,10 @@ export class Reader {
     await read(source, fail)
       .then((findings) => Object.assign(report, findings), fail)
       .finally(source.release);
+    for (const result of report.results) {
+      const failure = unusableReplies(result);
+      if (failure) report.failures.push({ ...failure, page: result.origin!.page });
+    }
     return {
       ...report,
       status: report.failures.length > 0 ? "failed" : report.results.length > 0 ? "charts" : "no-charts",

@@ -1,7 +1,7 @@
 import { getJson, putJson, type Storage } from "@unchart/storage";
 import type { Result, Sample } from "@unchart/table";
 import { type Failure, failureOf, raise } from "../failure.ts";
-import { keys } from "../identity.ts";
+import { idUnder, keys } from "../identity.ts";
 import { advance, measurementFor } from "../steps/aggregate.ts";
 import type { Sampler } from "../steps/sample.ts";
 import type { Task } from "../task.ts";
@@ -11,6 +11,12 @@ export interface Driver {
   sample: Sampler;
   signal: AbortSignal;
   onInterim?: ((result: Result) => void) | undefined;
+}
+
+/** What is known without the model's help. It is not kept, and has its own id, since a rerun may read otherwise. */
+function provisional({ figure }: Task, result: Result, { code, message }: Failure): Result {
+  const notes = [...result.notes, `The model gave no usable answer: ${message}.`];
+  return { ...result, id: idUnder(figure.hash, result.id, code), notes };
 }
 
 /** Takes one task to its result in this process, and hangs up on the calls that it no longer needs. */
@@ -27,6 +33,7 @@ export async function readTask(task: Task, { storage, sample, signal, onInterim 
     for (;;) {
       signal.throwIfAborted();
       const { result, draws, failure } = advance(task, evidence, failures);
+      if (failure && result.stop) return provisional(task, result, failure);
       if (failure) raise(failure);
       if (result.stop) {
         hangUp();

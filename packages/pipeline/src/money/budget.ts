@@ -7,7 +7,6 @@ import type { Settings } from "../settings.ts";
 // No provider states an image's tokens beforehand. The dearest known rate comes to about 48,000 at our largest size.
 const MOST_INPUT_TOKENS = 50_000;
 const LOOK_AGAIN_MS = 50;
-const UNBILLED = ["rate-limited", "bad-key", "no-credit", "unknown-model", "request-rejected", "model-unreachable"];
 
 export interface Budget {
   maxCalls?: number | undefined;
@@ -80,7 +79,7 @@ export async function withinBudget(
     if (reply.usage.inputTokens > 0) charge = reply.usage;
     return reply;
   } catch (error) {
-    if (error instanceof ModelError && UNBILLED.includes(error.code)) charge = "free";
+    if (error instanceof ModelError && !error.mayBeBilled) charge = "free";
     throw error;
   } finally {
     await settle(charge);

@@ -4,6 +4,7 @@ import { type Evidence, type Measurement, RESULT_VERSION, type Result, sum, type
 import { type Failure, notInStorage } from "../failure.ts";
 import { keys } from "../identity.ts";
 import type { Task } from "../task.ts";
+import { unusableReplies } from "./unusable.ts";
 
 const GRAMMAR_IGNORED = "The server did not obey the grammar, so its replies were snapped to the text instead.";
 
@@ -11,7 +12,7 @@ export interface Progress {
   /** Final once it has a `stop`. */
   result: Result;
   draws: Draw[];
-  /** Set when the chart cannot go on without a sample that could not be drawn. */
+  /** Set when the chart cannot go on without a sample that could not be drawn, or has stopped for want of one. */
   failure?: Failure | undefined;
 }
 
@@ -78,6 +79,6 @@ export function advance(task: Task, evidence: Evidence, failures: ReadonlyMap<nu
   return {
     result,
     draws: decision.draws.filter(({ number }) => !failures.has(number)),
-    failure: blocking && failures.get(blocking.number),
+    failure: blocking ? failures.get(blocking.number) : unusableReplies(result),
   };
 }

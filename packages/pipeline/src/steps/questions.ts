@@ -17,7 +17,7 @@ export interface Asking {
   prompt: string;
   images: StoredImage[];
   form?: Form | undefined;
-  read(reply: Reply): Pick<Sample, "outcome" | "table" | "fields">;
+  read(reply: Pick<Reply, "text" | "held">): Pick<Sample, "outcome" | "table" | "fields">;
 }
 
 async function aboutChart(task: Task, model: string, guidance: Guidance, storage: Storage): Promise<Asking> {

@@ -1,7 +1,16 @@
-import type { Draw } from "@unchart/consensus";
+import { type Draw, isVote } from "@unchart/consensus";
 import { getJson, putJson, type Storage } from "@unchart/storage";
 import type { Sample } from "@unchart/table";
-import { type Ask, askLocally, isLocal, modelAt, PROMPT_VERSION, type Question, type Reply } from "@unchart/vlm";
+import {
+  type Ask,
+  askLocally,
+  type Endpoint,
+  isLocal,
+  modelAt,
+  PROMPT_VERSION,
+  type Question,
+  type Reply,
+} from "@unchart/vlm";
 import { LRUCache } from "lru-cache";
 import { notInStorage, raise } from "../failure.ts";
 import { idUnder, keys } from "../identity.ts";
@@ -14,11 +23,12 @@ import { askingFor } from "./questions.ts";
 const IMAGE_CACHE = { maxSize: 32 * 2 ** 20, max: 512 };
 
 /** A raw reply as it is kept, so that a rerun is free and a result can be audited. */
-export interface KeptReply extends Reply {
+export interface KeptReply extends Omit<Reply, "temperature"> {
   version: 1;
   model: string;
   promptVersion: number;
-  temperature: number;
+  /** Null when the server takes none. */
+  temperature: number | null;
   /** The hash of the image that the model saw, or of the first of them. */
   image: string;
   received: string;
@@ -38,12 +48,14 @@ export type Caller = (call: () => Promise<Reply>, signal: AbortSignal, task: Tas
 
 export function createSampler(storage: Storage, resources: Resources, caller: Caller): Sampler {
   const timeoutMs = resources.timeout * 1000;
-  const serverAt = (baseUrl: string, apiKey: string | undefined): { baseUrl: string; ask: Ask } => ({
-    baseUrl,
-    ask: modelAt({ baseUrl, apiKey, timeoutMs }),
+  const serverAt = (endpoint: Omit<Endpoint, "timeoutMs">): { baseUrl: string; ask: Ask } => ({
+    baseUrl: endpoint.baseUrl,
+    ask: modelAt({ ...endpoint, timeoutMs }),
   });
-  const usual = serverAt(resources.baseUrl, resources.apiKey);
-  const stronger = resources.escalateBaseUrl ? serverAt(resources.escalateBaseUrl, resources.escalateApiKey) : usual;
+  const usual = serverAt({ baseUrl: resources.baseUrl, apiKey: resources.apiKey });
+  const stronger = resources.escalateBaseUrl
+    ? serverAt({ baseUrl: resources.escalateBaseUrl, apiKey: resources.escalateApiKey, ignoresEnvironment: true })
+    : usual;
   const images = new LRUCache<string, Buffer>({
     ...IMAGE_CACHE,
     sizeCalculation: ({ length }) => length,
@@ -68,38 +80,36 @@ export function createSampler(storage: Storage, resources: Resources, caller: Ca
     const { temperature, maxTokens } = settings;
     const { read, ...asking } = await askingFor(task, model, storage);
     const key = keys.reply(idUnder(figure.hash, asking, baseUrl, model, PROMPT_VERSION, temperature, maxTokens, turn));
-    let reply = await getJson<KeptReply>(storage, key);
-    const paid = reply === undefined;
-    if (!reply) {
-      const question = {
-        ...asking,
-        images: await Promise.all(asking.images.map(imageOf)),
-        model,
-        temperature,
-        maxTokens,
-      };
-      const call = async (): Promise<Reply> => {
-        const answer = await ask(question, signal);
-        return { ...answer, usage: priced(answer.usage, model, settings) };
-      };
-      const fresh = await caller(call, waiting, task, draw);
-      const circumstances = {
-        model,
-        promptVersion: PROMPT_VERSION,
-        temperature,
-        image: asking.images[0]!.hash,
-        received: new Date().toISOString(),
-      };
-      reply = { version: 1, ...circumstances, ...fresh };
-      // Trying the sample again would pay again, and so would every other chart.
-      await putJson(storage, key, reply).catch(({ message }: Error) =>
-        raise({ code: "cannot-store", message: `a reply could not be stored: ${message}` }),
-      );
-    }
-    const parsed = reply.ending === "whole" ? { ...read(reply), held: reply.held } : { outcome: reply.ending };
-    return {
-      sample: { number, model, ...parsed, usage: priced(reply.usage, model, settings), reply: key },
-      paid,
+    const sampleOf = (reply: KeptReply): Sample => {
+      const parsed = reply.ending === "whole" ? { ...read(reply), held: reply.held } : { outcome: reply.ending };
+      return { number, model, ...parsed, usage: priced(reply.usage, model, settings), reply: key };
     };
+    const kept = await getJson<KeptReply>(storage, key);
+    const known = kept && sampleOf(kept);
+    // A reply that said nothing is kept to be looked at, but the model may have recovered since.
+    if (known && isVote(known.outcome)) return { sample: known, paid: false };
+
+    const pictures = await Promise.all(asking.images.map(imageOf));
+    // A budget in dollars needs a price, so without one nothing rests on the cap.
+    const question = { ...asking, images: pictures, model, temperature, maxTokens, needsCap: model in settings.price };
+    const call = async (): Promise<Reply> => {
+      const answer = await ask(question, signal);
+      return { ...answer, usage: priced(answer.usage, model, settings) };
+    };
+    const fresh = await caller(call, waiting, task, draw);
+    const reply: KeptReply = {
+      version: 1,
+      model,
+      promptVersion: PROMPT_VERSION,
+      temperature,
+      image: asking.images[0]!.hash,
+      received: new Date().toISOString(),
+      ...fresh,
+    };
+    // Trying the sample again would pay again, and so would every other chart.
+    await putJson(storage, key, reply).catch(({ message }: Error) =>
+      raise({ code: "cannot-store", message: `a reply could not be stored: ${message}` }),
+    );
+    return { sample: sampleOf(reply), paid: true };
   };
 }
