@@ -100,7 +100,7 @@ test("a folder is mirrored, nothing is overwritten, and a rerun pays for nothing
   expect((await extract()).status).toBe(0);
   expect(model.calls).toHaveLength(4);
   const names = ["a", "a.png", "deep/copy", "deep/other.png"].flatMap((name) => [`${name}.csv`, `${name}.json`]);
-  expect(filesIn(out)).toEqual([...names, "deep/other.csv", "unchart-report.jsonl"].sort());
+  expect(filesIn(out)).toEqual([...names, "deep/other.csv", "unchart-index.tsv", "unchart-report.jsonl"].sort());
   expect(readFileSync(join(out, "deep/other.csv"), "utf8")).toBe("mine");
   expect(readFileSync(join(out, "a.csv"), "utf8")).toBe("corrected by its owner");
 });

@@ -7,8 +7,10 @@ import {
   type GivenLine,
   type Options,
   Pool,
+  pageFilterOf,
   Reader,
   type Report,
+  UnchartError,
 } from "@unchart/pipeline";
 import {
   type Consensus,
@@ -36,12 +38,14 @@ export type { Cell, Field, FieldsResult, Result } from "@unchart/table";
 export interface ExtractOptions extends Options {
   /** A folder that keeps measurements and replies, which makes a rerun free. */
   data?: string;
+  /** Reads only these pages, counted from 1: a list, or text such as "3-7,12". */
+  pages?: string | readonly number[];
   signal?: AbortSignal;
   /** Called with the consensus so far, each time that more samples are needed. */
   onInterim?: (result: Result) => void;
 }
 
-export interface FieldsOptions extends Omit<ExtractOptions, "onInterim"> {
+export interface FieldsOptions extends Omit<ExtractOptions, "onInterim" | "pages"> {
   /** Your own OCR, in place of ours and of any text layer. */
   lines?: readonly GivenLine[];
 }
@@ -49,12 +53,13 @@ export interface FieldsOptions extends Omit<ExtractOptions, "onInterim"> {
 // Starting a process and loading OCR costs more than reading a chart, so calls share them. Idle ones hold no program open.
 const pools = new Map<string, Pool>();
 
-function openReader({ data, signal, onInterim, ...options }: ExtractOptions): Reader {
+function openReader({ data, pages, signal, onInterim, ...options }: ExtractOptions): Reader {
   const configuration = configure(options);
   const { processes, pageTimeout, pageMemory } = configuration.resources;
   const key = `${processes} ${pageTimeout} ${pageMemory}`;
   if (!pools.has(key)) pools.set(key, new Pool(processes, { pageTimeout, pageMemory }));
-  return new Reader(configuration, { pool: pools.get(key)!, data, signal, onInterim });
+  const isChosen = pages === undefined ? undefined : pageFilterOf(pages);
+  return new Reader(configuration, { pool: pools.get(key)!, data, pages: isChosen, signal, onInterim });
 }
 
 async function withInput(
@@ -87,6 +92,8 @@ export async function extractFields(
   keys: readonly string[],
   { lines, ...options }: FieldsOptions = {},
 ): Promise<FieldsResult> {
+  if ("pages" in options)
+    throw new UnchartError("bad-usage", "fields are read from a whole document, so pages does not apply");
   const request = { keys: checkKeys([keys].flat()), lines: lines && checkLines(lines) };
   return fieldsResultOf(
     await withInput(input, options, (reader, path, name) => reader.readFields(path, request, name)),

@@ -21,6 +21,8 @@ export interface Failure {
   code: FailureCode;
   message: string;
   page?: number;
+  /** Its number on the page, when one figure failed and not the page. */
+  figure?: number;
 }
 
 export class UnchartError extends Error {

@@ -13,6 +13,7 @@ export * from "./money/budget.ts";
 export * from "./money/caller.ts";
 export * from "./money/estimate.ts";
 export * from "./money/survey.ts";
+export * from "./pages.ts";
 export * from "./remote/allowed.ts";
 export * from "./remote/fetch.ts";
 export * from "./remote/webhook.ts";

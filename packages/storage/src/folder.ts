@@ -1,21 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { constants } from "node:fs";
-import {
-  access,
-  copyFile,
-  mkdir,
-  mkdtemp,
-  open,
-  readdir,
-  readFile,
-  rename,
-  rm,
-  stat,
-  writeFile,
-} from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { access, copyFile, mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { makeScratch } from "./scratch.ts";
 import type { Listed, Storage } from "./storage.ts";
 
 /** For `catch`: a file that is not there gives `undefined`, and any other failure stays one. */
@@ -35,7 +23,7 @@ export async function writeWhole(path: string, content: Uint8Array | string): Pr
 
 /** Lends an empty folder, which is removed afterwards. */
 export async function withScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(join(tmpdir(), "unchart-"));
+  const folder = makeScratch();
   try {
     return await use(folder);
   } finally {

@@ -1,21 +1,37 @@
 import { openAsBlob } from "node:fs";
-import { readdir, realpath, stat } from "node:fs/promises";
+import { access, constants, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import type { Submission } from "@unchart/client";
+import { filesBelow } from "@unchart/pipeline/walk";
 import { ifMissing } from "@unchart/storage";
-import { badUsage } from "../terminal.ts";
+import { badUsage, complain } from "../terminal.ts";
 
-/** A blob of a file is read only as it is sent. */
-async function* uploadsAt(
-  path: string,
-  ancestors: readonly string[] = [],
-): AsyncGenerator<{ name: string; content: Blob }> {
-  const found = await stat(path).catch(ifMissing);
-  if (!found) throw badUsage(`${path}: no such file or folder`);
-  if (found.isFile()) yield { name: path, content: await openAsBlob(path) };
-  const real = found.isDirectory() && (await realpath(path));
-  if (!real || ancestors.includes(real)) return;
-  for (const name of (await readdir(path)).sort()) yield* uploadsAt(join(path, name), [...ancestors, real]);
+/** What opening a link to nothing gives. */
+const BROKEN_LINK = ["ENOENT", "ELOOP", "ENOTDIR"];
+
+interface Upload {
+  name: string;
+  content: Blob;
+}
+
+/** A blob of a file is read only as it is sent, so that it can be read is checked first. */
+async function uploadOf(name: string, path: string | Buffer): Promise<Upload> {
+  await access(path, constants.R_OK);
+  return { name, content: await openAsBlob(path) };
+}
+
+async function* uploadsAt(input: string): AsyncGenerator<Upload> {
+  const kind = await stat(input).catch(ifMissing);
+  if (!kind) throw badUsage(`${input}: no such file or folder`);
+  if (kind.isFile()) yield uploadOf(input, input);
+  for await (const found of kind.isDirectory() ? filesBelow(input) : []) {
+    const name = join(input, found.relative);
+    if (found.kind === "file") yield uploadOf(name, found.path);
+    if (found.kind !== "unreadable") continue;
+    // Anything else may hold documents, which a batch must not lack unnoticed.
+    if (!BROKEN_LINK.includes(found.error.code!)) throw found.error;
+    complain(`${name}: passed over, since it is a link to nothing`);
+  }
 }
 
 export async function partsFor(inputs: readonly string[], manifest: string | undefined): Promise<Submission> {

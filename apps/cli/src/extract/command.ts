@@ -3,8 +3,8 @@ import { join } from "node:path";
 import {
   type Configuration,
   failureOf,
-  keys,
   type Options,
+  pageFilterOf,
   Reader,
   type ReaderOptions,
   UnchartError,
@@ -14,12 +14,13 @@ import {
 import { type Result, tableOf, toCsv } from "@unchart/table";
 import { configurationOf } from "../configuration.ts";
 import { formatOfName } from "../export-file.ts";
+import { DATA_FOLDER, ownFilesOf } from "../folder/layout.ts";
+import { withOutputFolder } from "../folder/run.ts";
 import { INTERRUPTED, interruptible } from "../interruptible.ts";
-import { DATA_FOLDER, FolderReview } from "../review/folder-review.ts";
 import { complain } from "../terminal.ts";
 import { printEstimate } from "./estimate.ts";
 import { exportFolder } from "./exports.ts";
-import { OutputFolder, ownFilesOf } from "./output-folder.ts";
+import { describeFailure, describeUnread } from "./messages.ts";
 import { Progress } from "./progress.ts";
 import { extractToFolder } from "./to-folder.ts";
 
@@ -30,6 +31,7 @@ interface Flags extends Options {
   estimate?: boolean;
   export?: string[];
   overlay?: boolean;
+  pages?: string;
 }
 
 const ADVICE = "give --out DIR";
@@ -47,9 +49,9 @@ async function readLone(reader: Reader, input: string): Promise<Result> {
 function print(result: Result, input: string, json: boolean): number {
   if (json) process.stdout.write(`${JSON.stringify(result)}\n`);
   const unusable = unusableReplies(result);
-  if (unusable) complain(`${input}: ${unusable.message} (${unusable.code})`);
+  if (unusable) complain(describeFailure(input, unusable));
   if (result.stop === "unread") {
-    complain(`${input}: unread: ${result.reason}`);
+    complain(describeUnread(input, result));
     return 1;
   }
   const status = unusable ? 1 : 0;
@@ -71,7 +73,7 @@ interface Output {
 async function read(
   inputs: readonly string[],
   configuration: Configuration,
-  options: ReaderOptions,
+  options: ReaderOptions & { signal: AbortSignal },
   { out, json, overlay, exports, isOwn }: Output,
 ): Promise<number> {
   const reader = new Reader(configuration, {
@@ -86,14 +88,16 @@ async function read(
   try {
     if (out === undefined)
       return print(await readLone(reader, inputs[0]!).finally(() => progress.stop()), inputs[0]!, json);
-    const picture = (hash: string): Promise<Buffer | undefined> => reader.storage.get(keys.file(hash));
-    const folder = new OutputFolder(out, { picture, pool: options.pool, overlay });
-    await new FolderReview(out).noteRun(options.data!);
-    await extractToFolder(reader.readAll(inputs, isOwn), folder, progress).finally(() => progress.stop());
-    await exportFolder(out, exports);
+    const { pool, signal, data, pages } = options;
+    await withOutputFolder({ out, data: data!, reader, pool, signal, pages, overlay }, async (folder) => {
+      await extractToFolder(reader.readAll(inputs, isOwn), folder, progress);
+      await exportFolder(out, exports);
+    });
+    progress.stop();
     process.stderr.write(`${progress.summary()}\n`);
     return progress.counts.failed + progress.counts.unread > 0 ? 1 : 0;
   } finally {
+    progress.stop();
     // Closing first stops the work, so that the death of the pool's processes is not kept as a page's fault.
     const closed = reader.close();
     options.pool.close();
@@ -104,20 +108,30 @@ async function read(
 /** Gives the exit status. */
 export async function extract(
   inputs: readonly string[],
-  { out, json = false, overlay = false, data: chosenData, estimate, export: exports = [], ...options }: Flags,
+  {
+    out,
+    json = false,
+    overlay = false,
+    data: chosenData,
+    estimate,
+    pages: chosenPages,
+    export: exports = [],
+    ...options
+  }: Flags,
 ): Promise<number> {
   const configuration = configurationOf(options);
   const needsFolder = exports.length > 0 ? "--export" : overlay ? "--overlay" : inputs.length > 1 && "several inputs";
   if (out === undefined && !estimate && needsFolder)
     throw new UnchartError("bad-usage", `for ${needsFolder}, ${ADVICE}`);
+  const pages = chosenPages === undefined ? undefined : pageFilterOf(chosenPages);
   exports.forEach(formatOfName);
   if (out !== undefined) await mkdir(out, { recursive: true });
   const data = chosenData ?? (out === undefined ? undefined : join(out, DATA_FOLDER));
   const isOwn = out === undefined ? undefined : ownFilesOf(out, exports);
   const status = await interruptible(configuration.resources, (pool, signal) =>
     estimate
-      ? printEstimate(inputs, configuration, { pool, signal, data, isOwn, json })
-      : read(inputs, configuration, { pool, signal, data }, { out, json, overlay, exports, isOwn }),
+      ? printEstimate(inputs, configuration, { pool, signal, data, pages, isOwn, json })
+      : read(inputs, configuration, { pool, signal, data, pages }, { out, json, overlay, exports, isOwn }),
   );
   if (status === INTERRUPTED) complain(`interrupted${out === undefined ? "" : "; the same command goes on from here"}`);
   return status;

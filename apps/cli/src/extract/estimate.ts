@@ -2,8 +2,9 @@ import { type Configuration, type Intake, sourcesIn, surveyFiles } from "@unchar
 import { folderStorage, withScratch } from "@unchart/storage";
 import { describeEstimate, labelled } from "../batches/describe.ts";
 import { complain, counted } from "../terminal.ts";
+import { describeFailure } from "./messages.ts";
 
-interface Estimating extends Pick<Intake, "pool" | "signal"> {
+interface Estimating extends Pick<Intake, "pool" | "pages" | "signal"> {
   data: string | undefined;
   isOwn: ((realPath: string) => boolean) | undefined;
   json: boolean;
@@ -22,7 +23,7 @@ export async function printEstimate(
     }),
   );
   const { files, pages, charts, failures, estimate } = survey;
-  for (const { file, message, code } of failures) complain(`${file}: ${message} (${code})`);
+  for (const failure of failures) complain(describeFailure(failure.file, failure));
   const found = `${counted(charts, "chart")} on ${counted(pages, "page")} of ${counted(files, "file")}`;
   process.stdout.write(json ? `${JSON.stringify(survey)}\n` : labelled({ found }) + describeEstimate(estimate));
   return failures.length > 0 ? 1 : 0;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { type Exported, exportCharts } from "@unchart/pipeline";
 import { formatOfName, writeStreamed } from "../export-file.ts";
-import { REPORT_FILE } from "./output-folder.ts";
+import { REPORT_FILE } from "../folder/layout.ts";
 
 /** The one place where the charts of a folder that `extract` wrote are loaded for export. */
 async function* chartsIn(out: string): AsyncGenerator<Exported> {

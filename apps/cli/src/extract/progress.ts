@@ -1,9 +1,9 @@
 import type { Report } from "@unchart/pipeline";
-import { complain, counted, showStatus } from "../terminal.ts";
+import { complain, counted } from "../terminal.ts";
+import { startTicker } from "../ticker.ts";
+import { describeFailure, describeUnread } from "./messages.ts";
 
-const FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
-
-/** Counts the work, and keeps a line about it at the foot of a terminal. */
+/** Counts the work, and tells how it is going and what went wrong. */
 export class Progress {
   readonly counts = {
     files: 0,
@@ -17,21 +17,20 @@ export class Progress {
     cells: 0,
     trusted: 0,
   };
-  readonly #started = Date.now();
-  readonly #timer = process.stderr.isTTY ? setInterval(() => this.#draw(), 100) : undefined;
+  readonly stop: () => void = startTicker(() => `${counted(this.counts.pages, "page")}, ${this.summary()}`);
 
   add({ file, status, results, failures }: Report): void {
     const { counts } = this;
     counts[status === "passed-over" ? "passedOver" : "files"]++;
     if (status === "no-charts") counts.noCharts++;
     if (status === "failed") counts.failed++;
-    const onPage = (page: number | undefined): string => (page === undefined ? file : `${file}, page ${page}`);
-    for (const { code, message, page } of failures) this.#say(`${onPage(page)}: ${message} (${code})`);
-    for (const { stop, reason, origin, cells } of results) {
+    for (const failure of failures) complain(describeFailure(file, failure));
+    for (const result of results) {
+      const { stop, cells } = result;
       counts[stop === "unread" ? "unread" : "charts"]++;
       counts.cells += cells.length;
       counts.trusted += cells.filter(({ trusted }) => trusted).length;
-      if (stop === "unread") this.#say(`${onPage(origin?.whole ? undefined : origin?.page)}: unread: ${reason}`);
+      if (stop === "unread") complain(describeUnread(file, result));
     }
   }
 
@@ -47,22 +46,5 @@ export class Progress {
       calls > 0 && counted(calls, "model call"),
     ];
     return parts.filter(Boolean).join(", ");
-  }
-
-  stop(): void {
-    clearInterval(this.#timer);
-    showStatus("");
-  }
-
-  #say(message: string): void {
-    showStatus("");
-    complain(message);
-  }
-
-  #draw(): void {
-    const elapsed = Date.now() - this.#started;
-    const frame = FRAMES[Math.floor(elapsed / 100) % FRAMES.length];
-    const line = `${frame} ${Math.floor(elapsed / 1000)} s, ${counted(this.counts.pages, "page")}, ${this.summary()}`;
-    showStatus(line.slice(0, (process.stderr.columns || 80) - 1));
   }
 }

@@ -1,11 +1,13 @@
 import { join } from "node:path";
 import { failureOf, type Report } from "@unchart/pipeline";
 import { writeStreamed } from "../export-file.ts";
-import { type OutputFolder, REPORT_FILE } from "./output-folder.ts";
+import { REPORT_FILE } from "../folder/layout.ts";
+import type { OutputFolder, Written } from "../folder/output-folder.ts";
+import { locationFrom } from "../folder/result-file.ts";
 import type { Progress } from "./progress.ts";
 
 /** A name that the folder cannot take fails its own file alone. */
-async function written(folder: OutputFolder, report: Report): Promise<{ report: Report; names: string[] }> {
+async function written(folder: OutputFolder, report: Report): Promise<Written> {
   try {
     return await folder.write(report);
   } catch (error) {
@@ -28,8 +30,10 @@ export async function extractToFolder(
       progress.add(report);
       const charts = report.results.map(({ stop, reason }, index) => ({ name: names[index], stop, reason }));
       const { file, relative, hash, status, failures: errors } = report;
-      yield `${JSON.stringify({ file, relative, hash, status, charts, errors })}\n`;
+      const location = report.location && locationFrom(folder.root, report.location);
+      yield `${JSON.stringify({ file, relative, location, hash, status, charts, errors })}\n`;
     }
+    await folder.removeLostEntries();
   }
   await writeStreamed(join(folder.root, REPORT_FILE), lines());
 }

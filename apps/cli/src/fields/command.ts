@@ -13,10 +13,12 @@ import {
 } from "@unchart/pipeline";
 import { fieldsResultOf } from "@unchart/table";
 import { configurationOf } from "../configuration.ts";
+import { DATA_FOLDER, REVIEW_FOLDER } from "../folder/layout.ts";
+import type { OutputFolder } from "../folder/output-folder.ts";
+import { withOutputFolder } from "../folder/run.ts";
 import { interruptible } from "../interruptible.ts";
-import { DATA_FOLDER, FolderReview, REVIEW_FOLDER } from "../review/folder-review.ts";
 import { complain, counted } from "../terminal.ts";
-import { FieldsFolder } from "./folder.ts";
+import { startTicker } from "../ticker.ts";
 
 interface Flags extends Options {
   field: string[];
@@ -52,44 +54,52 @@ async function linesAt(path: string | undefined, inputs: readonly string[]): Pro
 async function readAll(
   reader: Reader,
   inputs: readonly string[],
-  keys: string[],
-  { lines, out, data }: Flags,
+  requestFor: (source: SourceName) => Promise<FieldsRequest>,
+  folder?: OutputFolder,
 ): Promise<number> {
-  const linesOf = await linesAt(lines, inputs);
-  const folder = out === undefined ? undefined : new FieldsFolder(out);
-  const review = out === undefined ? undefined : new FolderReview(out);
-  await review?.noteRun(data ?? join(out!, DATA_FOLDER));
   const counts = { read: 0, failed: 0, passedOver: 0 };
-  const requestFor = async (source: SourceName): Promise<FieldsRequest> => ({ keys, lines: await linesOf(source) });
+  const summary = (): string =>
+    [
+      `${counted(counts.read, "document")} read`,
+      counts.failed && `${counts.failed} failed`,
+      counts.passedOver && `${counted(counts.passedOver, "other file")} passed over`,
+    ]
+      .filter(Boolean)
+      .join(", ");
+  // Without a folder the results are printed as they come, which shows the progress.
+  const stopTicker = folder && startTicker(summary);
   const isOwn = (path: string): boolean => path.endsWith(DATA_FOLDER) || path.endsWith(REVIEW_FOLDER);
-  for await (const { file, relative, status, results, failures } of reader.readAllFields(inputs, requestFor, isOwn)) {
-    const faults = failures.map(({ code, message }) => `${message} (${code})`);
-    for (const reading of results) {
-      const result = fieldsResultOf((await review?.apply(reading)) ?? reading);
-      if (result.stop === "unread") faults.push(`unread: ${result.reason}`);
-      if (folder) await folder.write(relative, result).catch(({ message }: Error) => faults.push(message));
-      else process.stdout.write(`${JSON.stringify(result)}\n`);
+  try {
+    for await (const read of reader.readAllFields(inputs, requestFor, isOwn)) {
+      const faults = read.failures.map(({ code, message }) => `${message} (${code})`);
+      const written = await folder?.write(read).catch(({ message }: Error) => void faults.push(message));
+      for (const result of (written?.report ?? read).results) {
+        if (result.stop === "unread") faults.push(`unread: ${result.reason}`);
+        if (!folder) process.stdout.write(`${JSON.stringify(fieldsResultOf(result))}\n`);
+      }
+      for (const fault of faults) complain(`${read.file}: ${fault}`);
+      counts[read.status === "passed-over" ? "passedOver" : faults.length > 0 ? "failed" : "read"]++;
     }
-    for (const fault of faults) complain(`${file}: ${fault}`);
-    counts[status === "passed-over" ? "passedOver" : faults.length > 0 ? "failed" : "read"]++;
+    await folder?.removeLostEntries();
+  } finally {
+    stopTicker?.();
   }
-  const { read, failed, passedOver } = counts;
-  const summary = [
-    `${counted(read, "document")} read`,
-    failed && `${failed} failed`,
-    passedOver && `${counted(passedOver, "other file")} passed over`,
-  ];
-  if (folder || read + failed === 0) process.stderr.write(`${summary.filter(Boolean).join(", ")}\n`);
-  return failed > 0 ? 1 : 0;
+  if (folder || counts.read + counts.failed === 0) process.stderr.write(`${summary()}\n`);
+  return counts.failed > 0 ? 1 : 0;
 }
 
 /** Gives the exit status. */
 export async function fields(inputs: readonly string[], flags: Flags): Promise<number> {
-  const { field, lines: _lines, out, data = out && join(out, DATA_FOLDER), ...options } = flags;
+  const { field, lines, out, data = out && join(out, DATA_FOLDER), ...options } = flags;
   const [configuration, keys] = [configurationOf(options), checkKeys(field)];
+  const linesOf = await linesAt(lines, inputs);
+  const requestFor = async (source: SourceName): Promise<FieldsRequest> => ({ keys, lines: await linesOf(source) });
   if (out !== undefined) await mkdir(out, { recursive: true });
   return interruptible(configuration.resources, (pool, signal) => {
     const reader = new Reader(configuration, { pool, data, signal, onPause: complain });
-    return readAll(reader, inputs, keys, flags).finally(() => reader.close());
+    const read = (folder?: OutputFolder): Promise<number> => readAll(reader, inputs, requestFor, folder);
+    const status =
+      out === undefined ? read() : withOutputFolder({ out, data: data!, reader, pool, signal, isFields: true }, read);
+    return status.finally(() => reader.close());
   });
 }

@@ -1,17 +1,17 @@
 import { createReadStream, existsSync } from "node:fs";
-import { readdir, stat } from "node:fs/promises";
-import { basename, join, posix } from "node:path";
+import { stat } from "node:fs/promises";
+import { extname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { itemOf } from "@unchart/api";
 import type { QueueItem } from "@unchart/client";
-import { type Failure, idOf, type Placed } from "@unchart/pipeline";
+import { type Failure, idOf, type Location, type Placed } from "@unchart/pipeline";
 import { ifMissing } from "@unchart/storage";
-import type { Origin } from "@unchart/table";
+import { figureSuffix, type Origin } from "@unchart/table";
 import pMap from "p-map";
-import { REPORT_FILE } from "../extract/output-folder.ts";
-import { resultAt } from "../result-file.ts";
+import { jsonNamesIn, REPORT_FILE } from "../folder/layout.ts";
+import { stemOf } from "../folder/ownership.ts";
+import { inputOf, resultFileAt } from "../folder/result-file.ts";
 import { complain } from "../terminal.ts";
-import { REVIEW_FOLDER } from "./folder-review.ts";
 
 const READS_AT_ONCE = 16;
 
@@ -27,19 +27,10 @@ export interface ListedDocument {
   file: string;
   /** What its charts' files are named after. */
   relative: string;
+  location?: Location | undefined;
   hash?: string | undefined;
   errors: Failure[];
   charts: Set<string>;
-}
-
-async function* namesIn(root: string, folder = ""): AsyncGenerator<string> {
-  const entries = await readdir(join(root, folder), { withFileTypes: true }).catch(ifMissing);
-  for (const entry of (entries ?? []).sort((a, b) => (a.name < b.name ? -1 : 1))) {
-    const name = posix.join(folder, entry.name);
-    if (entry.isDirectory() && !/^(?:\.unchart|\.git|node_modules)$/.test(entry.name) && entry.name !== REVIEW_FOLDER)
-      yield* namesIn(root, name);
-    else if (entry.isFile() && name.endsWith(".json")) yield name.slice(0, -".json".length);
-  }
 }
 
 /** What an output folder holds. It goes by the files, since the report covers only the last run. */
@@ -59,22 +50,40 @@ export class Catalogue {
     return key;
   }
 
-  addChart(name: string, result: Placed): string {
+  addChart(name: string, result: Placed, location?: Location): string {
     const { origin } = result;
     const { file, hash } = origin;
     const [key, document] = [idOf(name), idOf(file, hash)];
-    if (!this.documents.has(document)) this.addDocument({ file, hash, relative: basename(file), errors: [] });
-    this.#remove(key, document);
-    this.documents.get(document)!.charts.add(key);
+    const relative = stemOf({ name, suffix: figureSuffix(origin) }) + extname(file);
+    if (!this.documents.has(document)) this.addDocument({ file, hash, relative, errors: [] });
+    this.remove(key, document);
+    const listed = this.documents.get(document)!;
+    listed.location ??= location;
+    listed.charts.add(key);
     this.charts.set(key, { name, document, origin, item: itemOf(key, result) });
     return key;
   }
 
-  #remove(key: string, unlessIn?: string): void {
+  /** A document goes with its last chart, since a run has then read another revision of it. */
+  remove(key: string, unlessIn?: string): void {
     const document = this.charts.get(key)?.document;
     if (document === undefined || document === unlessIn) return;
-    this.documents.get(document)?.charts.delete(key);
+    const { charts } = this.documents.get(document)!;
+    charts.delete(key);
+    if (charts.size === 0) this.documents.delete(document);
     this.charts.delete(key);
+  }
+
+  chartsOf({ charts }: ListedDocument): ListedChart[] {
+    return [...charts].map((key) => this.charts.get(key)!);
+  }
+
+  /** The copies of each document. */
+  byHash(): Map<string, ListedDocument[]> {
+    const copies = new Map<string, ListedDocument[]>();
+    for (const document of this.documents.values())
+      if (document.hash) copies.set(document.hash, [...(copies.get(document.hash) ?? []), document]);
+    return copies;
   }
 
   async #timeOfReport(): Promise<number> {
@@ -90,9 +99,21 @@ export class Catalogue {
   async #readReport(): Promise<void> {
     const report = join(this.#root, REPORT_FILE);
     for await (const line of existsSync(report) ? createInterface({ input: createReadStream(report) }) : []) {
-      const { file, relative, hash, status, errors } = JSON.parse(line) as ListedDocument & { status: string };
+      const { file, relative, location, hash, status, errors } = JSON.parse(line) as ListedDocument & {
+        status: string;
+      };
       const isSafe = /^[0-9a-f]*$/.test(hash ?? "") && !relative.split(/[\\/]/).includes("..");
-      if (status !== "passed-over" && isSafe) this.addDocument({ file, relative, hash, errors });
+      if (status === "passed-over" || !isSafe) continue;
+      // One whose charts were all read is known by their files, which may be newer than the report.
+      if (status === "charts") this.documents.get(idOf(file, hash))?.errors.splice(0);
+      else
+        this.addDocument({
+          file,
+          relative,
+          location: location && { ...location, path: resolve(this.#root, location.path) },
+          hash,
+          errors,
+        });
     }
   }
 
@@ -101,10 +122,10 @@ export class Catalogue {
     const gone = new Set(this.charts.keys());
     await this.#readReport().catch(({ message }: Error) => complain(`${REPORT_FILE} was passed over: ${message}`));
     const read = async (name: string): Promise<void> => {
-      const result = await resultAt(join(this.#root, `${name}.json`));
-      if (result) gone.delete(this.addChart(name, result));
+      const { result, stamp } = (await resultFileAt(this.#root, name)) ?? {};
+      if (result) gone.delete(this.addChart(name, result, stamp && inputOf(this.#root, name, stamp)));
     };
-    await pMap(namesIn(this.#root), read, { concurrency: READS_AT_ONCE });
-    for (const key of gone) this.#remove(key);
+    await pMap(jsonNamesIn(this.#root), read, { concurrency: READS_AT_ONCE });
+    for (const key of gone) this.remove(key);
   }
 }

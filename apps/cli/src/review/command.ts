@@ -21,7 +21,7 @@ export async function review(folder: string, { port, host, apiKey, ...options }:
   const configuration = configurationOf(options);
   requireKey(configuration);
   const pool = new Pool(configuration.resources.processes, configuration.resources);
-  const shelf = new FolderShelf(realpathSync(folder), configuration, pool);
+  const shelf = new FolderShelf(realpathSync.native(folder), configuration, pool);
   const backend: Backend = {
     configuration,
     logs: shelf.review.logs,
@@ -41,5 +41,6 @@ export async function review(folder: string, { port, host, apiKey, ...options }:
   await signalled;
   shelf.drops.close();
   await served.close();
+  await shelf.writer.flush();
   pool.close();
 }

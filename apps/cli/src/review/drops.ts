@@ -4,7 +4,7 @@ import type { Received } from "@unchart/api";
 import { type Configuration, failureOf, type Pool, Reader, type Report } from "@unchart/pipeline";
 import type { Result } from "@unchart/table";
 import pLimit from "p-limit";
-import { DATA_FOLDER, REVIEW_FOLDER } from "./folder-review.ts";
+import { DATA_FOLDER, REVIEW_FOLDER } from "../folder/layout.ts";
 
 const LONGEST_NAME = 60;
 

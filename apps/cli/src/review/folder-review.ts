@@ -4,15 +4,14 @@ import { join, resolve } from "node:path";
 import { corrected, type Placed } from "@unchart/pipeline";
 import { folderStorage, getJson, ifMissing, putJson, type Storage, writeWhole } from "@unchart/storage";
 import type { Result } from "@unchart/table";
-
-export const DATA_FOLDER = ".unchart";
-/** In plain sight and apart from the data folder, which people may take for a cache and delete. */
-export const REVIEW_FOLDER = "unchart-review";
+import { DATA_FOLDER, REVIEW_FOLDER } from "../folder/layout.ts";
 
 /** Where a run's relative paths start from, and where it kept its figures. */
 export interface Run {
   cwd: string;
   data: string;
+  /** Absent for a run of 0.1.0, whose results say where their input lies only relative to `cwd`. */
+  stamps?: true;
 }
 
 /** What people have done to the results in an output folder. */
@@ -54,9 +53,9 @@ export class FolderReview {
 
   /** Lets the review page find the documents and figures, wherever it is started. */
   async noteRun(data: string): Promise<void> {
-    const run = { cwd: process.cwd(), data: resolve(data) };
+    const run: Run = { cwd: process.cwd(), data: resolve(data), stamps: true };
     const others = (await this.runs()).filter(
-      ({ cwd, data }) => (cwd !== run.cwd || data !== run.data) && existsSync(cwd),
+      ({ cwd, data, stamps }) => !stamps || ((cwd !== run.cwd || data !== run.data) && existsSync(cwd)),
     );
     await writeWhole(this.#runsFile, JSON.stringify([run, ...others]));
   }

@@ -17,16 +17,16 @@ import {
   standingAt,
   storeImage,
 } from "@unchart/pipeline";
-import { FIRST_BOXED } from "@unchart/review";
+import { atBox, FIRST_BOXED } from "@unchart/review";
 import { folderStorage, ifMissing } from "@unchart/storage";
 import type { Origin } from "@unchart/table";
-import pLimit from "p-limit";
-import { OutputFolder } from "../extract/output-folder.ts";
-import { resultAt } from "../result-file.ts";
+import { DATA_FOLDER } from "../folder/layout.ts";
+import { resultFileAt } from "../folder/result-file.ts";
 import { complain } from "../terminal.ts";
 import { Catalogue, type ListedChart, type ListedDocument } from "./catalogue.ts";
 import { Drops } from "./drops.ts";
-import { DATA_FOLDER, FolderReview } from "./folder-review.ts";
+import { FolderReview } from "./folder-review.ts";
+import { FolderWriter } from "./folder-writer.ts";
 import { withOriginal } from "./originals.ts";
 
 export const FOLDER = "folder";
@@ -35,35 +35,34 @@ function statusOf({ errors, charts }: ListedDocument): DocumentsQuery["status"] 
   return errors.length > 0 ? "failed" : charts.size > 0 ? "charts" : "no-charts";
 }
 
+function isAt({ page, figure }: Origin): (other: Origin) => boolean {
+  return (other) => other.page === page && other.figure === figure;
+}
+
 /** The output of `extract` or `fields`. A correction goes to the log, and then into the chart's files. */
 export class FolderShelf implements Shelf {
   readonly audits = `audits/${idOf(FOLDER)}.`;
   readonly review: FolderReview;
   readonly drops: Drops;
+  readonly writer: FolderWriter;
   readonly #root: string;
-  readonly #pool: Pool;
   readonly #catalogue: Catalogue;
   /** From the ids that dropped charts had while open to their keys. */
   readonly #finished = new Map<string, string>();
-  readonly #inTurn = pLimit(1);
   #scanning: Promise<void> | undefined;
 
   constructor(root: string, configuration: Configuration, pool: Pool) {
     this.#root = root;
-    this.#pool = pool;
     this.#catalogue = new Catalogue(root);
     this.review = new FolderReview(root);
-    this.drops = new Drops(root, configuration, pool, (report) => this.#inTurn(() => this.#keep(report)));
-  }
-
-  #output(): OutputFolder {
-    return new OutputFolder(this.#root, { picture: (hash) => this.#storedPicture(hash), pool: this.#pool });
+    this.writer = new FolderWriter(root, { picture: (hash) => this.#storedPicture(hash), pool });
+    this.drops = new Drops(root, configuration, pool, (report) => this.#keep(report));
   }
 
   async #keep(read: Report): Promise<void> {
-    const { report, names } = await this.#output().write(read);
-    const { file, relative, hash, failures: errors, results } = report;
-    if (report.status !== "passed-over") this.#catalogue.addDocument({ file, relative, hash, errors });
+    const { report, names } = await this.writer.write(read);
+    const { file, relative, location, hash, failures: errors, results } = report;
+    if (report.status !== "passed-over") this.#catalogue.addDocument({ file, relative, location, hash, errors });
     for (const [index, result] of results.entries()) {
       const key = this.#catalogue.addChart(names[index]!, result as Placed);
       this.#finished.set(result.review?.latest ?? result.id, key);
@@ -77,8 +76,8 @@ export class FolderShelf implements Shelf {
       await this.#catalogue.scan();
       const logs = await keysUnder(this.review.logs, "corrections/");
       const touched = new Set(logs.map((key) => key.slice(0, key.indexOf(".") + 1)));
-      for (const [key, { hash }] of this.#catalogue.documents)
-        if (hash && touched.has(keys.corrections(hash))) await this.#inTurn(() => this.#rewrite(key));
+      for (const [hash, copies] of this.#catalogue.byHash())
+        if (touched.has(keys.corrections(hash))) await this.#rewrite(hash, copies);
     };
     this.#scanning ??= scan()
       .catch(({ message }: Error) => complain(message))
@@ -87,23 +86,39 @@ export class FolderShelf implements Shelf {
       });
   }
 
-  async #rewrite(document: string, page?: number): Promise<void> {
-    const { file, hash, relative, charts } = this.#catalogue.documents.get(document)!;
-    const listed = [...charts].map((key) => this.#catalogue.charts.get(key)!);
-    const output = this.#output();
+  /** Copies of a document share its corrections. */
+  #rewrite(hash: string, copies: readonly ListedDocument[], page?: number): Promise<void> {
+    return this.writer.exclusively(async () => {
+      const charts = copies.flatMap((copy) => this.#catalogue.chartsOf(copy)).filter(({ item }) => !item.fields);
+      const found = charts.filter(({ origin }) => origin.figure < FIRST_BOXED);
+      const origins = found.map(({ origin }) => origin);
+      const beyond = await figuresBeyond(this.review.logs, { file: "", hash }, origins);
+      for (const { name, origin, item } of charts) {
+        const onPage = found.filter((chart) => chart.origin.page === origin.page);
+        // 0.1.0 could write a reviewed chart a second time, as if only people had found it.
+        const isDouble = origin.figure >= FIRST_BOXED && !beyond.some(isAt(origin)) && atBox(onPage, origin.box);
+        if (!isDouble) continue;
+        await this.writer.remove(name);
+        this.#catalogue.remove(item.key);
+      }
+      for (const copy of copies) await this.#rewriteCopy(copy, beyond, page);
+    });
+  }
+
+  async #rewriteCopy(document: ListedDocument, beyond: readonly Origin[], page: number | undefined): Promise<void> {
+    const { file, hash, relative, location } = document;
+    const listed = this.#catalogue.chartsOf(document);
     for (const { name, item } of listed.filter(({ origin }) => origin.page === (page ?? origin.page))) {
       const result = await this.#current(item.key);
       if (!result) continue;
-      await output.replace(name, result);
+      await this.writer.replace(name, result);
       this.#catalogue.addChart(name, result);
     }
-    const found = listed.flatMap(({ origin, item }) => (origin.figure < FIRST_BOXED && !item.fields ? [origin] : []));
-    const isListed = ({ page, figure }: Origin): boolean =>
-      listed.some(({ origin }) => origin.page === page && origin.figure === figure);
-    for (const origin of await figuresBeyond(this.review.logs, { file, hash: hash! }, found)) {
-      if (isListed(origin)) continue;
+    const origins = listed.map(({ origin }) => origin);
+    for (const origin of beyond.filter((origin) => !origins.some(isAt(origin)))) {
       const { result } = (await standingAt(this.review.logs, { origin }))!;
-      this.#catalogue.addChart(await output.add(relative, result), result);
+      const added = await this.writer.addBoxed({ file, relative, location, hash: hash!, isFields: false }, result);
+      if (added) this.#catalogue.addChart(added.name, added.result, location);
     }
   }
 
@@ -146,7 +161,7 @@ export class FolderShelf implements Shelf {
       return { key: asked, document: "", status: "open", origin, interim: open.interim };
     }
     const listed = await this.#listed(asked);
-    const result = listed && (await resultAt(join(this.#root, `${listed.name}.json`)));
+    const result = listed && (await resultFileAt(this.#root, listed.name))?.result;
     if (!result) return undefined;
     const latest = await this.review.readingBehind(result);
     return { key: listed.item.key, document: listed.document, status: "done", origin: result.origin, latest };
@@ -163,16 +178,17 @@ export class FolderShelf implements Shelf {
 
   async document(key: string): Promise<Source | undefined> {
     if (!this.#catalogue.documents.has(key)) await this.#scanning;
-    const { file, hash, charts } = this.#catalogue.documents.get(key) ?? {};
-    if (!file || !hash || !charts) return undefined;
-    const listed = [...charts].map((chart) => this.#catalogue.charts.get(chart)!).filter(({ item }) => !item.fields);
+    const document = this.#catalogue.documents.get(key);
+    if (!document?.hash) return undefined;
+    const { file, hash } = document;
+    const listed = this.#catalogue.chartsOf(document).filter(({ item }) => !item.fields);
     const starts = [...(await this.review.runs()).map(({ cwd }) => cwd), ".", dirname(this.#root), this.#root];
     return {
       file,
       hash,
       charts: listed.map(({ item, origin }) => ({ key: item.key, origin })),
       canBox: true,
-      withFile: (use) => withOriginal(file, starts, use),
+      withFile: (use) => withOriginal(document, starts, use),
     };
   }
 
@@ -214,10 +230,9 @@ export class FolderShelf implements Shelf {
     await storeImage(image, folderStorage(join(this.#root, DATA_FOLDER)));
   }
 
-  /** Copies of a document share its corrections. */
   async correcting(_: string, { hash, page }: Origin, write: () => Promise<void>): Promise<void> {
     await write();
-    const copies = [...this.#catalogue.documents].filter(([, document]) => document.hash === hash);
-    for (const [key] of copies) await this.#inTurn(() => this.#rewrite(key, page));
+    const copies = [...this.#catalogue.documents.values()].filter((document) => document.hash === hash);
+    await this.#rewrite(hash, copies, page);
   }
 }

@@ -1,30 +1,19 @@
-import { statSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { sourcesInFile, UnchartError } from "@unchart/pipeline";
+import { type Location, sourcesInFile, UnchartError } from "@unchart/pipeline";
 import { withScratch } from "@unchart/storage";
+import { isFile, locate } from "../folder/locate.ts";
 
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-/** Lends a document by the name that its results give it, which may lead on into a zip. */
+/** Lends a document from where it was read or, failing that, from where its name leads from one of `starts`. */
 export function withOriginal<T>(
-  file: string,
+  { file, location }: { file: string; location?: Location | undefined },
   starts: readonly string[],
   use: (path: string) => Promise<T>,
 ): Promise<T> {
   return withScratch(async (scratch) => {
-    for (let outer = file; outer !== dirname(outer); outer = dirname(outer)) {
-      const path = starts.map((start) => resolve(start, outer)).find(isFile);
-      for await (const source of path ? sourcesInFile(path, outer, { scratch }) : []) {
-        if (source.kind !== "document") continue;
-        if (source.file === file) return use(source.path);
-        await source.release();
-      }
+    const found = location && isFile(location.path) ? location : locate(file, starts);
+    for await (const source of found ? sourcesInFile(found.path, file, { scratch }) : []) {
+      if (source.kind !== "document") continue;
+      if (source.location?.entry === found?.entry) return use(source.path);
+      await source.release();
     }
     throw new UnchartError("unreadable-file", `${file} is no longer where it was read from`);
   });

@@ -18,8 +18,8 @@ import {
 } from "@unchart/sets/evaluate";
 import { writeWhole } from "@unchart/storage";
 import { configurationOf } from "../configuration.ts";
+import { DATA_FOLDER } from "../folder/layout.ts";
 import { interruptible } from "../interruptible.ts";
-import { DATA_FOLDER } from "../review/folder-review.ts";
 import { complain, counted, printable, showStatus } from "../terminal.ts";
 
 interface Flags extends Options {

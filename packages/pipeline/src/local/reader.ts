@@ -1,9 +1,7 @@
 import { setMaxListeners } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { folderStorage, type Storage } from "@unchart/storage";
-import type { Result } from "@unchart/table";
+import { rmSync } from "node:fs";
+import { folderStorage, makeScratch, type Storage } from "@unchart/storage";
+import type { Origin, Result } from "@unchart/table";
 import pLimit from "p-limit";
 import pMap, { pMapIterable } from "p-map";
 import { type Failure, failureOf, raise, stopsEverything, UnchartError } from "../failure.ts";
@@ -12,6 +10,7 @@ import { type FieldsRequest, planFields } from "../fields/request.ts";
 import { hashFile } from "../identity.ts";
 import type { Pool } from "../intake/pool.ts";
 import { localCaller } from "../money/caller.ts";
+import { countChosen, type PageFilter } from "../pages.ts";
 import { type Configuration, requireKey } from "../settings.ts";
 import { type Source, type SourceName, sourcesIn, type Walk } from "../sources.ts";
 import { noChartResult } from "../steps/aggregate.ts";
@@ -37,6 +36,8 @@ export interface ReaderOptions {
   /** Where work is kept for the next run. Without it, nothing outlasts the reader. */
   data?: string | undefined;
   signal?: AbortSignal | undefined;
+  /** The pages on which charts are sought. Without it, all. */
+  pages?: PageFilter | undefined;
   /** Readers that are given one caller share its budget and pace. */
   caller?: Caller;
   onPage?: () => void;
@@ -48,12 +49,21 @@ export interface ReaderOptions {
 
 type DocumentSource = Extract<Source, { kind: "document" }>;
 /** Notes a failure that leaves the rest of a file readable. */
-type Fail = (error: unknown, page?: number) => [];
-type Findings = Pick<Report, "hash" | "results">;
+type Fail = (error: unknown, place?: Pick<Failure, "page" | "figure">) => [];
+type Findings = Pick<Report, "hash" | "results"> & { isPassedOver?: boolean };
 type Read = (source: DocumentSource, fail: Fail) => Promise<Findings>;
 
 // How many finished files may wait behind a slow one, since reports keep the inputs' order.
 const REPORTS_AHEAD = 256;
+
+/** A figure that is the whole file has no number worth naming. */
+function placeOf({ page, figure, whole }: Omit<Origin, "file">): Pick<Failure, "page" | "figure"> {
+  return whole ? { page } : { page, figure };
+}
+
+function noPageChosen({ pages }: Contents): never {
+  throw new UnchartError("bad-usage", `none of the chosen pages is in this file, whose last page is ${pages}`);
+}
 
 /** Enough to keep the intake processes and the model's calls busy. */
 export function filesAtOnce({ settings, resources }: Configuration): number {
@@ -76,7 +86,7 @@ export class Reader {
     this.#configuration = configuration;
     this.#options = options;
     this.#plan = planOf(configuration);
-    this.scratch = mkdtempSync(join(tmpdir(), "unchart-"));
+    this.scratch = makeScratch();
     this.storage = folderStorage(options.data ?? this.scratch);
     const signal = AbortSignal.any([this.#closing.signal, ...(options.signal ? [options.signal] : [])]);
     setMaxListeners(0, signal);
@@ -96,13 +106,15 @@ export class Reader {
   async readOne(path: string, advice: string, file = path): Promise<Result> {
     await this.#requireLone(path, advice);
     const { hash, contents } = await this.#intake(path);
+    if (!this.#hasChosenPage(contents)) noPageChosen(contents);
     const found = loneFigure(contents, advice);
     return found ? this.#read(found, file) : noChartResult(chartIdOf(hash, this.#plan));
   }
 
   /** Reports on every file below the inputs, in order. It throws only when no further chart could succeed. */
   readAll(inputs: readonly string[], isOwn?: Walk["isOwn"]): AsyncIterable<Report> {
-    return this.#reportOnAll(inputs, isOwn, (source, fail) => this.#readCharts(source, fail));
+    const named = new Set(inputs);
+    return this.#reportOnAll(inputs, isOwn, (source, fail) => this.#readCharts(source, named.has(source.file), fail));
   }
 
   /** Reads the named fields of one document. */
@@ -123,9 +135,10 @@ export class Reader {
     requestFor: (source: SourceName) => Promise<FieldsRequest>,
     isOwn?: Walk["isOwn"],
   ): AsyncIterable<Report> {
-    return this.#reportOnAll(inputs, isOwn, async (source) => ({
-      results: [await this.readFields(source.path, await requestFor(source), source.file)],
-    }));
+    return this.#reportOnAll(inputs, isOwn, async (source) => {
+      const result = await this.readFields(source.path, await requestFor(source), source.file);
+      return { hash: result.origin!.hash, results: [result] };
+    });
   }
 
   async close(): Promise<void> {
@@ -154,8 +167,15 @@ export class Reader {
   }
 
   get #means(): Intake {
-    const { pool, onPage } = this.#options;
-    return { pool, onPage, storage: this.storage, measure: this.#plan.settings.measure, signal: this.#driver.signal };
+    const { pool, pages, onPage } = this.#options;
+    return {
+      pool,
+      pages,
+      onPage,
+      storage: this.storage,
+      measure: this.#plan.settings.measure,
+      signal: this.#driver.signal,
+    };
   }
 
   async #intake(path: string): Promise<{ hash: string; contents: Contents }> {
@@ -164,17 +184,22 @@ export class Reader {
     return { hash, contents: await this.#once(hash, () => intakeDocument(document, this.#means)) };
   }
 
+  #hasChosenPage({ pages }: Contents): boolean {
+    return !this.#options.pages || countChosen(pages, this.#options.pages) > 0;
+  }
+
   async #read({ figure, place }: FoundFigure, file: string): Promise<Result> {
     const task = taskOf(figure, this.#plan);
     return { ...(await this.#once(task.id, () => readTask(task, this.#driver))), origin: { file, ...place } };
   }
 
-  async #readCharts({ path, file, release }: DocumentSource, fail: Fail): Promise<Findings> {
+  async #readCharts({ path, file, release }: DocumentSource, wasNamed: boolean, fail: Fail): Promise<Findings> {
     const { hash, contents } = await this.#intake(path).finally(release);
+    if (!this.#hasChosenPage(contents)) return wasNamed ? noPageChosen(contents) : { results: [], isPassedOver: true };
     const { figures, failures } = contents;
-    for (const { code, message, page } of failures) fail(new UnchartError(code, message), page);
+    for (const { code, message, page } of failures) fail(new UnchartError(code, message), { page });
     const read = (found: FoundFigure): Promise<Result | []> =>
-      this.#read(found, file).catch((error: unknown) => fail(error, found.place.page));
+      this.#read(found, file).catch((error: unknown) => fail(error, placeOf(found.place)));
     const results = await pMap(figures, read, { concurrency: this.#configuration.resources.concurrency });
     return { hash, results: results.flat() };
   }
@@ -192,24 +217,27 @@ export class Reader {
     const report: Report = {
       file: source.file,
       relative: source.relative,
+      location: source.location,
       status: "passed-over",
       results: [],
       failures: [],
     };
     if (source.kind === "passed-over") return report;
     if (source.kind === "failed") return { ...report, status: "failed", failures: [source.failure] };
-    const fail: Fail = (error, page) => {
+    const fail: Fail = (error, place) => {
       const failure = failureOf(error);
       if (stopsEverything(failure) || this.#driver.signal.aborted) throw error;
-      report.failures.push({ ...failure, page });
+      report.failures.push({ ...failure, ...place });
       return [];
     };
-    await read(source, fail)
-      .then((findings) => Object.assign(report, findings), fail)
+    const { isPassedOver, ...findings } = await read(source, fail)
+      .catch((error: unknown): Findings => ({ results: fail(error) }))
       .finally(source.release);
+    if (isPassedOver) return report;
+    Object.assign(report, findings);
     for (const result of report.results) {
       const failure = unusableReplies(result);
-      if (failure) report.failures.push({ ...failure, page: result.origin!.page });
+      if (failure) report.failures.push({ ...failure, ...placeOf(result.origin!) });
     }
     return {
       ...report,

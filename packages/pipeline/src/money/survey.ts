@@ -1,6 +1,7 @@
 import pMap from "p-map";
 import { type Failure, failureOf } from "../failure.ts";
 import { hashFile } from "../identity.ts";
+import { countChosen } from "../pages.ts";
 import type { Configuration } from "../settings.ts";
 import type { Source } from "../sources.ts";
 import { type Intake, intakeDocument } from "../steps/intake.ts";
@@ -30,7 +31,7 @@ export async function surveyFiles(
   async function take(path: string): Promise<Failure[]> {
     const file = { path, hash: await hashFile(path), password: resources.password };
     const { pages, figures, failures } = await intakeDocument(file, { ...intake, measure: settings.measure });
-    survey.pages += pages;
+    survey.pages += countChosen(pages, intake.pages);
     survey.charts += figures.length;
     for (const { figure } of figures) {
       if (seen.has(figure.hash)) continue;

@@ -6,6 +6,7 @@ import { hashOf, keys } from "../identity.ts";
 import type { Child } from "../intake/child.ts";
 import type { Pool } from "../intake/pool.ts";
 import type { DocumentFile, Image } from "../intake/protocol.ts";
+import type { PageFilter } from "../pages.ts";
 import type { StoredFigure, StoredImage } from "../task.ts";
 
 export interface FoundFigure {
@@ -20,12 +21,16 @@ export interface Contents {
   figures: FoundFigure[];
   /** The pages that could not be read. */
   failures: Failure[];
+  /** The pages that no run has asked for yet. */
+  skipped?: number[];
 }
 
 export interface Intake {
   pool: Pool;
   storage: Storage;
   measure: boolean;
+  /** All of them, unless this chooses. */
+  pages?: PageFilter | undefined;
   signal?: AbortSignal | undefined;
   onPage?: () => void;
 }
@@ -54,15 +59,23 @@ async function readPage(
   return found;
 }
 
-/** Finds and measures a document's figures. Run again, it reads only the pages that failed. */
+function onPages(contents: Contents, isChosen: PageFilter): Contents {
+  const figures = contents.figures.filter(({ place }) => isChosen(place.page));
+  return { ...contents, figures, failures: contents.failures.filter(({ page }) => isChosen(page!)) };
+}
+
+/** Finds and measures a document's figures. Run again, it reads only the pages that failed or were not chosen. */
 export async function intakeDocument(file: DocumentFile, intake: Intake): Promise<Contents> {
-  const { pool, storage, signal } = intake;
+  const { pool, storage, signal, pages: isChosen = () => true } = intake;
   const key = keys.contents(file.hash, intake.measure);
   const known = await getJson<Contents>(storage, key);
-  if (known?.failures.length === 0) return known;
+  const pending = known && [...known.failures.map(({ page }) => page!), ...(known.skipped ?? [])];
+  if (known && !pending?.some(isChosen)) return onPages(known, isChosen);
   const { format, pages } = known ?? (await pool.lend((child) => child.call("open", file), signal));
+  const unread = pending ?? Array.from({ length: pages }, (_, index) => index + 1);
+  const skipped = unread.filter((page) => !isChosen(page));
   const contents: Contents = { format, pages, figures: known?.figures ?? [], failures: [] };
-  const unread = known?.failures.map(({ page }) => page!) ?? Array.from({ length: pages }, (_, index) => index + 1);
+  if (skipped.length > 0) contents.skipped = skipped;
   const read = async (page: number): Promise<void> => {
     try {
       contents.figures.push(...(await pool.lend((child) => readPage(child, file, page, intake), signal)));
@@ -73,11 +86,11 @@ export async function intakeDocument(file: DocumentFile, intake: Intake): Promis
     }
     intake.onPage?.();
   };
-  await pMap(unread, read, { concurrency: pool.size });
+  await pMap(unread.filter(isChosen), read, { concurrency: pool.size });
   contents.figures.sort(({ place: a }, { place: b }) => a.page - b.page || a.figure - b.figure);
   contents.failures.sort((a, b) => a.page! - b.page!);
   await putJson(storage, key, contents);
-  return contents;
+  return onPages(contents, isChosen);
 }
 
 /** A file's own faults are final. Ours are worth another try. */
