@@ -1,6 +1,6 @@
 // Bundles the workspaces into dist/, which is all that the installed package holds.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, posix, relative, sep } from "node:path";
 import react from "@vitejs/plugin-react";
@@ -82,5 +82,6 @@ rmSync("dist", { recursive: true, force: true });
 checkDependencies(await bundle());
 for (const network of ["line-reader", "legend-finder"])
   copyFileSync(`packages/ocr/src/${network}/${network}.onnx`, `dist/${network}.onnx`);
+cpSync("packages/queue/src/lua", "dist/lua", { recursive: true });
 await bundlePage();
 declareTypes();

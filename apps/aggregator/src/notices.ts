@@ -38,6 +38,6 @@ async function send(services: Services, notice: string): Promise<void> {
 }
 
 export async function sendNotices(services: Services): Promise<void> {
-  const due = await services.batches.run<string[]>("TAKE_DUE", "", "notices", LEASE_MS, AT_ONCE);
+  const due = await services.batches.takeNotices(LEASE_MS, AT_ONCE);
   await Promise.all(due.map((notice) => send(services, notice)));
 }

@@ -3,9 +3,9 @@ import type { Failure, Plan, Task } from "@unchart/pipeline";
 import type { Result, Sample } from "@unchart/table";
 import type { Redis } from "ioredis";
 import { BATCHES, type Item, memberOf } from "./batches/store.ts";
-import * as lua from "./chart-scripts.ts";
 import { CHANNELS } from "./events.ts";
-import { PREFIX, script } from "./redis.ts";
+import { PREFIX } from "./redis.ts";
+import { type Argument, runScript } from "./scripts.ts";
 
 const OPEN_CHARTS = `${PREFIX}:open`;
 // A result lives in storage, so Redis need only outlast the jobs that were racing its end.
@@ -49,26 +49,20 @@ function parsed<T>(json: string | null | undefined): T | undefined {
   return json ? (JSON.parse(json) as T) : undefined;
 }
 
+function keyOfChart(id: string): string {
+  return `${PREFIX}:chart:${id}`;
+}
+
 /** The charts in flight, as Redis holds them. */
 export class ChartStore {
   readonly #redis: Redis;
-  readonly #scripts;
 
   constructor(redis: Redis) {
     this.#redis = redis;
-    this.#scripts = {
-      open: script<Status | null>(redis, "openChart", lua.OPEN),
-      begin: script<1 | null>(redis, "beginChart", lua.BEGIN),
-      record: script<1 | null>(redis, "recordSample", lua.RECORD),
-      update: script<1 | null>(redis, "updateChart", lua.UPDATE),
-      end: script<[string, string] | null>(redis, "endChart", lua.END),
-      takeFailure: script<string | null>(redis, "takeChartFailure", lua.TAKE_FAILURE),
-      takeDue: script<string[]>(redis, "takeDueCharts", lua.TAKE_DUE),
-    };
   }
 
-  #keys(id: string): [chart: string, open: string, dueItems: string] {
-    return [`${PREFIX}:chart:${id}`, OPEN_CHARTS, `${BATCHES}:due`];
+  #run<T>(name: string, id: string, ...values: Argument[]): Promise<T | null> {
+    return runScript(this.#redis, `chart/${name}`, [keyOfChart(id), OPEN_CHARTS, `${BATCHES}:due`], ...values);
   }
 
   /** Starts an attempt, unless the chart is open or done already. */
@@ -78,24 +72,25 @@ export class ChartStore {
     follower?: Item,
   ): Promise<{ status: Status; started?: Attempt }> {
     const attempt = randomBytes(6).toString("hex");
-    const [status, field, value] =
-      "task" in input ? (["running", "task", input.task] as const) : (["queued", "upload", input.upload] as const);
-    const standing = await this.#scripts.open(
-      this.#keys(id),
+    const [field, value] = "task" in input ? ["task", input.task] : ["upload", input.upload];
+    const caller = follower ? [follower.id, memberOf(follower)] : ["", ""];
+    const standing = await this.#run<Status>(
+      "open",
+      id,
       attempt,
       id,
       Date.now(),
-      status,
       field,
       JSON.stringify(value),
-      follower?.id ?? "",
-      follower ? memberOf(follower) : "",
+      ...caller,
     );
-    return standing ? { status: standing } : { status, started: { id, attempt } };
+    return standing
+      ? { status: standing }
+      : { status: "task" in input ? "running" : "queued", started: { id, attempt } };
   }
 
   async begin({ id, attempt }: Attempt, task: Task): Promise<boolean> {
-    return (await this.#scripts.begin(this.#keys(id), attempt, JSON.stringify(task))) === 1;
+    return (await this.#run("begin", id, attempt, JSON.stringify(task))) === 1;
   }
 
   async record(
@@ -103,7 +98,7 @@ export class ChartStore {
     number: number,
     outcome: { sample: Sample } | { failure: Failure },
   ): Promise<boolean> {
-    return (await this.#scripts.record(this.#keys(id), attempt, `sample:${number}`, JSON.stringify(outcome))) === 1;
+    return (await this.#run("record", id, attempt, number, JSON.stringify(outcome))) === 1;
   }
 
   async update(
@@ -112,7 +107,7 @@ export class ChartStore {
     drawn: readonly number[],
   ): Promise<boolean> {
     const values = [samples.length + failures.size, JSON.stringify(interim), JSON.stringify(drawn), CHANNELS.updated];
-    return (await this.#scripts.update(this.#keys(id), attempt, id, ...values)) === 1;
+    return (await this.#run("update", id, attempt, id, ...values)) === 1;
   }
 
   /** Ends the attempt. Of racing callers, one alone gets an answer. */
@@ -121,14 +116,14 @@ export class ChartStore {
     status: Ending,
     failure?: Failure,
   ): Promise<{ drawn: number[]; opened: number } | undefined> {
-    const values = [status, failure ? JSON.stringify(failure) : "", SECONDS_REMEMBERED[status], CHANNELS.ended];
-    const ended = await this.#scripts.end(this.#keys(id), attempt, id, ...values, SECONDS_REMEMBERED.done);
+    const values = [status, failure ? JSON.stringify(failure) : "", CHANNELS.ended, SECONDS_REMEMBERED[status]];
+    const ended = await this.#run<[string, string]>("end", id, attempt, id, ...values, SECONDS_REMEMBERED.done);
     return ended ? { drawn: JSON.parse(ended[0]) as number[], opened: Number(ended[1]) } : undefined;
   }
 
   /** The chart with all its samples, while it is open. */
   async state(id: string): Promise<ChartState | undefined> {
-    const { status, attempt, upload, task, batch, ...fields } = await this.#redis.hgetall(this.#keys(id)[0]);
+    const { status, attempt, upload, task, batch, ...fields } = await this.#redis.hgetall(keyOfChart(id));
     if (!attempt) return undefined;
     const state: ChartState = {
       id,
@@ -151,34 +146,34 @@ export class ChartStore {
 
   /** The attempt's task and the batch that pays for it, while it is open. */
   async task({ id, attempt }: Attempt): Promise<{ task: Task; batch: string | undefined } | undefined> {
-    const [current, task, batch] = await this.#redis.hmget(this.#keys(id)[0], "attempt", "task", "batch");
+    const [current, task, batch] = await this.#redis.hmget(keyOfChart(id), "attempt", "task", "batch");
     return current === attempt && task ? { task: JSON.parse(task), batch: batch || undefined } : undefined;
   }
 
   /** The open attempt, if that batch pays for it. */
   async ownedBy(id: string, batch: string): Promise<Attempt | undefined> {
-    const [attempt, owner] = await this.#redis.hmget(this.#keys(id)[0], "attempt", "batch");
+    const [attempt, owner] = await this.#redis.hmget(keyOfChart(id), "attempt", "batch");
     return attempt && owner === batch ? { id, attempt } : undefined;
   }
 
   async takeFailure(id: string, follower: Item): Promise<Failure | undefined> {
-    return parsed(await this.#scripts.takeFailure(this.#keys(id), memberOf(follower)));
+    return parsed(await this.#run<string>("take-failure", id, memberOf(follower)));
   }
 
   /** Forgets how a chart ended, where storage now says otherwise. */
   async forget(id: string, endings: readonly Ending[] = ["done"]): Promise<void> {
-    const [key] = this.#keys(id);
+    const key = keyOfChart(id);
     if (endings.includes((await this.#redis.hget(key, "status")) as Ending)) await this.#redis.del(key);
   }
 
   async view(id: string): Promise<ChartView | undefined> {
-    const [status, interim, failure] = await this.#redis.hmget(this.#keys(id)[0], "status", "interim", "failure");
+    const [status, interim, failure] = await this.#redis.hmget(keyOfChart(id), "status", "interim", "failure");
     return status ? { status: status as Status, interim: parsed(interim), failure: parsed(failure) } : undefined;
   }
 
   /** Open charts that nobody has taken for `ageMs`. */
   takeDue(ageMs: number, count: number): Promise<string[]> {
-    return this.#scripts.takeDue([OPEN_CHARTS], Date.now(), Date.now() - ageMs, count);
+    return runScript(this.#redis, "take-due", [OPEN_CHARTS], ageMs, count);
   }
 
   countOpen(): Promise<number> {

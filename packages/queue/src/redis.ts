@@ -61,14 +61,3 @@ export function patientCopy(redis: Redis): Redis {
   // The first connection reports the outage for all of them.
   return copy.on("error", () => {});
 }
-
-/** A Lua script as a function. ioredis sends its text once for each connection. */
-export function script<T>(
-  redis: Redis,
-  name: string,
-  lua: string,
-): (keys: string[], ...values: (string | number)[]) => Promise<T> {
-  redis.defineCommand(name, { lua });
-  const run = Reflect.get(redis, name) as (...parts: (string | number)[]) => Promise<T>;
-  return (keys, ...values) => run.call(redis, keys.length, ...keys, ...values);
-}

@@ -14,18 +14,8 @@ import { getJson } from "@unchart/storage";
 import type { Origin, Result } from "@unchart/table";
 import { pMapIterable } from "p-map";
 import type { Services } from "../services.ts";
-import { PRELUDE } from "./prelude.ts";
 import { batchKeys, type Input, readFigure, readOutcome } from "./records.ts";
-import { SETTLE_CHART } from "./scripts.ts";
-import { BATCHES, type Item } from "./store.ts";
-
-/** Runs before SETTLE_CHART. A boxed figure never waited, so it joins the batch's charts as it is first counted. */
-const ADOPT = `
-if not get("state") or get("state") == "deleted" then return end
-if not redis.call("ZSCORE", key("chart", "done"), ARGV[2]) then
-  add("chart.total", 1)
-  redis.call("SADD", key("chart", "running"), ARGV[2])
-end`;
+import type { Item } from "./store.ts";
 
 const READS_AT_ONCE = 16;
 
@@ -93,12 +83,7 @@ export async function markChanged(services: Services, item: Item): Promise<boole
   const { cells, trusted } = chart;
   const stage = stageOf(chart);
   const doubt = stage === "waiting" ? chart.doubt : RANKS[stage];
-  if (BOXED_KEY.test(item.key)) {
-    const note = JSON.stringify({ cells, trusted });
-    await services.redis.eval(PRELUDE + ADOPT + SETTLE_CHART, 1, BATCHES, item.id, item.key, "done", note, doubt);
-  } else {
-    await services.batches.finishChart(item, { cells, trusted, doubt });
-  }
+  await services.batches.finishChart(item, { cells, trusted, doubt, isBoxed: BOXED_KEY.test(item.key) });
   return true;
 }
 

@@ -33,7 +33,7 @@ export async function saveChangedBatches(services: Services): Promise<void> {
   const flat = await services.redis.zrange(UNSAVED, 0, "-1", "WITHSCORES");
   for (let index = 0; index < flat.length; index += 2) {
     await saveBatch(services, flat[index]!);
-    await services.batches.run("SAVED", flat[index]!, flat[index + 1]!);
+    await services.batches.run("saved", flat[index]!, flat[index + 1]!);
   }
 }
 

@@ -19,7 +19,7 @@ export function batchLedger(batches: BatchStore, id: string): Ledger {
   return async (mostDollars) => {
     const ticket = randomUUID();
     const answer = await batches.run<"ok" | "wait" | "paused">(
-      "RESERVE",
+      "reserve",
       id,
       ticket,
       mostDollars,
@@ -30,12 +30,12 @@ export function batchLedger(batches: BatchStore, id: string): Ledger {
     if (answer === "paused") return { refusal: PAUSED };
     // If Redis is away, the call stays charged at its dearest, and its reply must still be kept.
     const ignore = (): void => {};
-    const renewing = setInterval(() => batches.run("RENEW", id, ticket, TICKET_MS).catch(ignore), TICKET_MS / 4);
+    const renewing = setInterval(() => batches.run("renew", id, ticket, TICKET_MS).catch(ignore), TICKET_MS / 4);
     return {
       settle(charge) {
         clearInterval(renewing);
         return batches
-          .run("CHARGE", id, ticket, ...Object.entries(correctionsFor(charge, mostDollars)).flat())
+          .run("charge", id, ticket, ...Object.entries(correctionsFor(charge, mostDollars)).flat())
           .catch(ignore);
       },
     };

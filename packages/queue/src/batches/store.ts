@@ -2,22 +2,15 @@ import { type Batch, type Changes, INPUT_ENDINGS, type InputEnding, type Page } 
 import type { Failure, Forecast } from "@unchart/pipeline";
 import type { Redis } from "ioredis";
 import { LRUCache } from "lru-cache";
-import { PREFIX, script } from "../redis.ts";
-import { PRELUDE } from "./prelude.ts";
+import { PREFIX } from "../redis.ts";
+import { type Argument, runScript } from "../scripts.ts";
 import type { BatchRecord } from "./records.ts";
-import * as lua from "./scripts.ts";
 
 export const BATCHES = `${PREFIX}:batches`;
 
 const LANES = ["input", "chart"] as const;
 const ENDINGS = [...INPUT_ENDINGS.map((ending) => ["input", ending]), ["chart", "done"], ["chart", "failed"]];
 const SCAN_STEP = 1000;
-const MAY_FOLLOW = {
-  running: "running paused",
-  paused: "running",
-  cancelled: "running paused",
-  deleted: "running paused done cancelled",
-};
 
 export type Lane = (typeof LANES)[number];
 export type BatchState = "running" | "paused" | "done" | "cancelled" | "deleted";
@@ -59,28 +52,25 @@ export function keyOf(id: string, ...parts: string[]): string {
   return [BATCHES, id, ...parts].join(":");
 }
 
-/** The index of every batch, as Redis holds it. `prelude.ts` has its layout. */
+/** The index of every batch, as Redis holds it. `lua/modules/batch.lua` has its layout. */
 export class BatchStore {
   readonly #redis: Redis;
-  readonly #scripts: Map<string, (keys: string[], ...values: (string | number)[]) => Promise<unknown>>;
   readonly #records = new LRUCache<string, BatchRecord>({ max: 1000 });
 
   constructor(redis: Redis) {
     this.#redis = redis;
-    this.#scripts = new Map(
-      Object.entries(lua).map(([name, body]) => [name, script(redis, `batch${name}`, PRELUDE + body)]),
-    );
   }
 
-  run<T = void>(name: keyof typeof lua, id: string, ...values: (string | number)[]): Promise<T> {
-    return this.#scripts.get(name)!([BATCHES], id, ...values) as Promise<T>;
+  /** Runs a script of `lua/batch/`. */
+  run<T = void>(name: string, ...values: Argument[]): Promise<T> {
+    return runScript(this.#redis, `batch/${name}`, [BATCHES], ...values);
   }
 
   /** Gives the batch's id, or that of an earlier batch with the same idempotency key. */
   create(record: BatchRecord, fields: Record<string, string>): Promise<string> {
     const all = { ...fields, record: JSON.stringify(record), ...(record.webhook && { notify: "1" }) };
     return this.run(
-      "CREATE",
+      "create",
       record.id,
       record.key ?? "",
       Date.parse(record.created),
@@ -102,11 +92,11 @@ export class BatchStore {
   }
 
   async snapshot(id: string): Promise<Snapshot> {
-    return JSON.parse(await this.run("SNAPSHOT", id, JSON.stringify(ENDINGS)));
+    return JSON.parse(await this.run("snapshot", id));
   }
 
   async backlog(): Promise<Record<"running" | "paused" | Lane, number>> {
-    return JSON.parse(await this.run("BACKLOG", ""));
+    return JSON.parse(await this.run("backlog"));
   }
 
   /** The batch's state, while the item runs. */
@@ -122,25 +112,18 @@ export class BatchStore {
   /** Applies the changes, and enters the state if it can follow from the present one. */
   control(
     id: string,
-    state: keyof typeof MAY_FOLLOW | undefined,
+    state: Exclude<BatchState, "done"> | undefined,
     changes: Changes = {},
     reason?: Failure,
   ): Promise<void> {
     const fields = JSON.stringify(changes, (name, value) =>
       name === "" || value === undefined ? value : String(value ?? ""),
     );
-    return this.run(
-      "CONTROL",
-      id,
-      state ?? "",
-      reason ? JSON.stringify(reason) : "",
-      fields,
-      state ? MAY_FOLLOW[state] : "",
-    );
+    return this.run("control", id, state ?? "", reason ? JSON.stringify(reason) : "", fields);
   }
 
   async admit(lane: Lane, count: number): Promise<Item[]> {
-    return count > 0 ? (await this.run<string[]>("ADMIT", "", lane, count)).map(itemOf) : [];
+    return count > 0 ? (await this.run<string[]>("admit", lane, count)).map(itemOf) : [];
   }
 
   async hasWaiting(): Promise<boolean> {
@@ -149,11 +132,16 @@ export class BatchStore {
 
   /** Running items that have news, or that nobody has looked at for `ageMs`. */
   async takeDue(ageMs: number, count: number): Promise<Item[]> {
-    return (await this.run<string[]>("TAKE_DUE", "", "due", ageMs, count)).map(itemOf);
+    return (await runScript<string[]>(this.#redis, "take-due", [`${BATCHES}:due`], ageMs, count)).map(itemOf);
+  }
+
+  /** Webhooks to send, each as "ID/STATE/CURSOR". One that is taken is not due again for `leaseMs`. */
+  takeNotices(leaseMs: number, count: number): Promise<string[]> {
+    return runScript(this.#redis, "take-due", [`${BATCHES}:notices`], leaseMs, count);
   }
 
   withdraw({ id, key }: Item): Promise<void> {
-    return this.run("WITHDRAW", id, key);
+    return this.run("withdraw", id, key);
   }
 
   settleInput(
@@ -162,18 +150,18 @@ export class BatchStore {
     note: InputNote,
     forecasts: [chart: string, Forecast][],
   ): Promise<1 | null> {
-    return this.run("SETTLE_INPUT", id, key, ending, JSON.stringify(note), JSON.stringify(forecasts));
+    return this.run("settle-input", id, key, ending, JSON.stringify(note), JSON.stringify(forecasts));
   }
 
   finishChart(
     { id, key }: Item,
-    { cells, trusted, doubt }: { cells: number; trusted: number; doubt: number },
+    { cells, trusted, doubt, isBoxed }: { cells: number; trusted: number; doubt: number; isBoxed: boolean },
   ): Promise<void> {
-    return this.run("SETTLE_CHART", id, key, "done", JSON.stringify({ cells, trusted }), doubt);
+    return this.run("finish-chart", id, key, JSON.stringify({ cells, trusted }), doubt, Number(isBoxed));
   }
 
   failChart({ id, key }: Item, { code }: Failure): Promise<void> {
-    return this.run("SETTLE_CHART", id, key, "failed", JSON.stringify({ code }), 0);
+    return this.run("fail-chart", id, key, code);
   }
 
   async hasFailed(item: Item): Promise<boolean> {
@@ -186,7 +174,7 @@ export class BatchStore {
       ({ keys }) => keys,
     );
     for (let start = 0; start < failed.length; start += SCAN_STEP) {
-      await this.run("RETRY", id, wanted, ...failed.slice(start, start + SCAN_STEP));
+      await this.run("retry", id, wanted, ...failed.slice(start, start + SCAN_STEP));
     }
   }
 
@@ -241,7 +229,7 @@ export class BatchStore {
   }
 
   noteDelivery(id: string, delivery: Batch["webhook"]): Promise<void> {
-    return this.run("CONTROL", id, "", "", JSON.stringify({ webhook: JSON.stringify(delivery) }), "");
+    return this.run("control", id, "", "", JSON.stringify({ webhook: JSON.stringify(delivery) }));
   }
 
   /** Has the files of a batch that was never made removed. */
