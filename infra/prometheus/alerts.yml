@@ -32,7 +32,7 @@ groups:
         for: 10m
         labels: { severity: warning }
         annotations:
-          summary: Redis evicts or does not persist, so it can lose accepted work. Run unchart doctor.
+          summary: Redis evicts keys when it is full, so it can lose accepted work. Run unchart doctor.
 
       - alert: UnchartStuck
         expr: max(unchart_charts_open) > 0 unless sum(rate(unchart_charts_total[15m])) > 0

@@ -1,4 +1,5 @@
 import type { Dependency, Running, Services } from "@unchart/queue";
+import { isOutOfSpace } from "@unchart/storage";
 import { Router } from "express";
 import { type Listening, serveHttp } from "./http.ts";
 import { Problem } from "./problem.ts";
@@ -43,7 +44,7 @@ function refuseWhenFull({ health, metrics }: Services): Router {
 }
 
 async function explain(services: Services, error: Error): Promise<Problem> {
-  const [outage] = await services.health.outages(true);
+  const [outage] = isOutOfSpace(error) ? ["storage" as const] : await services.health.outages(true);
   if (!outage) services.log.error({ err: error }, "request failed");
   const problem = outage
     ? await outageProblem(services, outage)

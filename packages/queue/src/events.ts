@@ -16,7 +16,10 @@ export async function subscribe(redis: Redis, channels: readonly (keyof typeof C
   connection.on("message", (_channel: string, id: string) => {
     for (const listener of listeners.get(id) ?? []) listener();
   });
-  await connection.subscribe(...channels.map((name) => CHANNELS[name]));
+  await connection.subscribe(...channels.map((name) => CHANNELS[name])).catch((error: unknown) => {
+    connection.disconnect();
+    throw error;
+  });
   // A subscriber sends nothing else, and so would never notice a dead link.
   const pinging = setInterval(() => connection.status === "ready" && connection.ping().catch(() => {}), SILENCE_MS);
   return {

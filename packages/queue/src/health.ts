@@ -1,5 +1,6 @@
+import { randomBytes, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Storage } from "@unchart/storage";
+import { isOutOfSpace, type Storage } from "@unchart/storage";
 import type { Redis } from "ioredis";
 import { LRUCache } from "lru-cache";
 import pTimeout from "p-timeout";
@@ -8,10 +9,20 @@ import { probeRedis, type RedisState, redisState } from "./redis-state.ts";
 
 const FRESH_MS = 250;
 const SLOWEST_WRITE_MS = 10_000;
+const WAIT_FOR_SPACE_MS = 1000;
+// A full disk still takes an empty file, so this is as large as a long reply. It is random, since some disks compress.
+const PROBE = randomBytes(128 * 1024);
 
 export const DEPENDENCIES = ["redis", "storage"] as const;
 
 export type Dependency = (typeof DEPENDENCIES)[number];
+
+/** Each probe has a key of its own, since some stores allow only one write a second to a key. */
+async function probeStorage(storage: Storage): Promise<void> {
+  const key = `health/${randomUUID()}`;
+  await storage.put(key, PROBE);
+  await storage.remove(key);
+}
 
 /** Lets all who ask at about the same time share one answer. */
 function shared<T extends object>(ask: () => Promise<T>): (afresh?: boolean) => Promise<T> {
@@ -32,7 +43,7 @@ export class Health {
     this.#log = log;
     this.#writes = {
       redis: () => probeRedis(redis),
-      storage: () => storage.put("health/probe", ""),
+      storage: () => probeStorage(storage),
     };
     this.redisState = shared(() => redisState(redis));
     this.outages = shared(async () => {
@@ -68,7 +79,10 @@ export class Health {
       try {
         return await action();
       } catch (error) {
-        if (!(await this.waitOutOutage(signal)) && ++failures >= tries) throw error;
+        if (await this.waitOutOutage(signal)) continue;
+        // A disk may have room for the probe and none for this write.
+        if (isOutOfSpace(error)) await sleep(WAIT_FOR_SPACE_MS, undefined, { signal });
+        else if (++failures >= tries) throw error;
       }
     }
   }

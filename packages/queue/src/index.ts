@@ -13,6 +13,7 @@ export * from "./lifecycle.ts";
 export * from "./pacer.ts";
 export type { Jobs } from "./queues.ts";
 export { connectRedis } from "./redis.ts";
+export { findRefusal } from "./redis-access.ts";
 export { probeRedis, redisState } from "./redis-state.ts";
 export * from "./review/lists.ts";
 export * from "./review/recount.ts";

@@ -10,7 +10,9 @@ export interface RedisState {
   /** Of `maxmemory`, or of the machine's memory if that is unset. */
   memoryShare: number;
   isNearlyFull: boolean;
-  /** The ways in which it could lose accepted work. */
+  /** Whether it has an append-only file. Without one, a restart makes the index be rebuilt from storage. */
+  isPersistent: boolean;
+  /** The ways in which it could lose accepted work unnoticed. */
   risks: { risk: string; remedy: string }[];
 }
 
@@ -25,14 +27,8 @@ export async function redisState(redis: Redis): Promise<RedisState> {
   if (policy !== "noeviction") {
     risks.push({ risk: `Redis evicts keys when it is full (${policy})`, remedy: "set maxmemory-policy to noeviction" });
   }
-  if (appends === "0") {
-    risks.push({
-      risk: "Redis does not persist writes, so a restart loses open charts",
-      remedy: "set appendonly to yes",
-    });
-  }
   const version = info.valkey_version ?? info.redis_version ?? "";
-  return { version, memoryShare, isNearlyFull: memoryShare >= FULLEST_SHARE, risks };
+  return { version, memoryShare, isNearlyFull: memoryShare >= FULLEST_SHARE, isPersistent: appends === "1", risks };
 }
 
 /** Throws if Redis refuses a write. */

@@ -1,14 +1,16 @@
-import type { Configuration } from "@unchart/pipeline";
+import { type Configuration, UnchartError } from "@unchart/pipeline";
 import type { Storage } from "@unchart/storage";
 import type { Redis } from "ioredis";
-import { type Logger, pino } from "pino";
+import type { Logger } from "pino";
 import { BatchStore } from "./batches/store.ts";
 import { ChartStore } from "./chart-store.ts";
 import { Health } from "./health.ts";
+import { openLog } from "./log.ts";
 import { Metrics } from "./metrics.ts";
 import { Quarantine } from "./quarantine.ts";
 import { Queues } from "./queues.ts";
 import { connectRedis } from "./redis.ts";
+import { findRefusal } from "./redis-access.ts";
 
 /** Something started that can be stopped. */
 export interface Running {
@@ -35,14 +37,17 @@ export async function openServices(
   redisUrl: string,
   logLevel: string,
 ): Promise<Services> {
-  const log = pino({
-    level: logLevel,
-    formatters: { level: (level) => ({ level }) },
-    timestamp: pino.stdTimeFunctions.isoTime,
-  });
+  const log = openLog(logLevel);
   const redis = await connectRedis(redisUrl, log);
   const health = new Health(redis, storage, log);
-  for (const { risk, remedy } of (await health.redisState()).risks) log.warn({ remedy }, risk);
+  try {
+    const refusal = await findRefusal(redis);
+    if (refusal) throw new UnchartError("bad-usage", `Redis: ${refusal.text}. To mend it, ${refusal.remedy}`);
+    for (const { risk, remedy } of (await health.redisState()).risks) log.warn({ remedy }, risk);
+  } catch (error) {
+    redis.disconnect();
+    throw error;
+  }
   const queues = new Queues(redis);
   const close = async (): Promise<void> => {
     await queues.close();

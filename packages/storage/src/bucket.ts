@@ -1,10 +1,16 @@
 import type { Readable } from "node:stream";
 import { paginateListObjectsV2, S3, type S3ServiceException } from "@aws-sdk/client-s3";
 import { Upload } from "@aws-sdk/lib-storage";
+import { loadConfig, NODE_REGION_CONFIG_FILE_OPTIONS, NODE_REGION_CONFIG_OPTIONS } from "@smithy/core/config";
 import type { Listed } from "./storage.ts";
 
 // The SDK is pinned to a version that runs on Node 20, so its warning about later ones is noise.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
+
+// R2 answers 429 to a second write to one key within a second, which the SDK's three tries may not outlast.
+const MOST_TRIES = 6;
+// For a server other than Amazon's, which needs no region unless the variable or the profile names one.
+const ANY_REGION = { ...NODE_REGION_CONFIG_OPTIONS, default: "us-east-1" };
 
 const clients = new Map<string | undefined, S3>();
 
@@ -13,9 +19,10 @@ function clientFor(endpoint: string | undefined): S3 {
   const client =
     clients.get(endpoint) ??
     new S3({
+      maxAttempts: MOST_TRIES,
       requestHandler: { connectionTimeout: 10_000, socketTimeout: 60_000 },
       ...(endpoint
-        ? { endpoint, forcePathStyle: true, region: process.env.AWS_REGION || "us-east-1" }
+        ? { endpoint, forcePathStyle: true, region: loadConfig(ANY_REGION, NODE_REGION_CONFIG_FILE_OPTIONS) }
         : { followRegionRedirects: true }),
       // Many servers other than Amazon's reject the checksums that the SDK adds by default.
       requestChecksumCalculation: "WHEN_REQUIRED",

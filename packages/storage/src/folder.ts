@@ -82,7 +82,8 @@ async function place(path: string, write: (partial: string) => Promise<void>): P
 
 async function copyDurably(source: string, target: string): Promise<void> {
   await copyFile(source, target, constants.COPYFILE_FICLONE);
-  const copy = await open(target);
+  // Windows syncs only a file that is open for writing.
+  const copy = await open(target, "r+");
   await copy.sync().finally(() => copy.close());
 }
 

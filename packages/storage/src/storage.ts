@@ -19,6 +19,11 @@ export interface Storage {
   removeFolder(folder: string): Promise<void>;
 }
 
+/** Whether a disk or a quota is full. It goes by the message, which is all that a recorded failure keeps. */
+export function isOutOfSpace(error: unknown): boolean {
+  return /^(?:ENOSPC|EDQUOT|EFBIG):/.test((error as { message?: string } | undefined)?.message ?? "");
+}
+
 export async function getJson<T>(storage: Storage, key: string): Promise<T | undefined> {
   const content = await storage.get(key);
   return content && (JSON.parse(content.toString()) as T);

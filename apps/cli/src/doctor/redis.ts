@@ -1,4 +1,4 @@
-import { connectRedis, probeRedis, redisState } from "@unchart/queue";
+import { connectRedis, findRefusal, probeRedis, redisState } from "@unchart/queue";
 import type { Redis } from "ioredis";
 import { ownRedisUrl, redisProgram } from "../serve/own-redis.ts";
 import type { Finding } from "./finding.ts";
@@ -7,7 +7,9 @@ const subject = "Redis";
 const OLDEST_VERSION = "6.2";
 
 async function examine(redis: Redis): Promise<Finding[]> {
-  const { version, memoryShare, isNearlyFull, risks } = await redisState(redis);
+  const refusal = await findRefusal(redis);
+  if (refusal) return [{ subject, ...refusal }];
+  const { version, memoryShare, isNearlyFull, isPersistent, risks } = await redisState(redis);
   const findings: Finding[] = risks.map(({ risk, remedy }) => ({ subject, text: risk, remedy }));
   const memory = `uses ${Math.round(memoryShare * 100)}% of its memory`;
   if (version.localeCompare(OLDEST_VERSION, "en", { numeric: true }) < 0)
@@ -19,7 +21,8 @@ async function examine(redis: Redis): Promise<Finding[]> {
       remedy: "raise maxmemory, or delete old batches",
     });
   else await probeRedis(redis);
-  return findings.length > 0 ? findings : [{ subject, text: `version ${version}, persistent, ${memory}` }];
+  const persistence = isPersistent ? "persistent" : "rebuilt from storage after a restart";
+  return findings.length > 0 ? findings : [{ subject, text: `version ${version}, ${persistence}, ${memory}` }];
 }
 
 async function checkProgram(): Promise<Finding> {
@@ -42,7 +45,7 @@ export async function checkRedis(named: string | undefined, data: string): Promi
     return await examine(redis);
   } catch (error) {
     const remedy = redis
-      ? "name the primary, as a user who may write and run INFO"
+      ? "name a primary that takes writes, or its Sentinels"
       : "start Redis, or correct the address and password in --redis or REDIS_URL";
     return [{ subject, text: (error as Error).message, remedy }];
   } finally {

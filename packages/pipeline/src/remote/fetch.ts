@@ -4,14 +4,15 @@ import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { DocumentError, LIMITS, refusePast } from "@unchart/documents/light";
-import { openBucket, s3Place } from "@unchart/storage";
+import { isOutOfSpace, openBucket, s3Place } from "@unchart/storage";
 import { raise, UnchartError } from "../failure.ts";
 import type { Resources } from "../settings.ts";
 import { fileFailure } from "../sources.ts";
 import { AllowedSources, isUrl } from "./allowed.ts";
 
+/** A full disk of our own is no fault of the source. */
 function unreadable(error: Error): never {
-  if (error instanceof UnchartError || error instanceof DocumentError) throw error;
+  if (error instanceof UnchartError || error instanceof DocumentError || isOutOfSpace(error)) throw error;
   return raise({ ...fileFailure(error), code: "unreadable-file" });
 }
 
@@ -95,7 +96,7 @@ export class Fetcher {
     try {
       await pipeline(guardedHttp(this.#resources.allowAddress).stream(url), limited, createWriteStream(path));
     } catch (error) {
-      throw error instanceof DocumentError ? error : webError(error as Error);
+      throw error instanceof DocumentError || isOutOfSpace(error) ? error : webError(error as Error);
     }
   }
 }
