@@ -1,11 +1,12 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { trustOf } from "@unchart/table";
 import { parse } from "csv-parse/sync";
 import { expect, test, vi } from "vitest";
 import { sharedBy, startServer } from "./support/batches.ts";
 import { barChart, RAINFALL, replyFor } from "./support/charts.ts";
 import { startModel } from "./support/model-server.ts";
-import { eventually, folderWith } from "./support/processes.ts";
+import { eventually, folderWith, unchart } from "./support/processes.ts";
 import { startBrowser, startReview } from "./support/review.ts";
 
 // Each test is a long story, which a busy machine stretches.
@@ -144,4 +145,45 @@ test("a file is dropped on an empty folder, corrected by mouse and audited", asy
     await page.getByRole("button", { name: judged === 0 ? "Wrong" : "Right", exact: true }).click();
   }
   await eventually(() => page.locator("main").textContent()).toContain("between 0.32% and 52.7%");
+});
+
+test("series, dates, error bars and doubts show, and naming a series restores its trust", async () => {
+  const folder = folderWith({ "rain.png": await barChart() });
+  await unchart(["extract", "rain.png", "--out", "out", "--long"], { cwd: folder });
+  const [json, csv] = ["json", "csv"].map((extension) => join(folder, "out", `rain.${extension}`));
+  const result = JSON.parse(readFileSync(json, "utf8"));
+  Object.assign(result.series[1], { name: "Series 2", named: false, unit: MARKUP });
+  result.columns[1] = "Series 2";
+  for (const cell of result.cells) {
+    Object.assign(cell, { xDate: `2023-Q${cell.rowIndex + 1}`, errorBar: [cell.value - 20, cell.value + 30] });
+    if (cell.columnIndex === 1)
+      Object.assign(cell, { series: "Series 2", column: "Series 2" }, trustOf(["unnamed-series"]));
+  }
+  writeFileSync(json, JSON.stringify(result));
+  const [{ url }, open] = await Promise.all([startReview(join(folder, "out")), startBrowser()]);
+  const page = await open(url);
+
+  const details = page.getByRole("region", { name: "Cell" });
+  await details.getByText("only the value is trusted").waitFor();
+  const { errorBar } = result.cells[1];
+  for (const fact of ["The series has no name", "2023-Q1", `bar, in ${MARKUP}`, errorBar.join(" to ")])
+    expect(await details.textContent()).toContain(fact);
+  expect(await page.locator("thead th").last().textContent()).toBe(`Series 2bar · ${MARKUP}`);
+  expect(await page.locator("tbody th").first().textContent()).toBe("Winter2023-Q1");
+  expect(await page.locator("td.label-doubt").count()).toBe(4);
+  expect((await page.locator("path.error-bar").first().getAttribute("d")).match(/M/g)).toHaveLength(32);
+
+  await press(page, "Shift+U");
+  await enter(page, "cm");
+  await press(page, "ArrowUp", "Enter");
+  await enter(page, "Hills");
+  await page.getByText("None in doubt").waitFor();
+  await saved(page);
+  expect(parse(readFileSync(csv), { columns: true })[1]).toMatchObject({
+    series: "Hills",
+    unit: "cm",
+    trusted: "true",
+    x_date: "2023-01-01",
+    error_high: String(errorBar[1]),
+  });
 });

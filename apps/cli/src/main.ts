@@ -38,6 +38,7 @@ withBudgetOptions(
         option("--export <file>", "also write all cells as .csv, .jsonl or .parquet, or the tables as .zip", list),
       )
       .addOption(option("--pages <list>", "read only these pages of each document, such as 3-7,12"))
+      .option("--long", "write each table with a row for each cell, as --export does")
       .option("--overlay", "also write NAME.overlay.png: the figure with its axes and marks drawn over it")
       .option("--estimate", "only find the charts, and give a range for cost and time"),
   ),

@@ -1,6 +1,6 @@
 import { type Failure, keys, type Task } from "@unchart/pipeline";
 import { getJson, putJson } from "@unchart/storage";
-import type { Result } from "@unchart/table";
+import { type Result, upgraded } from "@unchart/table";
 import type { Item } from "./batches/store.ts";
 import type { Attempt, Status, Upload } from "./chart-store.ts";
 import type { Services } from "./services.ts";
@@ -65,6 +65,6 @@ export async function reportChart({ charts, storage }: Services, id: string): Pr
   const view = await charts.view(id);
   // A result that was stored just after a cancel does not undo it.
   const result = !view || view.status === "done" ? await getJson<Result>(storage, keys.result(id)) : undefined;
-  if (result) return { id, status: "done", result };
+  if (result) return { id, status: "done", result: upgraded(result) };
   return view && { id, status: view.status, result: view.interim ?? null, error: view.failure };
 }

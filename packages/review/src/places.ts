@@ -52,6 +52,11 @@ export function sharesPlace(a: Box, b: Box): boolean {
   return areaOf(intersectionOf(a, b)) > Math.min(areaOf(a), areaOf(b)) / 2;
 }
 
+/** Settles ties, so that the order of a page's figures decides nothing. */
+function inReadingOrder(a: Box, b: Box): number {
+  return a.top - b.top || a.left - b.left || a.bottom - b.bottom || a.right - b.right;
+}
+
 function areConcentric(a: Box, b: Box): boolean {
   const [[ax, ay], [bx, by]] = [centreOf(a), centreOf(b)];
   const [width, height] = [Math.min(widthOf(a), widthOf(b)), Math.min(heightOf(a), heightOf(b))];
@@ -66,7 +71,9 @@ export function atBox<T extends { origin: Pick<Origin, "box"> }>(things: readonl
 
 /** Of the boxes of a page's figures, the one that holds the same chart. */
 export function homeOf({ box, marks, isPanel }: Footprint, found: readonly Box[]): Box | undefined {
-  const near = found.filter((other) => sharesPlace(box, other)).sort((a, b) => overlapOf(b, box) - overlapOf(a, box));
+  const near = found
+    .filter((other) => sharesPlace(box, other))
+    .sort((a, b) => overlapOf(b, box) - overlapOf(a, box) || inReadingOrder(a, b));
   const [likeliest] = near;
   if (!likeliest || overlapOf(likeliest, box) > VERY_SAME_BOX) return likeliest;
   if (marks) {

@@ -1,3 +1,4 @@
+import { trustOf, upgraded } from "@unchart/table";
 import { standingOf } from "../src/index.ts";
 
 /** Values run up from 0 at pixel 400, two to a pixel. Rows stand 100 pixels apart. */
@@ -51,4 +52,13 @@ export function logOf(latest, saves, log = []) {
     const entry = { ...about, latest: latest?.id, operations: [...preface, ...operations] };
     return entries.concat(JSON.parse(JSON.stringify(entry)));
   }, log);
+}
+
+/** A reading with the fields that came after 0.1.0. `change(cell)` may add to each cell, `doubtCodes` included. */
+export function described(read, change = () => ({}), series = []) {
+  const cells = upgraded(read).cells.map((cell) => {
+    const { doubt: _, ...changed } = { ...cell, doubtCodes: [], ...change(cell) };
+    return { ...changed, ...trustOf(changed.doubtCodes) };
+  });
+  return { ...read, cells, series: upgraded(read).series.map((each, index) => ({ ...each, ...series[index] })) };
 }

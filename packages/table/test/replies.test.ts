@@ -110,3 +110,53 @@ test("no text makes the parser throw or invent a value", () => {
     { seed: 4, numRuns: 2000 },
   );
 });
+
+test("a reply tells the kind, each series' mark and unit, and its dates", () => {
+  const { table } = parseReply(`**Kind:** combo chart
+series: Sales | north | bar | US$ 1,000
+- series: Growth | line | 2010 = 100
+series: Rest | cloud | none
+
+\`\`\`tsv
+Month\tSales | north\tgrowth\tRest
+Jun-23 [2023-06]\t1\t2\t3
+Smith [2004]\t4\t5\t6
+\`\`\``);
+  expect(table.kind).toBe("combo");
+  expect(table.series.map(({ mark, unit }) => [mark, unit])).toEqual([
+    ["bar", "US$ 1,000"],
+    ["line", "2010 = 100"],
+    [undefined, undefined],
+  ]);
+  expect(table.series[0].points).toEqual([
+    { x: "Jun-23", xDate: "2023-06", slot: 0, value: 1 },
+    { x: "Smith [2004]", slot: 1, value: 4 },
+  ]);
+});
+
+test.each([
+  ["3.5 [3.1 to 3.9]", 3.5, [3.1, 3.9]],
+  ["-2 [-3, -2]", -2, [-3, -2]],
+  ["0.85 (0.70–1.02)", 0.85, [0.7, 1.02]],
+  ["-0.5 (-0.9--0.1)", -0.5, [-0.9, -0.1]],
+  ["3,5 ± 0,4", 3.5, [3.1, 3.9]],
+  ["20 ± 5%", 20, undefined],
+  ["12 (30%)", 12, undefined],
+  ["5 [7 to 9]", 5, undefined],
+])("%s is %d with the error bar %j", (cell, value, errorBar) => {
+  const [point] = parseReply(`x\tA\n2 [1 to 4]\t${cell}`).table.series[0].points;
+  expect(point).toEqual({ x: "2", slot: 0, value, errorBar, xErrorBar: [1, 4] });
+});
+
+test("error bars are read as they were written, and change no value", () => {
+  const number = fc.integer({ min: -9999, max: 9999 }).map((hundredths) => hundredths / 100);
+  const cell = fc.uniqueArray(number, { minLength: 3, maxLength: 3 }).map((ends) => ends.sort((a, b) => a - b));
+  fc.assert(
+    fc.property(fc.array(cell, { minLength: 2, maxLength: 6 }), fc.constantFrom("\t", " | ", ","), (cells, gap) => {
+      const lines = cells.map(([low, value, high], row) => `row ${row}${gap}${value} [${low} to ${high}]`);
+      const { points } = parseReply(["kind: bar", `x${gap}A`, ...lines].join("\n")).table.series[0];
+      expect(points.map(({ value, errorBar: [low, high] }) => [low, value, high])).toEqual(cells);
+    }),
+    { seed: 4 },
+  );
+});

@@ -4,6 +4,7 @@ import {
   type Configuration,
   failureOf,
   type Options,
+  type Placed,
   pageFilterOf,
   Reader,
   type ReaderOptions,
@@ -11,7 +12,7 @@ import {
   unusableReplies,
   type Walk,
 } from "@unchart/pipeline";
-import { type Result, tableOf, toCsv } from "@unchart/table";
+import type { Result } from "@unchart/table";
 import { configurationOf } from "../configuration.ts";
 import { formatOfName } from "../export-file.ts";
 import { DATA_FOLDER, ownFilesOf } from "../folder/layout.ts";
@@ -19,7 +20,7 @@ import { withOutputFolder } from "../folder/run.ts";
 import { INTERRUPTED, interruptible } from "../interruptible.ts";
 import { complain } from "../terminal.ts";
 import { printEstimate } from "./estimate.ts";
-import { exportFolder } from "./exports.ts";
+import { exportFolder, tableText } from "./exports.ts";
 import { describeFailure, describeUnread } from "./messages.ts";
 import { Progress } from "./progress.ts";
 import { extractToFolder } from "./to-folder.ts";
@@ -31,6 +32,7 @@ interface Flags extends Options {
   estimate?: boolean;
   export?: string[];
   overlay?: boolean;
+  long?: boolean;
   pages?: string;
 }
 
@@ -45,8 +47,8 @@ async function readLone(reader: Reader, input: string): Promise<Result> {
   }
 }
 
-/** A CSV cannot show doubt, so it is said beside it. */
-function print(result: Result, input: string, json: boolean): number {
+/** A wide CSV cannot show doubt, so it is said beside it. */
+function print(result: Result, input: string, json: boolean, long: boolean): number {
   if (json) process.stdout.write(`${JSON.stringify(result)}\n`);
   const unusable = unusableReplies(result);
   if (unusable) complain(describeFailure(input, unusable));
@@ -56,9 +58,10 @@ function print(result: Result, input: string, json: boolean): number {
   }
   const status = unusable ? 1 : 0;
   if (json) return status;
-  process.stdout.write(toCsv(tableOf(result)));
+  process.stdout.write(tableText(result as Placed, long));
   const doubted = result.cells.filter(({ trusted }) => !trusted).length;
-  if (doubted > 0) complain(`${doubted} of ${result.cells.length} cells are not trusted; --json says which and why`);
+  if (doubted > 0 && !long)
+    complain(`${doubted} of ${result.cells.length} cells are not trusted; --json says which and why`);
   return status;
 }
 
@@ -66,6 +69,7 @@ interface Output {
   out: string | undefined;
   json: boolean;
   overlay: boolean;
+  long: boolean;
   exports: readonly string[];
   isOwn: Walk["isOwn"];
 }
@@ -74,7 +78,7 @@ async function read(
   inputs: readonly string[],
   configuration: Configuration,
   options: ReaderOptions & { signal: AbortSignal },
-  { out, json, overlay, exports, isOwn }: Output,
+  { out, json, overlay, long, exports, isOwn }: Output,
 ): Promise<number> {
   const reader = new Reader(configuration, {
     ...options,
@@ -87,9 +91,9 @@ async function read(
   const progress: Progress = new Progress();
   try {
     if (out === undefined)
-      return print(await readLone(reader, inputs[0]!).finally(() => progress.stop()), inputs[0]!, json);
+      return print(await readLone(reader, inputs[0]!).finally(() => progress.stop()), inputs[0]!, json, long);
     const { pool, signal, data, pages } = options;
-    await withOutputFolder({ out, data: data!, reader, pool, signal, pages, overlay }, async (folder) => {
+    await withOutputFolder({ out, data: data!, reader, pool, signal, pages, overlay, long }, async (folder) => {
       await extractToFolder(reader.readAll(inputs, isOwn), folder, progress);
       await exportFolder(out, exports);
     });
@@ -112,6 +116,7 @@ export async function extract(
     out,
     json = false,
     overlay = false,
+    long = false,
     data: chosenData,
     estimate,
     pages: chosenPages,
@@ -131,7 +136,7 @@ export async function extract(
   const status = await interruptible(configuration.resources, (pool, signal) =>
     estimate
       ? printEstimate(inputs, configuration, { pool, signal, data, pages, isOwn, json })
-      : read(inputs, configuration, { pool, signal, data, pages }, { out, json, overlay, exports, isOwn }),
+      : read(inputs, configuration, { pool, signal, data, pages }, { out, json, overlay, long, exports, isOwn }),
   );
   if (status === INTERRUPTED) complain(`interrupted${out === undefined ? "" : "; the same command goes on from here"}`);
   return status;

@@ -2,7 +2,8 @@ import { createReadStream } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { type Exported, exportCharts } from "@unchart/pipeline";
+import { type Exported, exportCharts, longCsvOf, type Placed } from "@unchart/pipeline";
+import { tableOf, toCsv } from "@unchart/table";
 import { formatOfName, writeStreamed } from "../export-file.ts";
 import { REPORT_FILE } from "../folder/layout.ts";
 
@@ -15,6 +16,11 @@ async function* chartsIn(out: string): AsyncGenerator<Exported> {
       yield { inputId: file, metadata: {}, result: { ...result, origin: { ...result.origin, file } } };
     }
   }
+}
+
+/** A chart's CSV: a column for each series, or if `long`, its rows of an export. */
+export function tableText(result: Placed, long = false): string {
+  return long ? longCsvOf({ inputId: result.origin.file, metadata: {}, result }) : toCsv(tableOf(result));
 }
 
 export async function exportFolder(out: string, files: readonly string[]): Promise<void> {

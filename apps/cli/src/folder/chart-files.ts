@@ -4,7 +4,8 @@ import { readFile, rename, rm } from "node:fs/promises";
 import { isDeepStrictEqual } from "node:util";
 import { hashOf, overlayOf, type Pool } from "@unchart/pipeline";
 import { ifMissing, writeWhole } from "@unchart/storage";
-import { fieldsResultOf, hasTable, type Result, tableOf, toCsv } from "@unchart/table";
+import { fieldsResultOf, hasTable, type Result } from "@unchart/table";
+import { tableText } from "../extract/exports.ts";
 import { OVERLAY } from "./layout.ts";
 import type { ResultFile } from "./result-file.ts";
 
@@ -13,10 +14,12 @@ export interface Means {
   pool: Pool;
   /** Whether every chart gets an overlay. One that is there is kept up to date in any case. */
   overlay?: boolean;
+  /** Whether tables have a row for each cell. Where it is not said, they stay as the document has them. */
+  long?: boolean;
 }
 
-function csvOf(result: Result): string | undefined {
-  return hasTable(result) ? toCsv(tableOf(result)) : undefined;
+function csvOf({ result, stamp }: ResultFile): string | undefined {
+  return hasTable(result) ? tableText(result, stamp?.long) : undefined;
 }
 
 /** A figure that is the whole file has none, and NAME.png may be the input itself. */
@@ -29,17 +32,21 @@ function jsonOf({ result, stamp }: ResultFile): string {
 }
 
 /** Someone who has changed a table in a spreadsheet has made a correction too, so that file is moved aside. */
-async function clearTable(base: string, earlier: Result): Promise<void> {
+async function clearTable(base: string, earlier: ResultFile): Promise<void> {
   const table = await readFile(`${base}.csv`, "utf8").catch(ifMissing);
   if (table === undefined || table === csvOf(earlier)) return rm(`${base}.csv`, { force: true });
   await rename(`${base}.csv`, `${base}.edited-${hashOf(table).slice(0, 6)}.csv`);
 }
 
 /** Removes what was made from the earlier result and does not hold for the next, if there is one. */
-async function clearOutdated(base: string, earlier: Result, next?: Result): Promise<void> {
-  if (earlier.fields || (earlier.id === next?.id && JSON.stringify(earlier.review) === JSON.stringify(next.review)))
-    return;
-  await Promise.all([clearTable(base, earlier), rm(base + OVERLAY, { force: true })]);
+async function clearOutdated(base: string, before: ResultFile, after?: ResultFile): Promise<void> {
+  const [earlier, next] = [before.result, after?.result];
+  if (earlier.fields) return;
+  if (earlier.id === next?.id && JSON.stringify(earlier.review) === JSON.stringify(next.review)) {
+    const isLong = before.stamp?.long || after!.stamp?.long;
+    return isLong && csvOf(before) !== csvOf(after!) ? clearTable(base, before) : undefined;
+  }
+  await Promise.all([clearTable(base, before), rm(base + OVERLAY, { force: true })]);
   const crop = cropOf(base, earlier);
   if (crop && earlier.figure?.hash !== next?.figure?.hash) await rm(crop, { force: true });
 }
@@ -61,11 +68,11 @@ export async function saveFiles(
   const [table, overlay, crop] = [`${base}.csv`, base + OVERLAY, cropOf(base, result)];
   const wantsOverlay = means.overlay || existsSync(overlay);
   const json = jsonOf(next);
-  if (earlier) await clearOutdated(base, earlier.result, result);
+  if (earlier) await clearOutdated(base, earlier, next);
   if (!earlier || !isDeepStrictEqual(JSON.parse(jsonOf(earlier)), JSON.parse(json)))
     await writeWhole(`${base}.json`, json);
   if (result.fields) return;
-  if (hasTable(result) && !existsSync(table)) await writeWhole(table, csvOf(result)!);
+  if (hasTable(result) && !existsSync(table)) await writeWhole(table, csvOf(next)!);
   const [lacksCrop, lacksOverlay] = [crop && !existsSync(crop), wantsOverlay && !existsSync(overlay)];
   const picture = (lacksCrop || lacksOverlay) && (await means.picture(result.figure!.hash));
   if (picture && lacksCrop) await writeWhole(crop!, picture);
@@ -73,7 +80,7 @@ export async function saveFiles(
 }
 
 /** The JSON goes last, for the same reason. */
-export async function removeFiles(base: string, result: Result): Promise<void> {
-  await clearOutdated(base, result);
+export async function removeFiles(base: string, stored: ResultFile): Promise<void> {
+  await clearOutdated(base, stored);
   await rm(`${base}.json`, { force: true });
 }

@@ -1,6 +1,14 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
-import { figuresBeyond, locationKey, type PageFilter, type Placed, type Report, standingAt } from "@unchart/pipeline";
+import {
+  figuresBeyond,
+  locationKey,
+  neighboursOf,
+  type PageFilter,
+  type Placed,
+  type Report,
+  standingAt,
+} from "@unchart/pipeline";
 import { FIRST_BOXED } from "@unchart/review";
 import { figureSuffix, type Result } from "@unchart/table";
 import pMap from "p-map";
@@ -91,8 +99,9 @@ export class OutputFolder {
     const earlier = this.#ownership.outputsOf(input);
     const file = this.#ownership.fileOf(input, earlier);
     const isChosen = this.#scope.pages ?? (() => true);
+    const places = read.results.map(({ origin }) => origin!);
     const correct = async (reading: Result): Promise<Placed> =>
-      (await this.#review.apply(renamed(reading, file))) as Placed;
+      (await this.#review.apply(renamed(reading, file), neighboursOf(reading.origin!, places))) as Placed;
     const results = await pMap(read.results, correct, { concurrency: LOGS_AT_ONCE });
     // What this run did not read, or failed to, still stands if the content is the same.
     const kept = earlier.filter(
@@ -124,7 +133,8 @@ export class OutputFolder {
         ? this.#ownership.claimTo(earlier.output, input)
         : earlier !== null && hasRoomFor(base, result);
       if (!isFree) continue;
-      const stamp = input.location && stampOf(this.root, name, input.location);
+      const long = this.#means.long ?? own.some(({ stamp }) => stamp?.long);
+      const stamp = input.location && { ...stampOf(this.root, name, input.location), ...(long && { long }) };
       await saveFiles(base, { result, stamp: stamp ?? earlier?.stamp }, earlier ?? undefined, this.#means);
       await this.listing.read(name);
       return name;
@@ -134,7 +144,7 @@ export class OutputFolder {
 
   async #remove(name: string): Promise<void> {
     const stored = await this.listing.read(name);
-    if (stored) await removeFiles(join(this.root, name), stored.result);
+    if (stored) await removeFiles(join(this.root, name), stored);
     this.listing.forget(name);
   }
 }

@@ -20,6 +20,8 @@ export interface Stamp {
   input: Location;
   /** The name that it was written under. Under any other, it is a copy that someone has made. */
   name: string;
+  /** True when its table has a row for each cell, as `--long` asks. */
+  long?: true;
 }
 
 export interface ResultFile {

@@ -13,6 +13,7 @@ export interface Run extends Scope {
   pool: Pool;
   signal: AbortSignal;
   overlay?: boolean;
+  long?: boolean;
 }
 
 async function removeHalfWrittenReports(out: string): Promise<void> {
@@ -22,12 +23,12 @@ async function removeHalfWrittenReports(out: string): Promise<void> {
 
 /** Lends the output folder to one run at a time, and brings its index up to date however the run ends. */
 export function withOutputFolder<T>(run: Run, work: (folder: OutputFolder) => Promise<T>): Promise<T> {
-  const { out, data, reader, pool, signal, overlay, ...scope } = run;
+  const { out, data, reader, pool, signal, overlay, long, ...scope } = run;
   return withRunLock(out, signal, async () => {
     await removeHalfWrittenReports(out);
     await new FolderReview(out).noteRun(data);
     const picture = (hash: string): Promise<Buffer | undefined> => reader.storage.get(keys.file(hash));
-    const folder = await OutputFolder.open(out, { picture, pool, overlay }, scope);
+    const folder = await OutputFolder.open(out, { picture, pool, overlay, long }, scope);
     try {
       return await work(folder);
     } finally {

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { corrected, type Placed } from "@unchart/pipeline";
 import { folderStorage, getJson, ifMissing, putJson, type Storage, writeWhole } from "@unchart/storage";
-import type { Result } from "@unchart/table";
+import type { Box, Result } from "@unchart/table";
 import { DATA_FOLDER, REVIEW_FOLDER } from "../folder/layout.ts";
 
 /** Where a run's relative paths start from, and where it kept its figures. */
@@ -25,9 +25,9 @@ export class FolderReview {
   }
 
   /** The result to write for a reading. A corrected one takes its file, so the reading is kept beside the log. */
-  async apply(reading: Result): Promise<Result> {
+  async apply(reading: Result, neighbours: readonly Box[]): Promise<Result> {
     if (!reading.origin) return reading;
-    const result = await corrected(this.logs, reading as Placed);
+    const result = await corrected(this.logs, reading as Placed, neighbours);
     const key = `readings/${reading.id}.json`;
     if (result.review && !(await this.logs.has(key))) await putJson(this.logs, key, reading);
     return result;

@@ -11,13 +11,14 @@ import {
   idOf,
   keys,
   keysUnder,
+  neighboursOf,
   type Placed,
   type Pool,
   type Report,
   standingAt,
   storeImage,
 } from "@unchart/pipeline";
-import { atBox, FIRST_BOXED } from "@unchart/review";
+import { FIRST_BOXED, sharesPlace } from "@unchart/review";
 import { folderStorage, ifMissing } from "@unchart/storage";
 import type { Origin } from "@unchart/table";
 import { DATA_FOLDER } from "../folder/layout.ts";
@@ -96,7 +97,10 @@ export class FolderShelf implements Shelf {
       for (const { name, origin, item } of charts) {
         const onPage = found.filter((chart) => chart.origin.page === origin.page);
         // 0.1.0 could write a reviewed chart a second time, as if only people had found it.
-        const isDouble = origin.figure >= FIRST_BOXED && !beyond.some(isAt(origin)) && atBox(onPage, origin.box);
+        const isDouble =
+          origin.figure >= FIRST_BOXED &&
+          !beyond.some(isAt(origin)) &&
+          onPage.some((chart) => sharesPlace(chart.origin.box, origin.box));
         if (!isDouble) continue;
         await this.writer.remove(name);
         this.#catalogue.remove(item.key);
@@ -125,7 +129,7 @@ export class FolderShelf implements Shelf {
   async #current(key: string): Promise<Placed | undefined> {
     const held = await this.chart(key);
     if (held?.status !== "done") return undefined;
-    if (held.latest) return (await this.review.apply(held.latest)) as Placed;
+    if (held.latest) return (await this.review.apply(held.latest, held.neighbours ?? [])) as Placed;
     return (await standingAt(this.review.logs, held))?.result;
   }
 
@@ -164,7 +168,21 @@ export class FolderShelf implements Shelf {
     const result = listed && (await resultFileAt(this.#root, listed.name))?.result;
     if (!result) return undefined;
     const latest = await this.review.readingBehind(result);
-    return { key: listed.item.key, document: listed.document, status: "done", origin: result.origin, latest };
+    const charts = this.#catalogue
+      .chartsOf(this.#catalogue.documents.get(listed.document)!)
+      .filter(({ item }) => !item.fields);
+    const neighbours = neighboursOf(
+      result.origin,
+      charts.map(({ origin }) => origin),
+    );
+    return {
+      key: listed.item.key,
+      document: listed.document,
+      status: "done",
+      origin: result.origin,
+      latest,
+      neighbours,
+    };
   }
 
   async documents(query: DocumentsQuery): Promise<Page<ReviewDocument>> {

@@ -42,7 +42,7 @@ export class FolderWriter {
 
   async remove(name: string): Promise<void> {
     const stored = await resultFileAt(this.#root, name);
-    if (stored) await removeFiles(join(this.#root, name), stored.result);
+    if (stored) await removeFiles(join(this.#root, name), stored);
   }
 
   async addBoxed(input: Input, result: Placed): ReturnType<OutputFolder["addBoxed"]> {

@@ -48,9 +48,10 @@ function Heading({
   children?: ReactNode;
 }): ReactNode {
   const { origin } = chart;
-  const { stop, samples = 0, usage, fields } = result ?? {};
+  const { stop, samples = 0, usage, fields, kind } = result ?? {};
   const about = [
     placeName(origin),
+    kind,
     stop && !fields && STOPS[stop],
     samples > 0 && counted(samples, "sample"),
     usage?.dollars !== undefined && dollars(usage.dollars),

@@ -1,6 +1,15 @@
 import type { InputEnding } from "@unchart/client";
-import { type Failure, type Forecast, type FoundFigure, idOf, notInStorage, type Plan } from "@unchart/pipeline";
+import {
+  type Failure,
+  type Forecast,
+  type FoundFigure,
+  idOf,
+  neighboursOf,
+  notInStorage,
+  type Plan,
+} from "@unchart/pipeline";
 import { getJson, putJson, type Storage } from "@unchart/storage";
+import type { Box } from "@unchart/table";
 import { LRUCache } from "lru-cache";
 import type { Item } from "./store.ts";
 
@@ -111,10 +120,22 @@ export function readOutcome(storage: Storage, item: Item): Promise<Outcome | und
   return getJson(storage, batchKeys.outcome(item));
 }
 
-export function readFigure(storage: Storage, { id, key }: Item): Promise<(BatchFigure & { input: Input }) | undefined> {
+export function readFigure(
+  storage: Storage,
+  { id, key }: Item,
+): Promise<(BatchFigure & { input: Input; neighbours: Box[] }) | undefined> {
   const [inputKey = "", index] = key.split("-");
   return pickFrom(storage, batchKeys.outcome({ id, key: inputKey }), ({ input, figures }: Outcome) => {
     const found = figures[Number(index)];
-    return found && { ...found, input };
+    return (
+      found && {
+        ...found,
+        input,
+        neighbours: neighboursOf(
+          found.place,
+          figures.map(({ place }) => place),
+        ),
+      }
+    );
   });
 }

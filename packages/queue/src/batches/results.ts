@@ -46,10 +46,10 @@ export async function locateChart({ storage, batches }: Services, item: Item): P
   if (!/^\d+(?:\.\d+)?-(?:0|[1-9]\d*)$/.test(item.key)) return undefined;
   const [record, found] = await Promise.all([batches.record(item.id), readFigure(storage, item)]);
   if (!record || !found) return undefined;
-  const { input, place, figure } = found;
+  const { input, place, figure, neighbours } = found;
   const [origin, id] = [{ file: input.file, ...place }, chartIdOf(figure.hash, record.plan)];
   const reading = await getJson<Result>(storage, keys.result(id));
-  return { input, origin, found: { origin, id }, latest: reading && { ...reading, origin } };
+  return { input, origin, neighbours, found: { origin, id }, latest: reading && { ...reading, origin } };
 }
 
 /** The one place where a batch's chart is loaded: every export, list and count comes through here. */
@@ -58,7 +58,9 @@ export async function loadChart(services: Services, item: Item): Promise<BatchCh
   const located = await locateChart(services, item);
   if (!located) return undefined;
   const { input, found, latest } = located;
-  const result = found ? latest && (await corrected(storage, latest)) : (await standingAt(storage, located))?.result;
+  const result = found
+    ? latest && (await corrected(storage, latest, located.neighbours))
+    : (await standingAt(storage, located))?.result;
   const origin = result?.origin ?? found?.origin;
   if (!origin) return undefined;
   const about = {

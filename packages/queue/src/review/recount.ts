@@ -1,7 +1,7 @@
 // A correction belongs to a document's content, so every batch that holds the document must count it.
 import { randomUUID } from "node:crypto";
 import { figuresBeyond, stemOf } from "@unchart/pipeline";
-import { atBox } from "@unchart/review";
+import { sharesPlace } from "@unchart/review";
 import type { Origin } from "@unchart/table";
 import pMap from "p-map";
 import { type Outcome, readOutcome } from "../batches/records.ts";
@@ -51,9 +51,9 @@ export async function forgetDocument({ redis }: Services, stem: string, batch: s
 export async function recount(services: Services, input: Item, { page, box }: Place): Promise<void> {
   const outcome = await readOutcome(services.storage, input);
   const charts = outcome ? await chartsOf(services, input.key, outcome) : [];
-  const onPage = charts.filter(({ origin }) => origin.page === page);
-  const chart = atBox(onPage, box);
-  if (chart) await markChanged(services, { id: input.id, key: chart.key });
+  // A batch that another version read may have cut the page otherwise.
+  for (const { key, origin } of charts)
+    if (origin.page === page && sharesPlace(origin.box, box)) await markChanged(services, { id: input.id, key });
 }
 
 /** Runs a write to the corrections. The recount is booked first, so that it happens even if this process dies. */
