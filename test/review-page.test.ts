@@ -170,6 +170,7 @@ test("series, dates, error bars and doubts show, and naming a series restores it
     expect(await details.textContent()).toContain(fact);
   expect(await page.locator("thead th").last().textContent()).toBe(`Series 2bar · ${MARKUP}`);
   expect(await page.locator("tbody th").first().textContent()).toBe("Winter2023-Q1");
+  expect((await page.locator("tbody th").first().boundingBox()).height).toBe(28);
   expect(await page.locator("td.label-doubt").count()).toBe(4);
   expect((await page.locator("path.error-bar").first().getAttribute("d")).match(/M/g)).toHaveLength(32);
 

@@ -1,11 +1,9 @@
 // A series with several numbers in a row, such as a box, takes a column for each: "Control: median".
-import { type Statistic, statisticSchema } from "./kinds.ts";
+import { STATISTICS, type Statistic } from "./kinds.ts";
+import type { Consensus, SeriesInfo } from "./result.ts";
 import type { Point, Series } from "./table.ts";
 
-const SUFFIX = new RegExp(
-  `^(?<series>.*?): ?(?<statistic>${statisticSchema.options.join("|")})(?: (?<count>\\d+))?$`,
-  "is",
-);
+const SUFFIX = new RegExp(`^(?<series>.*?): ?(?<statistic>${STATISTICS.join("|")})(?: (?<count>\\d+))?$`, "is");
 
 /** What a column holds. */
 export interface Heading {
@@ -26,6 +24,11 @@ export function headingOf(column: string): Heading {
   return heading.statistic === "value" && heading.count === 1 ? { ...heading, series: column } : heading;
 }
 
+/** The series that a result's column belongs to. */
+export function seriesAt({ series }: Pick<Consensus, "series">, columnIndex: number): SeriesInfo | undefined {
+  return series?.find(({ columns }) => columns.includes(columnIndex));
+}
+
 export type Column<S extends Series> = S & { heading: Heading; seriesIndex: number };
 
 /** A fitted curve shares its legend entry with its points, and must not be taken for them. */
@@ -37,7 +40,7 @@ function nameApart({ name, mark }: Series, all: readonly Series[]): string {
 export function columnsOf<S extends Series>(all: readonly S[]): Column<S>[] {
   return all.flatMap((own, seriesIndex) => {
     const series = nameApart(own, all);
-    const columns = statisticSchema.options.flatMap((statistic) => {
+    const columns = STATISTICS.flatMap((statistic) => {
       const lists: Point[][] = [];
       const taken = new Map<number, number>();
       for (const point of own.points) {

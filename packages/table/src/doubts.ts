@@ -1,5 +1,3 @@
-import { z } from "zod";
-
 /** What a doubt is about. Only one about the value takes `valueTrusted` away; any takes `trusted`. */
 export type DoubtSubject = "value" | "error-bar" | "x" | "series";
 
@@ -34,12 +32,11 @@ export const DOUBTS = {
 
 export type DoubtCode = keyof typeof DOUBTS;
 
-const CODES = Object.keys(DOUBTS) as DoubtCode[];
-export const doubtCodeSchema = z.enum(CODES);
+export const DOUBT_CODES = Object.keys(DOUBTS) as DoubtCode[];
 
 /** The codes among these, once each and the gravest first. */
 export function doubtsAmong(codes: readonly (DoubtCode | false | undefined)[]): DoubtCode[] {
-  return codes.some(Boolean) ? CODES.filter((code) => codes.includes(code)) : [];
+  return codes.some(Boolean) ? DOUBT_CODES.filter((code) => codes.includes(code)) : [];
 }
 
 export function doubtsAbout(subject: DoubtSubject, codes: readonly DoubtCode[] = []): DoubtCode[] {

@@ -1,6 +1,4 @@
-import { z } from "zod";
-
-export const chartKindSchema = z.enum([
+export const CHART_KINDS = [
   "bar",
   "line",
   "area",
@@ -11,16 +9,16 @@ export const chartKindSchema = z.enum([
   "forest",
   "survival",
   "heatmap",
-]);
-export type ChartKind = z.infer<typeof chartKindSchema>;
+] as const;
+export type ChartKind = (typeof CHART_KINDS)[number];
 
 /** What a series is drawn with. A `fit` is a fitted curve, which is a series apart from the points that it fits. */
-export const markKindSchema = z.enum(["bar", "line", "step", "area", "point", "slice", "box", "tile", "fit"]);
-export type MarkKind = z.infer<typeof markKindSchema>;
+export const MARK_KINDS = ["bar", "line", "step", "area", "point", "slice", "box", "tile", "fit"] as const;
+export type MarkKind = (typeof MARK_KINDS)[number];
 
 /** Which of a mark's numbers a cell holds. Most marks have only a `value`. */
-export const statisticSchema = z.enum(["value", "min", "q1", "median", "q3", "max", "outlier", "censored", "at-risk"]);
-export type Statistic = z.infer<typeof statisticSchema>;
+export const STATISTICS = ["value", "min", "q1", "median", "q3", "max", "outlier", "censored", "at-risk"] as const;
+export type Statistic = (typeof STATISTICS)[number];
 
 const KIND_OF_MARK: Record<MarkKind, ChartKind> = {
   bar: "bar",

@@ -9,9 +9,9 @@
  * - reading: a result as the machine gave it, before anyone's corrections.
  */
 import { z } from "zod";
-import { doubtCodeSchema } from "./doubts.ts";
+import { DOUBT_CODES } from "./doubts.ts";
 import { fieldSchema } from "./fields.ts";
-import { chartKindSchema, markKindSchema, statisticSchema } from "./kinds.ts";
+import { CHART_KINDS, MARK_KINDS, STATISTICS } from "./kinds.ts";
 import { outcomeSchema, usageSchema } from "./sample.ts";
 import type { Table } from "./table.ts";
 
@@ -21,6 +21,8 @@ export const pairSchema = z.tuple([z.number(), z.number()]);
 export const boxSchema = z.object({ left: z.number(), top: z.number(), right: z.number(), bottom: z.number() });
 const scale = z.object({ log: z.boolean(), offset: z.number(), slope: z.number() });
 
+export const doubtCodeSchema = z.enum(DOUBT_CODES);
+
 export const seriesSchema = z.object({
   name: z.string(),
   /** False when the chart prints no name for the series, and `name` stands in for one. */
@@ -28,7 +30,7 @@ export const seriesSchema = z.object({
   unit: z.string().optional(),
   /** Which of `axes.valueScales` it is read against. Absent, like `mark`, where that is not known. */
   axis: z.int().optional(),
-  mark: markKindSchema.optional(),
+  mark: z.enum(MARK_KINDS).optional(),
   /** Indexes into `columns`: one for each statistic that the series has. */
   columns: z.array(z.int()),
 });
@@ -44,7 +46,7 @@ export const cellSchema = z.object({
   columnIndex: z.int(),
   /** The series' name. `column` adds the statistic to it, where that is not `value`. */
   series: z.string().optional(),
-  statistic: statisticSchema.optional(),
+  statistic: z.enum(STATISTICS).optional(),
   xDate: z.string().optional(),
   xValue: z.number().optional(),
   value: z.number(),
@@ -76,7 +78,7 @@ export const cellSchema = z.object({
 export type Cell = z.infer<typeof cellSchema>;
 
 export const consensusSchema = z.object({
-  kind: chartKindSchema.optional(),
+  kind: z.enum(CHART_KINDS).optional(),
   title: z.string().optional(),
   unit: z.string().optional(),
   xName: z.string(),
@@ -165,11 +167,6 @@ export type Result = z.infer<typeof resultSchema>;
 /** Whether there is a table to hand out. */
 export function hasTable({ cells, review }: Result): boolean {
   return cells.length > 0 && review?.status !== "rejected";
-}
-
-/** The series that a column belongs to. */
-export function seriesAt({ series }: Pick<Consensus, "series">, columnIndex: number): SeriesInfo | undefined {
-  return series?.find(({ columns }) => columns.includes(columnIndex));
 }
 
 export function tableOf({ xName, columns, cells }: Consensus): Table {

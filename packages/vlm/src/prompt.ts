@@ -1,5 +1,5 @@
 import { DEPARTURE_MARK } from "@unchart/guidance";
-import { chartKindSchema, markKindSchema, NO_CHART } from "@unchart/table";
+import { CHART_KINDS, MARK_KINDS, NO_CHART } from "@unchart/table";
 
 /** Part of every kept reply's key, as the prompt itself is. Raise it only to have every reply paid for again. */
 export const PROMPT_VERSION = 1;
@@ -24,7 +24,7 @@ export const CHART_PROMPT = `Read the data of this chart. First describe it, wit
 kind: KIND
 series: NAME | MARK | UNIT
 
-KIND is one of ${chartKindSchema.options.join(", ")}. MARK is one of ${markKindSchema.exclude(["fit"]).options.join(", ")}. UNIT is the series' own, as its axis or the subtitle prints it; leave it empty if none is printed.
+KIND is one of ${CHART_KINDS.join(", ")}. MARK is one of ${MARK_KINDS.filter((mark) => mark !== "fit").join(", ")}. UNIT is the series' own, as its axis or the subtitle prints it; leave it empty if none is printed.
 
 Then write the data as a tab-separated table in one \`\`\`tsv block.
 

@@ -13,10 +13,12 @@ type Label = keyof typeof LABELS;
 export function Labels({ work, spot }: { work: Work; spot: Spot }): ReactNode {
   const { result, isLocked, edit } = work;
   const [editing, setEditing] = useState<Label>();
-  const column = result.series!.length > 1 ? lineAt(work, "columns", spot) : undefined;
+  const column = lineAt(work, "columns", spot);
   const texts = { title: result.title, unit: result.unit, seriesUnit: seriesAt(result, spot.columnIndex)?.unit };
-  const labels: Label[] = column ? ["title", "unit", "seriesUnit"] : ["title", "unit"];
-  const start = (of: Label) => (): unknown => isLocked || (labels.includes(of) && setEditing(of));
+  // It stays while a row's name is chosen, so that the table does not jump.
+  const labels: Label[] = result.series!.length > 1 ? ["title", "unit", "seriesUnit"] : ["title", "unit"];
+  const start = (of: Label) => (): unknown =>
+    isLocked || (labels.includes(of) && (of !== "seriesUnit" || column) && setEditing(of));
   useKeys({ t: start("title"), "Shift+t": start("unit"), "Shift+u": start("seriesUnit") });
   function end(of: Label, name: string | undefined): void {
     setEditing(undefined);

@@ -1,6 +1,6 @@
 // The lines before a reply's table, which say what kind of chart it is and how each series is drawn.
 import { headingOf } from "../columns.ts";
-import { type ChartKind, chartKindSchema, markKindSchema } from "../kinds.ts";
+import { CHART_KINDS, type ChartKind, MARK_KINDS } from "../kinds.ts";
 import { normaliseLabel } from "../labels.ts";
 import { isBlank } from "../numbers.ts";
 import type { Series, Table } from "../table.ts";
@@ -21,9 +21,9 @@ export function splitDescription(reply: string): { description: Description; res
   const rest = reply.split(/\r\n?|\n/).filter((line) => {
     if (line.length > LONGEST_LINE || !line.includes(":")) return true;
     const { kind, name, mark, unit } = (KIND_LINE.exec(line) ?? SERIES_LINE.exec(line))?.groups ?? {};
-    if (kind) description.kind = chartKindSchema.safeParse(kind.toLowerCase().replaceAll(" ", "")).data;
+    if (kind) description.kind = CHART_KINDS.find((each) => each === kind.toLowerCase().replaceAll(" ", ""));
     if (name === undefined) return !kind;
-    const known = markKindSchema.safeParse(mark!.trim().toLowerCase()).data;
+    const known = MARK_KINDS.find((each) => each === mark!.trim().toLowerCase());
     const about = { ...(known && { mark: known }), ...(!isBlank(unit!.trim()) && { unit: unit!.trim() }) };
     description.series.set(normaliseLabel(name.trim()), about);
     return false;
