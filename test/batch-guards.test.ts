@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, symlinkSync } from "node:fs";
+import { symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -9,6 +9,7 @@ import { Webhook } from "standardwebhooks";
 import { expect, onTestFinished, test } from "vitest";
 import { pictures, sharedBy, startServer } from "./support/batches.ts";
 import { blankPicture, replyFor } from "./support/charts.ts";
+import { filesIn } from "./support/leftovers.ts";
 import { startModel } from "./support/model-server.ts";
 import { eventually, folderWith, startWorker } from "./support/processes.ts";
 
@@ -150,11 +151,7 @@ test("allowed addresses are fetched and told, with signatures and retries, and a
   const chart = await client.submitChart(new Blob([await blankPicture(7)]));
   await eventually(async () => (await client.chart(chart.id)).status).toBe("done");
   await startWorker("aggregator", [...flags, "--retention", "1/86400"]);
-  await eventually(() =>
-    readdirSync(data, { recursive: true, withFileTypes: true }).filter(
-      (entry) => entry.isFile() && entry.name !== "probe",
-    ),
-  ).toEqual([]);
+  await eventually(() => filesIn(data)).toEqual([]);
   expect((await client.batches()).total).toBe(0);
   await expect(client.chart(chart.id)).rejects.toMatchObject({ status: 404 });
 });

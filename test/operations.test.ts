@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { pictures, sharedBy, startServer } from "./support/batches.ts";
 import { blankPicture, replyFor } from "./support/charts.ts";
 import { sendError, startModel } from "./support/model-server.ts";
-import { eventually, folderWith, startApi, startRedis, startWorker, unchart } from "./support/processes.ts";
+import { eventually, folderWith, ROOT, run, startApi, startRedis, startWorker, unchart } from "./support/processes.ts";
 
 const MEGABYTE = 2 ** 20;
 
@@ -16,7 +16,6 @@ test("an unsafe Redis is reported at start, and one near its limit takes no new 
   await redis.config("SET", "maxmemory", 100 * MEGABYTE);
   const api = await startApi("api", flags);
   expect(api.output()).toMatch(/"warn".*Redis evicts keys/);
-  expect(api.output()).toMatch(/"warn".*Redis does not persist/);
 
   const { id } = await api.post(await blankPicture());
   await redis.setrange("ballast", 80 * MEGABYTE - 1024, "x");
@@ -101,13 +100,22 @@ test("a browser may give the key as a password, but only for the server's own pa
   expect(statuses).toEqual([200, 200, 401, 403, 403, 403, 403]);
 });
 
-test("doctor passes a sound set-up", async () => {
-  const [redis, model] = await Promise.all([startRedis(["--appendonly", "yes"]), startModel(() => replyFor())]);
+test("doctor passes a sound set-up, whose Redis need not persist", async () => {
+  const [redis, model] = await Promise.all([startRedis(), startModel(() => replyFor())]);
   const { status, stdout } = await unchart(["doctor", "--redis", redis.url, "--data", folderWith(), ...model.flags]);
   expect(stdout).toMatch(
     /^ok {4}Redis: .*\nok {4}Storage: .*\nok {4}Measuring: .*\nok {4}Model: stand-in gave a table.*\n$/,
   );
   expect([status, model.calls.length]).toEqual([0, 1]);
+});
+
+test("a container uses the API key that it is given, and else makes one and keeps it", async () => {
+  const file = join(folderWith(), "api-key");
+  const keyWith = async (env) =>
+    (await run("sh", [join(ROOT, "infra", "with-key.sh"), file, "printenv", "UNCHART_API_KEY"], { env })).stdout;
+  const made = await keyWith();
+  expect([made, await keyWith()]).toEqual([expect.stringMatching(/^[0-9a-f]{48}\n$/), made]);
+  expect([await keyWith({ UNCHART_API_KEY: "mine" }), readFileSync(file, "utf8")]).toEqual(["mine\n", "mine"]);
 });
 
 test("doctor says how to mend each fault, and shows no secret", async () => {

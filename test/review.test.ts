@@ -80,7 +80,7 @@ test("corrections reach every batch and export, and outlast a lost Redis, a dele
   expect(sound(await client.wait(id)).charts).toMatchObject({ total: 3, done: 2, unread: 1 });
   expect(collectionSchema.parse(await reviewer.summary())).toMatchObject(counts);
 
-  await Promise.all([client.delete(id), client.delete(twin.id)]);
+  await Promise.all([id, twin.id].map((each) => client.delete(each, { corrections: "keep" })));
   const rerun = new Reviewer(client, (await second.client.submit({ files })).id);
   await client.wait(rerun.id);
   await expectCorrections(rerun.id);

@@ -88,7 +88,7 @@ test("a batch is read from an S3 prefix into S3 storage, and deleted from it", a
   await redis.flushall();
   expect(sound(await client.wait(id))).toMatchObject(counts);
   expect((await exportedRows(client, id)).rows[0]).toMatchObject({ value: "7", source: "corrected" });
-  await client.delete(id);
-  await eventually(async () => (await stored()).map(({ Key }) => Key.split("/")[1])).toEqual(["corrections", "health"]);
+  await client.delete(id, { corrections: "erase" });
+  await eventually(async () => (await stored()).map(({ Key }) => Key.split("/")[1])).toEqual([]);
   expect(model.calls).toHaveLength(3);
 });

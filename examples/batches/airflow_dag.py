@@ -32,7 +32,12 @@ def nightly_charts():
         batch = call("GET", f"/{batch_id}", params={"wait": 20}).json()
         if batch["status"] in ("paused", "cancelled"):
             raise RuntimeError(f"the batch is {batch['status']}: {batch.get('reason')}")
-        return PokeReturnValue(is_done=batch["status"] == "done", xcom_value=batch_id)
+        if batch["status"] == "running" or batch["restoring"]:
+            return PokeReturnValue(is_done=False)
+        # A batch is done when all its work has ended, however that went.
+        if batch["errors"] or batch["charts"]["done"] == 0 < batch["charts"]["total"]:
+            raise RuntimeError(f"batch {batch_id} was not read whole: {batch['errors'] or 'no chart could be read'}")
+        return PokeReturnValue(is_done=True, xcom_value=batch_id)
 
     @task
     def load(batch_id, ds=None):

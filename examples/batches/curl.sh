@@ -9,9 +9,15 @@ api() {
 }
 
 id=$(api "?maxCalls=1000" -F "file=@$1" | jq -er .id)
-status=running
-while [ "$status" = running ]; do
-  status=$(api "/$id?wait=50" | jq -er .status)
+batch=$(api "/$id?wait=50")
+while printf %s "$batch" | jq -e '.status == "running" or .restoring' >/dev/null; do
+  batch=$(api "/$id?wait=50")
 done
 api "/$id/export?format=csv" -o cells.csv
-echo "batch $id is $status"
+
+# A batch is done when all its work has ended, however that went.
+if ! printf %s "$batch" | jq -e '.status == "done" and .errors == {} and (.charts.done > 0 or .charts.total == 0)' >/dev/null; then
+  echo "batch $id was not read whole: $(printf %s "$batch" | jq -c '{status, reason, errors, charts}')" >&2
+  exit 1
+fi
+echo "batch $id is done"

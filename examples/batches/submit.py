@@ -20,7 +20,7 @@ def call(method, path="", **options):
 with open(sys.argv[1], "rb") as manifest:
     batch = call("POST", data=manifest, params={"maxCalls": 1000}, headers={"Idempotency-Key": sys.argv[2]}).json()
 
-while batch["status"] == "running":
+while batch["status"] == "running" or batch["restoring"]:
     batch = call("GET", f"/{batch['id']}", params={"wait": 50}).json()
 if batch["status"] != "done":
     sys.exit(f"the batch is {batch['status']}: {batch.get('reason')}")
@@ -29,3 +29,7 @@ with open("cells.parquet", "wb") as cells:
     for chunk in call("GET", f"/{batch['id']}/export", params={"format": "parquet"}, stream=True).iter_content(1 << 20):
         cells.write(chunk)
 print(batch["charts"], batch["spent"])
+
+# A batch is done when all its work has ended, however that went.
+if batch["errors"] or batch["charts"]["done"] == 0 < batch["charts"]["total"]:
+    sys.exit(f"batch {batch['id']} was not read whole: {batch['errors'] or 'no chart could be read'}")

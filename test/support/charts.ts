@@ -1,3 +1,4 @@
+import { PDFDocument } from "pdf-lib";
 import sharp from "sharp";
 
 const COLOURS = ["#2a6f97", "#e07a1f", "#5a9e4b"];
@@ -57,4 +58,12 @@ export function blankPicture(seed = 0) {
 export function replyFor({ rows, series } = RAINFALL) {
   const lines = rows.map((label, row) => [label, ...Object.values(series).map((values) => values[row])]);
   return [["Season", ...Object.keys(series)], ...lines].map((line) => line.join("\t")).join("\n");
+}
+
+/** A PDF with one of these PNG pictures on each page. */
+export async function pdfWith(charts) {
+  const pdf = await PDFDocument.create();
+  for (const chart of charts)
+    pdf.addPage([612, 792]).drawImage(await pdf.embedPng(chart), { x: 66, y: 300, width: 480, height: 322 });
+  return pdf.save();
 }

@@ -61,7 +61,7 @@ export async function startUntil(program, args, ready, { cwd, env } = {}) {
     clearTimeout(impatience);
   });
   const isRunning = () => child.exitCode === null && child.signalCode === null;
-  return { match, stop, isRunning, pid: child.pid, output: () => output };
+  return { program, match, stop, isRunning, pid: child.pid, output: () => output };
 }
 
 /** A real Redis on a free port. */

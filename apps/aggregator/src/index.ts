@@ -17,13 +17,17 @@ import { sweep } from "./sweep.ts";
 
 // Deciding is quick and holds the event loop; this only overlaps the waits for Redis and storage.
 const CONCURRENCY = 16;
+const DAY_MS = 86_400_000;
 
 async function aggregate(services: Services, { id, attempt }: Attempt): Promise<void> {
-  const { charts, queues, storage } = services;
+  const { charts, batches, queues, storage } = services;
   const state = await charts.state(id);
   if (state?.attempt !== attempt || !state.task) return;
   const evidence = { measurement: await measurementFor(state.task, storage), samples: state.samples };
-  const { result, draws, failure } = advance(state.task, evidence, state.failures);
+  // A cap may come at any time, and under one no call is made ahead of need.
+  const isCapped = state.batch !== undefined && (await batches.hasCap(state.batch));
+  const task = isCapped ? { ...state.task, settings: { ...state.task.settings, lookahead: 0 } } : state.task;
+  const { result, draws, failure } = advance(task, evidence, state.failures);
   const isHeld = failure && state.batch && stopsEverything(failure);
   if (failure && !isHeld) return endChart(services, state, { failure });
   // Its batch has paused and will open it again, but first the calls under way may finish, being paid for.
@@ -43,7 +47,9 @@ export async function startAggregator(services: Services): Promise<Running> {
   const chores = [
     repeat(services, "sweep", 2000, sweep),
     repeat(services, "admit", 100, driveBatches),
-    repeat(services, "restore", 2000, restoreBatches),
+    repeat(services, "check", 2000, ({ index }) => index.check()),
+    // A Redis that was out of use for a while has not restarted, and yet lacks the batches made meanwhile.
+    repeat(services, "restore", DAY_MS, restoreBatches),
     repeat(services, "save", 1000, saveChangedBatches),
     repeat(services, "recount", 500, recountCorrected),
     repeat(services, "notify", 500, sendNotices),

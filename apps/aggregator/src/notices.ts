@@ -18,6 +18,8 @@ async function send(services: Services, notice: string): Promise<void> {
   const { webhookSecret, allowAddress } = configuration.resources;
   const [id = "", state, cursor] = notice.split("/");
   const [record, batch] = await Promise.all([batches.record(id), reportBatch(services, id)]);
+  // Its counts lag, so the notice waits until it is due again.
+  if (batch?.restoring) return;
   if (record?.webhook && batch) {
     const event = `batch.${state}`;
     const tries = await redis.hincrby(TRIES, notice, 1);
@@ -34,7 +36,7 @@ async function send(services: Services, notice: string): Promise<void> {
     if (error && tries < MOST_TRIES)
       return void (await redis.zadd(NOTICES, Date.now() + waitAfter(tries) - LEASE_MS, notice));
   }
-  await redis.multi().zrem(NOTICES, notice).hdel(TRIES, notice).exec();
+  await batches.run("notified", id, notice);
 }
 
 export async function sendNotices(services: Services): Promise<void> {

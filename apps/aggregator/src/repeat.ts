@@ -12,11 +12,14 @@ export function repeat(
   const { signal } = stopping;
   async function run(): Promise<void> {
     while (!signal.aborted) {
-      await work(services, signal).catch((error: Error) => {
-        // The connection reports an outage of Redis itself.
-        const isNews = services.redis.status === "ready" && !signal.aborted;
-        services.log[isNews ? "warn" : "debug"]({ chore, reason: error.message }, "chore failed");
-      });
+      await services.index
+        .ready()
+        .then(() => work(services, signal))
+        .catch((error: Error) => {
+          // The connection reports an outage of Redis itself.
+          const isNews = services.redis.status === "ready" && !signal.aborted;
+          services.log[isNews ? "warn" : "debug"]({ chore, reason: error.message }, "chore failed");
+        });
       await sleep(restMs, undefined, { signal }).catch(() => {});
     }
   }

@@ -1,4 +1,11 @@
-import { chartSchema, chartStatusSchema, repliesSchema, uploadQuerySchema } from "@unchart/client";
+import {
+  chartSchema,
+  chartStatusSchema,
+  deleteQuerySchema,
+  removalSchema,
+  repliesSchema,
+  uploadQuerySchema,
+} from "@unchart/client";
 import { formatOfFile, isId, type KeptReply, planOf } from "@unchart/pipeline";
 import { type ChartReport, reportSingle, type Services, type Subscription } from "@unchart/queue";
 import { getJson } from "@unchart/storage";
@@ -6,7 +13,7 @@ import { streamChart } from "./chart-events.ts";
 import { Problem } from "./problem.ts";
 import { type Route, route } from "./route.ts";
 import { finished, sendFigure, sendTable } from "./send.ts";
-import { cancel, startSingle } from "./singles.ts";
+import { cancel, remove, startSingle } from "./singles.ts";
 import { type Received, withUploads } from "./upload.ts";
 
 const CHART_UPLOAD = { bytes: 128 * 2 ** 20, files: 1 };
@@ -92,12 +99,21 @@ export function chartRoutes(services: Services, changes: Subscription): Route[] 
       },
     }),
     route({
-      method: "delete",
-      path: "/v1/charts/:id",
+      method: "post",
+      path: "/v1/charts/:id/cancel",
       operation: "cancelChart",
       summary: "Cancel a chart that has not ended",
       answer: chartStatusSchema,
       handle: ({ params }) => cancel(services, () => find(params.id)),
+    }),
+    route({
+      method: "delete",
+      path: "/v1/charts/:id",
+      operation: "deleteChart",
+      summary: "Erase a chart that has ended, or cancel one that has not",
+      query: deleteQuerySchema,
+      answer: removalSchema,
+      handle: ({ params, query }) => remove(services, () => find(params.id), query.corrections),
     }),
   ];
 }

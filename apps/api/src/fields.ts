@@ -1,17 +1,19 @@
 import {
   type ChartStatus,
   chartStatusSchema,
+  deleteQuerySchema,
   type FieldsReport,
   fieldsReportSchema,
+  removalSchema,
   uploadQuerySchema,
 } from "@unchart/client";
-import { formatOfFile, isId, planFields, planOf, readLines, UnchartError } from "@unchart/pipeline";
+import { fieldsPlan, formatOfFile, isId, planFields, planOf, readLines, UnchartError } from "@unchart/pipeline";
 import { reportSingle, type Services } from "@unchart/queue";
 import { fieldsResultOf } from "@unchart/table";
 import { z } from "zod";
 import { Problem } from "./problem.ts";
 import { type Route, route } from "./route.ts";
-import { cancel, startSingle } from "./singles.ts";
+import { cancel, remove, startSingle } from "./singles.ts";
 import { type Received, withUploads } from "./upload.ts";
 
 const UPLOAD = { bytes: 128 * 2 ** 20, files: 2 };
@@ -40,13 +42,15 @@ function asBadRequest(error: unknown): never {
 }
 
 export function fieldsRoutes(services: Services): Route[] {
-  const { configuration, storage } = services;
-  const usual = planOf(configuration);
+  const usual = planOf(services.configuration);
 
   async function submit(files: readonly Received[], keys: string[]): Promise<ChartStatus> {
     const [document, own] = await sortUploads(files);
     const lines = own && (await readLines(own.path, own.name));
-    return startSingle(services, document, await planFields(usual, document.hash, { keys, lines }, storage));
+    const request = { keys, lines };
+    return startSingle(services, document, fieldsPlan(usual, request), (storage) =>
+      planFields(usual, document.hash, request, storage),
+    );
   }
 
   async function find(id = ""): Promise<FieldsReport> {
@@ -83,12 +87,21 @@ export function fieldsRoutes(services: Services): Route[] {
       handle: ({ params }) => find(params.id),
     }),
     route({
-      method: "delete",
-      path: "/v1/fields/:id",
+      method: "post",
+      path: "/v1/fields/:id/cancel",
       operation: "cancelFields",
       summary: "Cancel a set of fields that has not ended",
       answer: chartStatusSchema,
       handle: ({ params }) => cancel(services, () => find(params.id)),
+    }),
+    route({
+      method: "delete",
+      path: "/v1/fields/:id",
+      operation: "deleteFields",
+      summary: "Erase a set of fields that has ended, or cancel one that has not",
+      query: deleteQuerySchema,
+      answer: removalSchema,
+      handle: ({ params, query }) => remove(services, () => find(params.id), query.corrections),
     }),
   ];
 }

@@ -43,6 +43,10 @@ function refuseWhenFull({ health, metrics }: Services): Router {
   });
 }
 
+function afterCatchingUp({ index }: Services): Router {
+  return Router().use("/v1", (_request, _response, next) => index.ready().then(() => next()));
+}
+
 async function explain(services: Services, error: Error): Promise<Problem> {
   const [outage] = isOutOfSpace(error) ? ["storage" as const] : await services.health.outages(true);
   if (!outage) services.log.error({ err: error }, "request failed");
@@ -58,7 +62,10 @@ export async function listen(services: Services, listening: Listening, routes?: 
   if (routes) services.metrics.watchSystem(services);
   const served = await serveHttp(listening, {
     open: healthRoutes(services),
-    guarded: [metricsRoutes(services), ...(routes ? [refuseWhenFull(services), routes] : [])],
+    guarded: [
+      metricsRoutes(services),
+      ...(routes ? [refuseWhenFull(services), afterCatchingUp(services), routes] : []),
+    ],
     explain: (error) => explain(services, error),
   });
   services.log.info({ url: served.url }, "listening");

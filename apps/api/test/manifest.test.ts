@@ -59,17 +59,26 @@ test.each([
   ["source,id\na,b.pdf,1", "line 2 has more fields"],
   ["source,team,team\na.pdf,1,2", 'two columns named "team"'],
   ['source,id\n"a.pdf,1\nb.pdf,2', "not CSV"],
+  ['source\tnote\na.pdf\t"wide\nb.pdf\t\nc.pdf\t12"\n', 'runs on to line 4, over the row "b.pdf\\t"'],
+  ['source\tnote\tteam\n/in/1\t"wide\tx\n/in/2\t12"\ty\n', "runs on to line 3"],
+  ['id,source,note\n1,a.pdf,"wide\n2,b.pdf,12"\n', "runs on to line 3"],
+  ['source\n"/in/1\n/in/2"\n', "runs on to line 3"],
   ['{"source":"a.pdf"}\n{"source":', "line 2 is not JSON"],
   ['{"source":"a.pdf","id":12345678901234567890}', "put it in quotes"],
 ])("%j is refused with the cause", async (content, message) => {
   await expect(read(content)).rejects.toThrow(message);
 });
 
+test("a quote inside a value of a TSV is kept, and so is a note of several lines", async () => {
+  const rows = await read('source\tnote\na.pdf\t12" wide\nb.pdf\t"two\nlines"\nc.pdf\t5" deep\n');
+  expect(rows.map(({ metadata }) => metadata.note)).toEqual(['12" wide', "two\nlines", '5" deep']);
+});
+
 test("whatever a CSV writer quotes comes back the same", async () => {
   const value = fc.stringMatching(/^[a-zé][a-z,;"\t\n |]*[a-z]$/);
   const property = fc.asyncProperty(
     fc.array(fc.tuple(value, value), { minLength: 1 }),
-    fc.constantFrom(",", ";", "\t"),
+    fc.constantFrom(",", ";", "|"),
     async (rows, delimiter) => {
       const back = await read(stringify([["source", "note"], ...rows], { delimiter }));
       expect(back.map(({ source, metadata }) => [source, metadata.note])).toEqual(rows);

@@ -11,13 +11,14 @@ import {
 import {
   type Attempt,
   endChart,
-  keepFigures,
+  findSingleHolder,
+  holding,
   type Running,
   type Services,
-  SINGLE,
   startWorker,
   type Upload,
 } from "@unchart/queue";
+import { holdFigures } from "./figures.ts";
 import { takeInput } from "./inputs.ts";
 
 async function takeInFields(
@@ -26,25 +27,26 @@ async function takeInFields(
   attempt: Attempt,
   { hash, name, plan }: Upload,
 ): Promise<void> {
-  const { storage, charts, queues, configuration } = services;
+  const { charts, queues, configuration } = services;
+  const storage = holding(services, await findSingleHolder(services.storage, attempt.id));
   const task = await storage.withFile(keys.file(hash), (path) =>
     intakeFields({ path, hash, password: configuration.resources.password }, name, plan, { pool, storage }),
   );
-  await keepFigures(services, SINGLE, hash, task.fields!.pictures);
-  if (await charts.begin(attempt, task)) await queues.aggregate(attempt);
+  await holdFigures(storage, hash, task.fields!.pictures);
+  if (await charts.begin(attempt, { ...task, id: attempt.id })) await queues.aggregate(attempt);
 }
 
 async function takeIn(services: Services, pool: Pool, attempt: Attempt, { hash, name, plan }: Upload): Promise<void> {
-  const { storage, charts, queues, configuration, metrics } = services;
+  const { charts, queues, configuration, metrics } = services;
+  const storage = holding(services, await findSingleHolder(services.storage, attempt.id));
   const contents = await storage.withFile(keys.file(hash), (path) =>
     intakeDocument(
       { path, hash, password: configuration.resources.password },
       { pool, storage, measure: plan.settings.measure, onPage: () => metrics.pages.inc() },
     ),
   );
-  await keepFigures(
-    services,
-    SINGLE,
+  await holdFigures(
+    storage,
     hash,
     contents.figures.map(({ figure }) => figure),
   );

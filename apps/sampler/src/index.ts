@@ -6,29 +6,43 @@ import {
   requireKey,
   requireServer,
   type Sampler,
+  stemOf,
   stopsEverything,
   type Task,
 } from "@unchart/pipeline";
 import {
   batchLedger,
+  holderOfChart,
   type Jobs,
   type Running,
   type Services,
   sharedPacer,
   startWorker,
   subscribe,
+  takeBackIfDeleted,
 } from "@unchart/queue";
+import { LRUCache } from "lru-cache";
 import { limiting, timing } from "./callers.ts";
 
 const TRIES_TO_KEEP = 4;
 // The extra jobs fetch images and store replies, so that no call waits for that.
 const JOBS_PER_CALL = 1.2;
 
-const ledgers = new WeakMap<Task, Ledger>();
+const MOST_LEDGERS = 1000;
+
+const payers = new WeakMap<Task, string>();
 
 interface Signals {
   ended: AbortSignal;
   draining: AbortSignal;
+}
+
+/** A reply may be stored long after it was asked for, when its batch or chart has been deleted and swept. */
+function takeBackLateReply(services: Services, { id, figure }: Task, batch: string | undefined): Promise<boolean> {
+  return services.health.outlast(
+    async () => takeBackIfDeleted(services, await holderOfChart(services.storage, id, batch), stemOf(figure.hash)),
+    { tries: TRIES_TO_KEEP },
+  );
 }
 
 async function drawSample(
@@ -41,11 +55,13 @@ async function drawSample(
   const { model, number } = job.draw;
   const { task, batch } = (await charts.task(job)) ?? {};
   if (!task) return;
-  if (batch) ledgers.set(task, batchLedger(batches, batch));
+  if (batch) payers.set(task, batch);
   let outcome: Parameters<typeof charts.record>[2];
   try {
     requireServer(services.configuration, model);
-    const drawn = await sampler(task, job.draw, ended, AbortSignal.any([ended, draining]));
+    const drawn = await sampler(task, job.draw, ended, AbortSignal.any([ended, draining])).finally(() =>
+      takeBackLateReply(services, task, batch),
+    );
     metrics.countSample(drawn);
     outcome = { sample: drawn.sample };
   } catch (error) {
@@ -76,7 +92,10 @@ export async function startSampler(services: Services): Promise<Running> {
   const { configuration, redis } = services;
   const { resources } = configuration;
   requireKey(configuration);
-  const caller = createCaller(resources, sharedPacer(redis), (task) => ledgers.get(task));
+  const ledgers = new LRUCache<string, Ledger>({ max: MOST_LEDGERS, memoMethod: (id) => batchLedger(services, id) });
+  const caller = createCaller(resources, sharedPacer(redis), (task) =>
+    payers.has(task) ? ledgers.memo(payers.get(task)!) : undefined,
+  );
   const sampler = createSampler(
     keeping(services),
     resources,

@@ -1,4 +1,12 @@
-import type { Changes, ChartsQuery, ExportQuery, InputsQuery, PageQuery, SubmitOptions } from "./requests.ts";
+import type {
+  Changes,
+  ChartsQuery,
+  DeleteQuery,
+  ExportQuery,
+  InputsQuery,
+  PageQuery,
+  SubmitOptions,
+} from "./requests.ts";
 import type {
   Batch,
   BatchChart,
@@ -8,6 +16,7 @@ import type {
   ChartSummary,
   FieldsReport,
   Page,
+  Removal,
 } from "./responses.ts";
 
 const LONG_POLL_SECONDS = 50;
@@ -114,6 +123,12 @@ export class Client {
     return this.json(method, `/v1/batches/${encodeURIComponent(id)}${path}`, call);
   }
 
+  /** The first request only cancels what is under way. */
+  async #erase(path: string, query: DeleteQuery | undefined): Promise<void> {
+    const { status } = await this.json<Removal>("DELETE", path, { query });
+    if (status !== "deleted") await this.#erase(path, query);
+  }
+
   submitChart(image: Blob, name?: string): Promise<ChartStatus> {
     return this.json("POST", "/v1/charts", { body: image, query: { name } });
   }
@@ -123,7 +138,12 @@ export class Client {
   }
 
   cancelChart(id: string): Promise<ChartStatus> {
-    return this.json("DELETE", `/v1/charts/${encodeURIComponent(id)}`);
+    return this.json("POST", `/v1/charts/${encodeURIComponent(id)}/cancel`);
+  }
+
+  /** Erases a chart, whether or not it has ended. */
+  deleteChart(id: string, query?: DeleteQuery): Promise<void> {
+    return this.#erase(`/v1/charts/${encodeURIComponent(id)}`, query);
   }
 
   /** `lines` is your own OCR, as a .json or .txt file. */
@@ -138,7 +158,11 @@ export class Client {
   }
 
   cancelFields(id: string): Promise<ChartStatus> {
-    return this.json("DELETE", `/v1/fields/${encodeURIComponent(id)}`);
+    return this.json("POST", `/v1/fields/${encodeURIComponent(id)}/cancel`);
+  }
+
+  deleteFields(id: string, query?: DeleteQuery): Promise<void> {
+    return this.#erase(`/v1/fields/${encodeURIComponent(id)}`, query);
   }
 
   submit({ files, manifest, idempotencyKey, ...query }: Submission): Promise<Batch> {
@@ -189,8 +213,8 @@ export class Client {
     return this.#ofBatch("POST", id, "/retry", { json: { codes } });
   }
 
-  async delete(id: string): Promise<void> {
-    await this.#ofBatch("DELETE", id);
+  async delete(id: string, query?: DeleteQuery): Promise<void> {
+    await this.#ofBatch("DELETE", id, "", { query });
   }
 
   inputs(id: string, query?: InputsQuery): Promise<Page<BatchInput>> {

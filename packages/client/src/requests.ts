@@ -42,6 +42,15 @@ export const retrySchema = z.strictObject({
   codes: z.array(z.string()).optional().describe("Only failures with these codes"),
 });
 
+export const deleteQuerySchema = z.object({
+  corrections: z
+    .enum(["erase", "keep"])
+    .optional()
+    .describe("What becomes of people's corrections. If there are any, it must be said"),
+});
+export type DeleteQuery = z.input<typeof deleteQuerySchema>;
+export type CorrectionsChoice = NonNullable<DeleteQuery["corrections"]>;
+
 export const statusQuerySchema = z.strictObject({
   wait: z.number().min(0).max(300).default(0).describe("Seconds for which to hold the answer while the batch runs"),
 });

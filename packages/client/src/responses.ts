@@ -22,6 +22,11 @@ export const chartStatusSchema = z.object({
 });
 export type ChartStatus = z.infer<typeof chartStatusSchema>;
 
+export const removalSchema = chartStatusSchema.extend({
+  status: z.enum([...chartStatusSchema.shape.status.options, "deleted"]),
+});
+export type Removal = z.infer<typeof removalSchema>;
+
 export const chartSchema = chartStatusSchema.extend({
   result: resultSchema.nullable(),
   error: failureSchema.optional(),
@@ -101,6 +106,7 @@ export const batchSchema = z.object({
     unconfirmedDollars: z.number().describe("The most that calls which stated no usage can have cost"),
   }),
   estimate: estimateSchema.optional(),
+  spared: z.string().optional().describe("Why the batch is kept past its retention"),
   webhook: z
     .object({ event: z.string(), tries: count, error: z.string().optional() })
     .optional()

@@ -59,7 +59,7 @@ export const keys = {
   givenLines: (documentHash: string, linesHash: string): string => `texts/${idUnder(documentHash, linesHash)}.json`,
   reply: (questionId: string): string => `replies/${questionId}.json`,
   result: (chartId: string): string => `results/${chartId}.json`,
-  /** The start of a page's log, or of all the document's. Nothing can make these again, so they are never deleted. */
+  /** The start of a page's log, or of all the document's. Nothing can make these again, so they go only on request. */
   corrections: (documentHash: string, page?: number): string =>
     `corrections/${documentHash.slice(0, 32)}.${page === undefined ? "" : `${page}.`}`,
 };

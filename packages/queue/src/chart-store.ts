@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { Failure, Plan, Task } from "@unchart/pipeline";
+import { type Failure, type Plan, type Task, VERSION } from "@unchart/pipeline";
 import type { Result, Sample } from "@unchart/table";
 import type { Redis } from "ioredis";
 import { BATCHES, type Item, memberOf } from "./batches/store.ts";
@@ -34,6 +34,8 @@ export interface ChartState extends Attempt {
   task?: Task;
   /** The batch that pays for it. */
   batch?: string;
+  /** The version that opened it. 0.1.0 noted none. */
+  release?: string;
   samples: Sample[];
   /** By sample number. */
   failures: Map<number, Failure>;
@@ -47,6 +49,10 @@ export interface ChartView {
 
 function parsed<T>(json: string | null | undefined): T | undefined {
   return json ? (JSON.parse(json) as T) : undefined;
+}
+
+function newAttempt(): string {
+  return randomBytes(6).toString("hex");
 }
 
 function keyOfChart(id: string): string {
@@ -71,7 +77,7 @@ export class ChartStore {
     input: { upload: Upload } | { task: Task },
     follower?: Item,
   ): Promise<{ status: Status; started?: Attempt }> {
-    const attempt = randomBytes(6).toString("hex");
+    const attempt = newAttempt();
     const [field, value] = "task" in input ? ["task", input.task] : ["upload", input.upload];
     const caller = follower ? [follower.id, memberOf(follower)] : ["", ""];
     const standing = await this.#run<Status>(
@@ -83,10 +89,19 @@ export class ChartStore {
       field,
       JSON.stringify(value),
       ...caller,
+      VERSION,
     );
     return standing
       ? { status: standing }
       : { status: "task" in input ? "running" : "queued", started: { id, attempt } };
+  }
+
+  /** Replaces an open attempt by one that starts from the upload. */
+  async restart({ id, attempt }: Attempt, upload: Upload): Promise<Attempt | undefined> {
+    const next = newAttempt();
+    return (await this.#run("restart", id, attempt, next, JSON.stringify(upload), VERSION))
+      ? { id, attempt: next }
+      : undefined;
   }
 
   async begin({ id, attempt }: Attempt, task: Task): Promise<boolean> {
@@ -123,7 +138,7 @@ export class ChartStore {
 
   /** The chart with all its samples, while it is open. */
   async state(id: string): Promise<ChartState | undefined> {
-    const { status, attempt, upload, task, batch, ...fields } = await this.#redis.hgetall(keyOfChart(id));
+    const { status, attempt, upload, task, batch, release, ...fields } = await this.#redis.hgetall(keyOfChart(id));
     if (!attempt) return undefined;
     const state: ChartState = {
       id,
@@ -132,6 +147,7 @@ export class ChartStore {
       upload: parsed(upload),
       task: parsed(task),
       batch: batch || undefined,
+      release,
       samples: [],
       failures: new Map(),
     };
@@ -148,6 +164,12 @@ export class ChartStore {
   async task({ id, attempt }: Attempt): Promise<{ task: Task; batch: string | undefined } | undefined> {
     const [current, task, batch] = await this.#redis.hmget(keyOfChart(id), "attempt", "task", "batch");
     return current === attempt && task ? { task: JSON.parse(task), batch: batch || undefined } : undefined;
+  }
+
+  /** The batch that pays for the attempt, if any does, while it is open. */
+  async payer({ id, attempt }: Attempt): Promise<{ batch: string | undefined } | undefined> {
+    const [current, batch] = await this.#redis.hmget(keyOfChart(id), "attempt", "batch");
+    return current === attempt ? { batch: batch || undefined } : undefined;
   }
 
   /** The open attempt, if that batch pays for it. */
@@ -174,6 +196,10 @@ export class ChartStore {
   /** Open charts that nobody has taken for `ageMs`. */
   takeDue(ageMs: number, count: number): Promise<string[]> {
     return runScript(this.#redis, "take-due", [OPEN_CHARTS], ageMs, count);
+  }
+
+  openIds(): Promise<string[]> {
+    return this.#redis.zrange(OPEN_CHARTS, 0, "-1");
   }
 
   countOpen(): Promise<number> {

@@ -3,8 +3,10 @@ import type { Storage } from "@unchart/storage";
 import type { Redis } from "ioredis";
 import type { Logger } from "pino";
 import { BatchStore } from "./batches/store.ts";
+import { catchUp } from "./catch-up.ts";
 import { ChartStore } from "./chart-store.ts";
 import { Health } from "./health.ts";
+import { IndexGuard } from "./index-guard.ts";
 import { openLog } from "./log.ts";
 import { Metrics } from "./metrics.ts";
 import { Quarantine } from "./quarantine.ts";
@@ -22,6 +24,7 @@ export interface Services extends Running {
   configuration: Configuration;
   storage: Storage;
   redis: Redis;
+  index: IndexGuard;
   charts: ChartStore;
   batches: BatchStore;
   queues: Queues;
@@ -53,12 +56,15 @@ export async function openServices(
     await queues.close();
     redis.disconnect();
   };
-  return {
+  // Catching up is the one thing that uses the index before it can be trusted.
+  const index = new IndexGuard(redis, () => catchUp({ ...services, batches: new BatchStore(redis, async () => {}) }));
+  const services: Services = {
     configuration,
     storage,
     redis,
+    index,
     charts: new ChartStore(redis),
-    batches: new BatchStore(redis),
+    batches: new BatchStore(redis, () => index.ready()),
     queues,
     health,
     quarantine: new Quarantine(redis),
@@ -66,4 +72,5 @@ export async function openServices(
     log,
     close,
   };
+  return services;
 }

@@ -43,14 +43,14 @@ export async function startWorker<Name extends keyof Jobs>(
   concurrency: number,
   work: Work<Jobs[Name]>,
 ): Promise<Running> {
-  const { redis, health, quarantine, metrics, log } = services;
+  const { redis, index, health, quarantine, metrics, log } = services;
   const closing = new AbortController();
 
   // BullMQ passes the signal only to a function that declares three parameters.
   async function process(job: Job<Jobs[Name]>, token?: string, signal?: AbortSignal): Promise<void> {
     const { id, data, attemptsMade, stalledCounter } = job;
     const stopTimer = metrics.stageSeconds.startTimer({ stage });
-    const run = (): Promise<void> => health.outlast(() => work(data, signal!), { signal });
+    const run = (): Promise<void> => health.outlast(() => index.ready().then(() => work(data, signal!)), { signal });
     if (stalledCounter > 0) {
       metrics.stalls.inc({ stage });
       log.warn({ ...subjectOf(data), stage, stalls: stalledCounter }, "job taken over");

@@ -1,4 +1,4 @@
-import { configure, createCaller, keys, taskOf } from "@unchart/pipeline";
+import { configure, createCaller, keys, taskOf, VERSION } from "@unchart/pipeline";
 import { folderStorage, putJson } from "@unchart/storage";
 import { ModelError } from "@unchart/vlm";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -24,7 +24,7 @@ async function start() {
   onTestFinished(services.close);
   const create = (id, submitted, priority = 10) =>
     services.batches.create(
-      { id, submitted, plan, created: new Date().toISOString() },
+      { id, submitted, plan, release: VERSION, created: new Date().toISOString() },
       { state: "running", priority: String(priority) },
     );
   return { services, create };
@@ -48,6 +48,7 @@ test("every step may run twice, and a changed chart comes after the cursor with 
   await create("b", 1);
   const [input] = await batches.admit("input", 9);
   const figures = ["one", "two"].map((hash, index) => ({
+    release: VERSION,
     figure: { hash },
     place: { hash: "ab", page: 1, figure: index + 1 },
   }));

@@ -4,6 +4,7 @@ import {
   batchSchema,
   type Changes,
   changesSchema,
+  deleteQuerySchema,
   pageQuerySchema,
   pageSchema,
   retrySchema,
@@ -11,13 +12,15 @@ import {
   submitOptionsSchema,
 } from "@unchart/client";
 import { failureOf, type Settings, settingsUnder } from "@unchart/pipeline";
-import { PAUSED, restoreBatches, type Services, saveBatch } from "@unchart/queue";
+import { correctedStems, countHeld, deleteBatch, PAUSED, type Services, saveBatch } from "@unchart/queue";
 import { z } from "zod";
 import { Problem } from "../problem.ts";
 import { type Route, route } from "../route.ts";
+import { correctionsAtStake } from "../singles.ts";
 import { BATCH_UPLOAD, withUploads } from "../upload.ts";
 import { findBatch, listBatches } from "./find.ts";
-import { refusal, submit } from "./submit.ts";
+import { refusal } from "./inputs.ts";
+import { submit } from "./submit.ts";
 
 const LOOK_EVERY_MS = 200;
 
@@ -37,7 +40,7 @@ function unlessCancelled({ id, status }: Batch): string {
 
 /** The routes that start, watch and steer batches. */
 export function batchRoutes(services: Services): Route[] {
-  const { batches, configuration } = services;
+  const { batches, storage, configuration } = services;
 
   async function steer(
     id: string,
@@ -63,7 +66,6 @@ export function batchRoutes(services: Services): Route[] {
       answer: batchSchema,
       async handle({ query: options, request, response }) {
         checkBudget(options, configuration.settings);
-        await restoreBatches(services);
         const idempotencyKey = request.get("idempotency-key");
         const id = await withUploads(request, BATCH_UPLOAD, (received) =>
           submit(services, { options, received, idempotencyKey }),
@@ -148,12 +150,14 @@ export function batchRoutes(services: Services): Route[] {
       path: "/v1/batches/:id",
       operation: "deleteBatch",
       summary: "Delete a batch, and every stored file that nothing else needs",
+      query: deleteQuerySchema,
       status: 202,
       answer: z.object({ id: z.string(), status: z.literal("deleted") }),
-      async handle({ params }) {
+      async handle({ params, query: { corrections } }) {
         const { id } = await findBatch(services, params.id);
-        await batches.control(id, "deleted");
-        await saveBatch(services, id);
+        const atStake = corrections ? 0 : await countHeld(storage, id, await correctedStems(storage));
+        if (atStake > 0) throw correctionsAtStake(`${atStake} of this batch's documents`);
+        await deleteBatch(services, id, corrections ?? "keep");
         return { id, status: "deleted" as const };
       },
     }),

@@ -14,6 +14,7 @@ const HEAD_BYTES = 65_536;
 const STEP_BYTES = 8192;
 /** A blank line, a comment or a code fence. */
 const SAYS_NOTHING = /^\s*(?:$|# |\/\/ |```)/;
+const NAMES_A_FILE = /^(?:s3|https?):\/\/\S+$|\.(?:pdf|png|jpe?g|tiff?|webp|gif|svg|zip)"?$/i;
 const LONGEST_ROW = 65_536;
 const LONGEST_ARRAY = 64 * 2 ** 20;
 
@@ -92,6 +93,25 @@ function findHeader(head: string): { line: number; delimiter: string } | undefin
   return undefined;
 }
 
+/**
+ * A stray quote opens a value that runs on to the next one, and takes in the rows between. It is told from a value of
+ * several lines by one of them that reads as a row: it names a file, or has a tab between all columns.
+ */
+function refuseSwallowedRows(raw: string, lastLine: number, header: readonly string[], delimiter: string): void {
+  const [, ...later] = raw.trim().split(/\r\n|[\r\n]/);
+  const column = header.indexOf(sourceAmong(header)!);
+  const isRow = (fields: string[]): boolean =>
+    NAMES_A_FILE.test(fields[column]?.trim() ?? "") ||
+    header.length === 1 ||
+    (delimiter === "\t" && fields.length >= header.length);
+  const swallowed = later.find((line) => isRow(line.split(delimiter)));
+  if (swallowed === undefined) return;
+  throw badManifest(
+    `a " opens a value that runs on to line ${lastLine}, over the row ${JSON.stringify(swallowed.slice(0, 80))}; ` +
+      'put a value with " in quotes and double that ", or use JSON Lines',
+  );
+}
+
 async function* csvRows(
   content: Readable,
   { line, delimiter }: { line: number; delimiter: string },
@@ -101,6 +121,7 @@ async function* csvRows(
     record_delimiter: ["\r\n", "\n", "\r"],
     from_line: line,
     info: true,
+    raw: true,
     trim: true,
     relax_quotes: true,
     relax_column_count: true,
@@ -109,8 +130,9 @@ async function* csvRows(
   });
   let header: string[] | undefined;
   try {
-    for await (const { record, info } of content.compose(parser) as AsyncIterable<{
+    for await (const { record, raw, info } of content.compose(parser) as AsyncIterable<{
       record: string[];
+      raw: string;
       info: { lines: number };
     }>) {
       const at = `line ${info.lines}`;
@@ -119,14 +141,15 @@ async function* csvRows(
         header = record;
         const repeated = header.find((name, index) => name !== "" && record.indexOf(name) < index);
         if (repeated) throw badManifest(`${at} has two columns named "${repeated}"`);
-      } else if (record.slice(header.length).some(Boolean)) {
-        throw badManifest(`${at} has more fields than the header; put a value with "${delimiter}" in quotes`);
-      } else {
-        yield rowOf(
-          at,
-          Object.fromEntries(header.flatMap((name, index) => (name === "" ? [] : [[name, record[index] || null]]))),
-        );
+        continue;
       }
+      if (record.some((value) => /[\r\n]/.test(value))) refuseSwallowedRows(raw, info.lines, header, delimiter);
+      if (record.slice(header.length).some(Boolean))
+        throw badManifest(`${at} has more fields than the header; put a value with "${delimiter}" in quotes`);
+      yield rowOf(
+        at,
+        Object.fromEntries(header.flatMap((name, index) => (name === "" ? [] : [[name, record[index] || null]]))),
+      );
     }
   } catch (error) {
     throw error instanceof CsvError ? badManifest(`the manifest is not CSV: ${error.message}`) : error;

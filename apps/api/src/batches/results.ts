@@ -82,7 +82,7 @@ export function batchResultRoutes(services: Services): Route[] {
         const isByDoubt = status === "done" && after === undefined;
         const { total, items } = await (isByDoubt
           ? batches.byDoubt(id, offset, limit)
-          : batches.ended(id, "chart", status, after ?? 0, offset, limit));
+          : batches.ended(id, "chart", status, await batches.ownCursor(id, after ?? 0), offset, limit));
         return { total, items: await pMap(items, (key) => summarise(services, { id, key }), READS) };
       },
     }),

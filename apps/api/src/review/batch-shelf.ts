@@ -1,13 +1,14 @@
 import { basename, join } from "node:path";
 import type { Batch, Collection, QueueItem, ReviewDocument } from "@unchart/client";
-import { Fetcher, hashOf, keys, storeImage } from "@unchart/pipeline";
+import { Fetcher, keys, storeImage } from "@unchart/pipeline";
 import {
+  batchHolder,
   batchKeys,
   chartsOf,
   correcting,
   countStages,
   endedInLastMinute,
-  hold,
+  holding,
   type Item,
   keysAtStage,
   loadChart,
@@ -123,8 +124,7 @@ export function batchShelf(services: Services, batch: Batch): Shelf {
     exported: () => exportOf(services, batch, 0),
     picture: (_, hash) => storage.get(keys.file(hash)),
     async keepPicture(image) {
-      await hold(services, id, hashOf(image.bytes));
-      await storeImage(image, storage);
+      await storeImage(image, holding(services, batchHolder(id)));
     },
     async correcting(document, place, write) {
       await correcting(services, place, write);

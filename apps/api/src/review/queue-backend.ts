@@ -1,5 +1,5 @@
 import { Pool } from "@unchart/pipeline";
-import { recentSingles, type Services } from "@unchart/queue";
+import { fencedLogs, recentSingles, type Services } from "@unchart/queue";
 import { findBatch, listBatches } from "../batches/find.ts";
 import type { Backend } from "./backend.ts";
 import { batchShelf, summaryOf } from "./batch-shelf.ts";
@@ -9,12 +9,12 @@ import { SINGLES, singlesShelf } from "./singles-shelf.ts";
 const MOST_PROCESSES = 2;
 
 export function queueBackend(services: Services): Backend {
-  const { configuration, storage } = services;
+  const { configuration } = services;
   const { resources } = configuration;
   const singles = singlesShelf(services);
   return {
     configuration,
-    logs: storage,
+    logs: fencedLogs(services),
     pool: new Pool(Math.min(MOST_PROCESSES, resources.processes), resources),
     async collections(offset, limit) {
       const { total, items } = await listBatches(services, offset, limit);

@@ -1,6 +1,6 @@
 import type { QueueItem } from "@unchart/client";
-import { corrected, type Exported, idOf, isId, keys, subjectOf } from "@unchart/pipeline";
-import { correcting, readingIn, recentSingles, reportChart, type Services } from "@unchart/queue";
+import { corrected, type Exported, isId, keys, subjectOf } from "@unchart/pipeline";
+import { correcting, readingIn, recentSingles, reportChart, type Services, SINGLES_AUDITS } from "@unchart/queue";
 import pMap from "p-map";
 import type { Held, Shelf, Source } from "./backend.ts";
 import { countsOf, itemOf, queueOf } from "./listing.ts";
@@ -52,7 +52,7 @@ export function singlesShelf(services: Services): Shelf {
     pMap(await allHeld(services), (held) => itemFor(services, held), READS);
   const chart: Shelf["chart"] = async (key) => heldAt(services, key, (await recentSingles(services)).get(key));
   return {
-    audits: `audits/${idOf(SINGLES)}.`,
+    audits: SINGLES_AUDITS,
     async summary() {
       const counts = countsOf(await items());
       const documents = { open: 0, charts: 0, "no-charts": 0, failed: 0 };

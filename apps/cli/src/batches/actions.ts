@@ -1,10 +1,16 @@
 // Each action gives the command's exit status.
-import { readFile } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
-import { type Batch, type Changes, Client, type ExportFormat, type SubmitOptions } from "@unchart/client";
-import { ifMissing, writeWhole } from "@unchart/storage";
+import {
+  type Batch,
+  type Changes,
+  Client,
+  type DeleteQuery,
+  type ExportFormat,
+  type SubmitOptions,
+} from "@unchart/client";
 import { formatOfName, writeStreamed } from "../export-file.ts";
 import { badUsage, complain } from "../terminal.ts";
+import { readCursor, writeCursor } from "./cursor-file.ts";
 import { describeBatch, describeBriefly } from "./describe.ts";
 import { partsFor } from "./uploads.ts";
 
@@ -15,14 +21,15 @@ interface Flags {
   apiKey?: string;
   wait?: boolean;
   json?: boolean;
+  estimate?: boolean;
 }
 
 function clientFor({ server, apiKey }: Flags): Client {
   return new Client({ url: server, apiKey });
 }
 
-function exitStatusOf({ status, reason, inputs, charts }: Batch): number {
-  if (status === "paused") return reason?.code === "estimated" ? 0 : PAUSED;
+function exitStatusOf({ status, reason, inputs, charts }: Batch, { estimate }: Flags): number {
+  if (status === "paused") return estimate && reason?.code === "estimated" ? 0 : PAUSED;
   return status === "done" && inputs.failed + charts.failed + charts.unread === 0 ? 0 : 1;
 }
 
@@ -35,7 +42,7 @@ async function show(
   const batch = flags.wait ? await clientFor(flags).wait(first.id) : first;
   if (flags.json) process.stdout.write(`${JSON.stringify(batch)}\n`);
   else words.write(describeBatch(batch));
-  return flags.wait ? exitStatusOf(batch) : 0;
+  return flags.wait ? exitStatusOf(batch, flags) : 0;
 }
 
 export async function submit(
@@ -62,13 +69,12 @@ export async function exportBatch(
 ): Promise<number> {
   const { out, cursor: cursorFile } = flags;
   const format = flags.format ?? (out === undefined ? "csv" : formatOfName(out));
-  const after = Number((cursorFile && (await readFile(cursorFile, "utf8").catch(ifMissing))) || 0);
-  if (!Number.isSafeInteger(after)) throw badUsage(`${cursorFile} does not hold a cursor`);
+  const after = cursorFile ? await readCursor(cursorFile, id) : 0;
   const client = clientFor(flags);
   const { status } = await client.status(id);
   const { body, cursor } = await client.export(id, { format, after });
   await (out === undefined ? pipeline(body, process.stdout, { end: false }) : writeStreamed(out, body));
-  if (cursorFile) await writeWhole(cursorFile, `${cursor}\n`);
+  if (cursorFile) await writeCursor(cursorFile, id, cursor);
   if (status !== "done") complain(`the batch is ${status}, so this is only what has been read so far`);
   return 0;
 }
@@ -90,7 +96,7 @@ export function cancel(id: string, flags: Flags): Promise<number> {
   return show(clientFor(flags).cancel(id), flags);
 }
 
-export async function remove(id: string, flags: Flags): Promise<number> {
-  await clientFor(flags).delete(id);
+export async function remove(id: string, flags: Flags & DeleteQuery): Promise<number> {
+  await clientFor(flags).delete(id, { corrections: flags.corrections });
   return 0;
 }

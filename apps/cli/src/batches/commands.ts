@@ -66,5 +66,10 @@ export function addBatchCommands(program: Command): void {
     json(),
   );
   declare("cancel <batch>", "stop for good, keeping what is done", "cancel", json());
-  declare("delete <batch>", "delete a batch and its stored files", "remove");
+  declare(
+    "delete <batch>",
+    "delete a batch and its stored files",
+    "remove",
+    flag("--corrections <choice>", "what becomes of people's corrections, if it has any").choices(["erase", "keep"]),
+  );
 }

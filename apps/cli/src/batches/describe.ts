@@ -64,6 +64,7 @@ export function describeBatch(batch: Batch): string {
     cells: cells.total > 0 && `${whole(cells.total)}, ${Math.floor((100 * cells.trusted) / cells.total)}% trusted`,
     errors: listed(errors),
     spent: spent.calls > 0 && paid.filter(Boolean).join(", "),
+    kept: batch.spared,
     budget: caps.filter(Boolean).join(", "),
   });
   return estimate && reason?.code === "estimated" ? lines + describeEstimate(estimate) : lines;

@@ -5,14 +5,17 @@ const ignore = (): void => {};
 
 /** A network between two programs on loopback, which can be made to fail. */
 export class Link {
+  /** Where new connections go. Those that are open stay where they are, as when a DNS name changes. */
+  targetPort: number;
   readonly #sockets = new Set<Socket>();
   readonly #server;
   #isCut = false;
 
   constructor(targetPort: number) {
+    this.targetPort = targetPort;
     this.#server = createServer({ noDelay: true }, (near) => {
       if (this.#isCut) return void near.destroy();
-      const far = connect({ port: targetPort, host: "127.0.0.1", noDelay: true });
+      const far = connect({ port: this.targetPort, host: "127.0.0.1", noDelay: true });
       this.#join(near, far);
       this.#join(far, near);
     });

@@ -24,6 +24,11 @@ export function checkKeys(given: readonly unknown[]): string[] {
   return names;
 }
 
+export function fieldsPlan(plan: Plan, request: FieldsRequest): Plan {
+  const fields = { keys: checkKeys(request.keys), lines: request.lines && hashOf(JSON.stringify(request.lines)) };
+  return { ...plan, fields, recipe: idOf(plan.recipe, fields) };
+}
+
 /** The plan for these fields of one document. Its lines go to storage, since a plan travels through Redis. */
 export async function planFields(
   plan: Plan,
@@ -31,8 +36,8 @@ export async function planFields(
   request: FieldsRequest,
   storage: Storage,
 ): Promise<Plan> {
-  const lines = request.lines && hashOf(JSON.stringify(request.lines));
+  const planned = fieldsPlan(plan, request);
+  const { lines } = planned.fields!;
   if (lines) await putJson(storage, keys.givenLines(documentHash, lines), request.lines);
-  const fields = { keys: checkKeys(request.keys), lines };
-  return { ...plan, fields, recipe: idOf(plan.recipe, fields) };
+  return planned;
 }

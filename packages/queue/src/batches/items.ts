@@ -1,9 +1,28 @@
-import { chartIdOf, type Failure, type Forecast, notInStorage, stopsEverything, taskOf } from "@unchart/pipeline";
+import {
+  chartIdOf,
+  type Failure,
+  type Forecast,
+  notInStorage,
+  stopsEverything,
+  taskOf,
+  VERSION,
+} from "@unchart/pipeline";
 import { getJson, putJson } from "@unchart/storage";
+import { fenced } from "../holds/fence.ts";
+import { batchHolder } from "../holds/marks.ts";
 import { endChart, startChart } from "../lifecycle.ts";
 import { noteDocument } from "../review/recount.ts";
 import type { Services } from "../services.ts";
-import { BATCH_VERSION, batchKeys, type Input, type Outcome, readFigure, readInput, readOutcome } from "./records.ts";
+import {
+  BATCH_VERSION,
+  batchKeys,
+  type Input,
+  type Outcome,
+  planFor,
+  readFigure,
+  readInput,
+  readOutcome,
+} from "./records.ts";
 import { markChanged } from "./results.ts";
 import { type BatchState, type Item, laneOf } from "./store.ts";
 
@@ -15,10 +34,12 @@ export function emptyOutcome(input: Input, status: Outcome["status"]): Outcome {
 export async function settleInput(services: Services, item: Item, outcome: Outcome): Promise<void> {
   const { batches, metrics, log } = services;
   const { status, figures, entries, pages, failures } = outcome;
-  const { plan } = (await batches.record(item.id))!;
-  const forecasts = figures.flatMap(({ figure, forecast }): [string, Forecast][] =>
-    forecast ? [[chartIdOf(figure.hash, plan), forecast]] : [],
+  const record = (await batches.record(item.id))!;
+  const forecasts = figures.flatMap(({ figure, forecast, release }): [string, Forecast][] =>
+    forecast ? [[chartIdOf(figure.hash, planFor(record, { release })), forecast]] : [],
   );
+  for (const [index, { replaced }] of figures.entries())
+    if (replaced) await batches.dropChart({ id: item.id, key: `${item.key}-${index}` });
   await noteDocument(services, item, outcome);
   const isNews = await batches.settleInput(
     item,
@@ -37,8 +58,18 @@ export async function failInput(services: Services, item: Item, failure: Failure
   if (!(await batches.stateFor(item))) return;
   const earlier = (await readOutcome(storage, item)) ?? emptyOutcome(await readInput(storage, item), "failed");
   const outcome: Outcome = { ...earlier, status: "failed", entries: 0, failures: [failure] };
-  await putJson(storage, batchKeys.outcome(item), outcome);
+  await putJson(fenced(services, batchHolder(item.id)), batchKeys.outcome(item), outcome);
   await settleInput(services, item, outcome);
+}
+
+/** A chart's input, with its outcome as it is stored now, and the chart's place among the figures. */
+async function outcomeAround(
+  { storage }: Services,
+  { id, key }: Item,
+): Promise<{ input: Item; outcome: Outcome | undefined; index: number }> {
+  const [inputKey = "", index] = key.split("-");
+  const input = { id, key: inputKey };
+  return { input, outcome: await readOutcome(storage, input), index: Number(index) };
 }
 
 async function restoreItem(services: Services, item: Item): Promise<void> {
@@ -48,6 +79,8 @@ async function restoreItem(services: Services, item: Item): Promise<void> {
     return outcome ? settleInput(services, item, outcome) : batches.withdraw(item);
   }
   if (await markChanged(services, item)) return;
+  const { outcome, index } = await outcomeAround(services, item);
+  if (outcome?.figures[index]?.replaced) return batches.dropChart(item);
   const failure = await getJson<Failure>(storage, batchKeys.failure(item));
   await (failure ? batches.failChart(item, failure) : batches.withdraw(item));
 }
@@ -61,15 +94,28 @@ async function releaseChart(services: Services, item: Item, chartId: string, sta
   await services.batches.withdraw(item);
 }
 
+/**
+ * A chart that an earlier release left unfinished cannot go on, since its measurement is that release's. It leaves
+ * the batch, and its input goes back to intake, whose figures take its place.
+ */
+async function replaceChart(services: Services, item: Item): Promise<void> {
+  const { batches } = services;
+  const { input, outcome, index } = await outcomeAround(services, item);
+  if (outcome && !outcome.figures[index]?.replaced)
+    await batches.reopenInput(input, { figures: outcome.figures.length, pages: outcome.pages }, VERSION);
+  await batches.dropChart(item);
+}
+
 async function advanceChart(services: Services, item: Item, state: BatchState): Promise<void> {
   const { storage, batches, charts } = services;
   if (await markChanged(services, item)) return;
   const [record, found] = await Promise.all([batches.record(item.id), readFigure(storage, item)]);
   if (!record || !found) throw notInStorage("the chart's input");
-  const task = taskOf(found.figure, record.plan);
+  if (state === "running" && found.release !== VERSION) return replaceChart(services, item);
+  const task = taskOf(found.figure, planFor(record, found));
   const failure = await charts.takeFailure(task.id, item);
-  if (failure && !stopsEverything(failure)) {
-    await putJson(storage, batchKeys.failure(item), failure);
+  if (failure && !stopsEverything(failure) && state !== "deleted") {
+    await putJson(fenced(services, batchHolder(item.id)), batchKeys.failure(item), failure);
     return batches.failChart(item, failure);
   }
   if (state !== "running") return releaseChart(services, item, task.id, state);

@@ -1,4 +1,4 @@
-import type { InputEnding } from "@unchart/client";
+import type { CorrectionsChoice, InputEnding } from "@unchart/client";
 import { type Failure, type Forecast, type FoundFigure, idOf, notInStorage, type Plan } from "@unchart/pipeline";
 import { getJson, putJson, type Storage } from "@unchart/storage";
 import { LRUCache } from "lru-cache";
@@ -13,9 +13,10 @@ export interface BatchRecord {
   id: string;
   name?: string | undefined;
   created: string;
-  /** A hash of the idempotency key, and one of the request that came with it. */
+  /** The version of unchart that made it, and its plan's recipe. 0.1.0 noted none. */
+  release?: string;
+  /** A hash of the idempotency key. */
   key?: string | undefined;
-  fingerprint: string;
   submitted: number;
   metadataFields: string[];
   plan: Plan;
@@ -36,9 +37,18 @@ export interface Input {
 
 export interface BatchFigure extends FoundFigure {
   forecast?: Forecast | undefined;
+  /** The version of unchart that found and measured it. 0.1.0 noted none. */
+  release?: string;
+  /** Set if it had no result when a later release found the input's figures anew. It is then no chart of the batch. */
+  replaced?: true;
 }
 
-/** What an input turned out to hold. A retry only appends to its figures, so the keys of charts stay. */
+/** How a figure is read. What a later release has found never takes the id of an earlier one's result. */
+export function planFor({ plan, release }: BatchRecord, figure: Pick<BatchFigure, "release">): Plan {
+  return figure.release === release ? plan : { ...plan, recipe: idOf(plan.recipe, figure.release) };
+}
+
+/** What an input turned out to hold. A retry or an upgrade only appends to its figures, so the keys of charts stay. */
 export interface Outcome {
   version: typeof BATCH_VERSION;
   input: Input;
@@ -52,7 +62,11 @@ export interface Outcome {
 
 /** Where batches lie in storage. */
 export const batchKeys = {
-  saved: (id: string): string => `batches/${id}.json`,
+  record: (id: string): string => `batches/${id}.json`,
+  /** An empty file, which lasts until the batch has been erased. */
+  deleted: (id: string, corrections: CorrectionsChoice): string => `batches/${id}.deleted-${corrections}-corrections`,
+  states: (id: string): string => `batch-data/${id}/states/`,
+  state: (id: string, revision: number): string => `batch-data/${id}/states/${String(revision).padStart(12, "0")}.json`,
   folder: (id: string): string => `batch-data/${id}`,
   inputs: (id: string, zip: string, chunk: number): string => `batch-data/${id}/inputs/${idOf(zip, chunk)}.json`,
   outcome: ({ id, key }: Item): string => `batch-data/${id}/outcomes/${idOf(key)}.json`,

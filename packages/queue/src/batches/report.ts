@@ -4,6 +4,8 @@ import type { Services } from "../services.ts";
 import type { BatchRecord } from "./records.ts";
 import type { BatchState, Lane, Snapshot } from "./store.ts";
 
+const SPARED = "retention spares this batch, because people have corrected its charts; delete it to be rid of it";
+
 function numbersIn(fields: Record<string, string>): Record<string, number> {
   return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, Number(value)]));
 }
@@ -63,6 +65,7 @@ export async function reportBatch({ batches, configuration }: Services, id: stri
     estimate: estimate
       ? estimateOf(numbersIn(snapshot.forecast), { ...configuration, settings: plan.settings })
       : undefined,
+    spared: fields.spared && status !== "running" ? SPARED : undefined,
     webhook: fields.webhook ? JSON.parse(fields.webhook) : undefined,
   };
 }

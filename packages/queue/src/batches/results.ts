@@ -14,7 +14,7 @@ import { getJson } from "@unchart/storage";
 import type { Origin, Result } from "@unchart/table";
 import { pMapIterable } from "p-map";
 import type { Services } from "../services.ts";
-import { batchKeys, type Input, readFigure, readOutcome } from "./records.ts";
+import { batchKeys, type Input, planFor, readFigure, readOutcome } from "./records.ts";
 import type { Item } from "./store.ts";
 
 const READS_AT_ONCE = 16;
@@ -27,6 +27,10 @@ const BOXED_KEY = /^([\d.]+)-p([1-9]\d*)f([1-9]\d*)$/;
 /** The key of a figure that only people have found. It is the same whenever the index is rebuilt. */
 export function boxedKey(inputKey: string, { page, figure }: Pick<Origin, "page" | "figure">): string {
   return `${inputKey}-p${page}f${figure}`;
+}
+
+export function isBoxed(key: string): boolean {
+  return BOXED_KEY.test(key);
 }
 
 export interface Located extends Subject {
@@ -45,9 +49,9 @@ export async function locateChart({ storage, batches }: Services, item: Item): P
   }
   if (!/^\d+(?:\.\d+)?-(?:0|[1-9]\d*)$/.test(item.key)) return undefined;
   const [record, found] = await Promise.all([batches.record(item.id), readFigure(storage, item)]);
-  if (!record || !found) return undefined;
+  if (!record || !found || found.replaced) return undefined;
   const { input, place, figure } = found;
-  const [origin, id] = [{ file: input.file, ...place }, chartIdOf(figure.hash, record.plan)];
+  const [origin, id] = [{ file: input.file, ...place }, chartIdOf(figure.hash, planFor(record, found))];
   const reading = await getJson<Result>(storage, keys.result(id));
   return { input, origin, found: { origin, id }, latest: reading && { ...reading, origin } };
 }
@@ -83,7 +87,7 @@ export async function markChanged(services: Services, item: Item): Promise<boole
   const { cells, trusted } = chart;
   const stage = stageOf(chart);
   const doubt = stage === "waiting" ? chart.doubt : RANKS[stage];
-  await services.batches.finishChart(item, { cells, trusted, doubt, isBoxed: BOXED_KEY.test(item.key) });
+  await services.batches.finishChart(item, { cells, trusted, doubt, isBoxed: isBoxed(item.key) });
   return true;
 }
 
@@ -93,7 +97,8 @@ export async function chartsSince(
   id: string,
   after: number,
 ): Promise<{ charts: AsyncIterable<Exported>; cursor: number }> {
-  const { keys: changed, cursor } = await services.batches.changed(id, "chart", "done", after);
+  const { batches } = services;
+  const { keys: changed, cursor } = await batches.changed(id, "chart", "done", await batches.ownCursor(id, after));
   const ordered = changed.sort(
     (a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10) || a.length - b.length || (a < b ? -1 : 1),
   );

@@ -1,4 +1,4 @@
-import { type Batch, type Changes, INPUT_ENDINGS, type InputEnding, type Page } from "@unchart/client";
+import type { Batch, Changes, InputEnding, Page } from "@unchart/client";
 import type { Failure, Forecast } from "@unchart/pipeline";
 import type { Redis } from "ioredis";
 import { LRUCache } from "lru-cache";
@@ -9,7 +9,6 @@ import type { BatchRecord } from "./records.ts";
 export const BATCHES = `${PREFIX}:batches`;
 
 const LANES = ["input", "chart"] as const;
-const ENDINGS = [...INPUT_ENDINGS.map((ending) => ["input", ending]), ["chart", "done"], ["chart", "failed"]];
 const SCAN_STEP = 1000;
 
 export type Lane = (typeof LANES)[number];
@@ -26,6 +25,15 @@ export interface Snapshot {
   sizes: Record<string, number>;
   errors: Record<string, string>;
   forecast: Record<string, string>;
+}
+
+/** Fields that no caller sets by name. As for a cap, null unsets one. */
+interface OwnChanges {
+  estimating?: null;
+  /** The caps that the last submission under the batch's key named, as JSON. */
+  submittedBudget?: string;
+  /** Set while retention passes over the batch. */
+  spared?: 1;
 }
 
 export interface InputNote {
@@ -55,28 +63,61 @@ export function keyOf(id: string, ...parts: string[]): string {
 /** The index of every batch, as Redis holds it. `lua/modules/batch.lua` has its layout. */
 export class BatchStore {
   readonly #redis: Redis;
+  readonly #ready: () => Promise<void>;
   readonly #records = new LRUCache<string, BatchRecord>({ max: 1000 });
 
-  constructor(redis: Redis) {
+  /** No script runs until `ready` says that the index is not behind storage. */
+  constructor(redis: Redis, ready: () => Promise<void>) {
     this.#redis = redis;
+    this.#ready = ready;
   }
 
   /** Runs a script of `lua/batch/`. */
-  run<T = void>(name: string, ...values: Argument[]): Promise<T> {
+  async run<T = void>(name: string, ...values: Argument[]): Promise<T> {
+    await this.#ready();
     return runScript(this.#redis, `batch/${name}`, [BATCHES], ...values);
+  }
+
+  #fill<T>(script: string, record: BatchRecord, fields: Record<string, string>): Promise<T> {
+    const all = { ...fields, record: JSON.stringify(record), ...(record.webhook && { notify: "1" }) };
+    return this.run(script, record.id, JSON.stringify(all), Date.parse(record.created));
   }
 
   /** Gives the batch's id, or that of an earlier batch with the same idempotency key. */
   create(record: BatchRecord, fields: Record<string, string>): Promise<string> {
-    const all = { ...fields, record: JSON.stringify(record), ...(record.webhook && { notify: "1" }) };
-    return this.run(
-      "create",
-      record.id,
-      record.key ?? "",
-      Date.parse(record.created),
-      record.submitted,
-      JSON.stringify(all),
-    );
+    return this.#fill("create", record, { ...fields, unstored: "1" });
+  }
+
+  /** Gives 1 if it has replaced an earlier revision. */
+  restore(record: BatchRecord, fields: Record<string, string>): Promise<1 | null> {
+    return this.#fill("restore", record, fields);
+  }
+
+  async markStored(id: string): Promise<void> {
+    await this.#redis.hdel(keyOf(id), "unstored");
+  }
+
+  /** Whether the batch's record has ever reached storage. */
+  async wasStored(id: string): Promise<boolean> {
+    return !(await this.#redis.hexists(keyOf(id), "unstored"));
+  }
+
+  /** The batches to write to storage, each with a count of its changes. */
+  async unsaved(): Promise<[id: string, changes: string][]> {
+    const flat = await this.#redis.zrange(`${BATCHES}:unsaved`, 0, "-1", "WITHSCORES");
+    return Array.from({ length: flat.length / 2 }, (_, index) => [flat[2 * index]!, flat[2 * index + 1]!]);
+  }
+
+  async isLive(id: string): Promise<boolean> {
+    return ![null, "deleted"].includes(await this.#redis.hget(keyOf(id), "state"));
+  }
+
+  async hasCap(id: string): Promise<boolean> {
+    return (await this.#redis.hmget(keyOf(id), "maxCalls", "maxDollars")).some((cap) => cap !== null);
+  }
+
+  madeBefore(time: number): Promise<string[]> {
+    return this.#redis.zrangebyscore(`${BATCHES}:all`, "-inf", Number.isFinite(time) ? time : "+inf");
   }
 
   async idForKey(key: string): Promise<string | undefined> {
@@ -113,7 +154,7 @@ export class BatchStore {
   control(
     id: string,
     state: Exclude<BatchState, "done"> | undefined,
-    changes: Changes = {},
+    changes: Changes & OwnChanges = {},
     reason?: Failure,
   ): Promise<void> {
     const fields = JSON.stringify(changes, (name, value) =>
@@ -162,6 +203,23 @@ export class BatchStore {
 
   failChart({ id, key }: Item, { code }: Failure): Promise<void> {
     return this.run("fail-chart", id, key, code);
+  }
+
+  reopenInput({ id, key }: Item, added: Pick<InputNote, "figures" | "pages">, release: string): Promise<void> {
+    return this.run("reopen-input", id, key, JSON.stringify(added), release);
+  }
+
+  dropChart({ id, key }: Item): Promise<void> {
+    return this.run("drop-chart", id, key);
+  }
+
+  /** The cursor if this index gave it out, and else 0. One of another batch would skip charts that were never seen. */
+  async ownCursor(id: string, cursor: number): Promise<number> {
+    const [current, past] = await Promise.all([
+      this.#redis.zcount(keyOf(id, "chart", "done"), cursor, cursor),
+      this.#redis.sismember(keyOf(id, "past-cursors"), cursor),
+    ]);
+    return current + past > 0 ? cursor : 0;
   }
 
   async hasFailed(item: Item): Promise<boolean> {
@@ -239,26 +297,5 @@ export class BatchStore {
 
   deleted(): Promise<string[]> {
     return this.#redis.smembers(`${BATCHES}:deleted`);
-  }
-
-  /** Drops what is left of a deleted batch. */
-  async forget(id: string): Promise<void> {
-    const lanes = LANES.flatMap((lane) => [`${lane}:waiting`, `${lane}:parked`]);
-    const parts = [
-      "doubt",
-      "notes",
-      "errors",
-      "tickets",
-      "forecast",
-      "forecast:charts",
-      ...lanes,
-      ...ENDINGS.map((pair) => pair.join(":")),
-    ];
-    await this.#redis
-      .multi()
-      .unlink(keyOf(id), ...parts.map((part) => keyOf(id, part)))
-      .zrem(`${BATCHES}:unsaved`, id)
-      .srem(`${BATCHES}:deleted`, id)
-      .exec();
   }
 }

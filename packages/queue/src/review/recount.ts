@@ -5,7 +5,7 @@ import { atBox } from "@unchart/review";
 import type { Origin } from "@unchart/table";
 import pMap from "p-map";
 import { type Outcome, readOutcome } from "../batches/records.ts";
-import { boxedKey, markChanged } from "../batches/results.ts";
+import { boxedKey, isBoxed, markChanged } from "../batches/results.ts";
 import { BATCHES, type Item, memberOf } from "../batches/store.ts";
 import type { Services } from "../services.ts";
 
@@ -29,8 +29,10 @@ export async function chartsOf(
   inputKey: string,
   { input: { file }, hash, figures }: Outcome,
 ): Promise<{ key: string; origin: Origin }[]> {
-  const found = figures.map(({ place }, index) => ({ key: `${inputKey}-${index}`, origin: { file, ...place } }));
-  const places = figures.map(({ place }) => place);
+  const found = figures.flatMap(({ place, replaced }, index) =>
+    replaced ? [] : [{ key: `${inputKey}-${index}`, origin: { file, ...place } }],
+  );
+  const places = found.map(({ origin }) => origin);
   const beyond = hash ? await figuresBeyond(storage, { file, hash }, places) : [];
   return [...found, ...beyond.map((origin) => ({ key: boxedKey(inputKey, origin), origin }))];
 }
@@ -39,12 +41,17 @@ export async function chartsOf(
 export async function noteDocument(services: Services, item: Item, outcome: Outcome): Promise<void> {
   if (!outcome.hash) return;
   await services.redis.zadd(DOCUMENTS, 0, `${stemOf(outcome.hash)}/${memberOf(item)}`);
-  const boxed = (await chartsOf(services, item.key, outcome)).slice(outcome.figures.length);
+  const boxed = (await chartsOf(services, item.key, outcome)).filter(({ key }) => isBoxed(key));
   for (const { key } of boxed) await markChanged(services, { id: item.id, key });
 }
 
-export async function forgetDocument({ redis }: Services, stem: string, batch: string): Promise<void> {
-  await redis.zremrangebylex(DOCUMENTS, ...rangeOf(`${stem}/${batch}`));
+export async function forgetDocuments({ redis }: Services, batch: string): Promise<void> {
+  for await (const flat of redis.zscanStream(DOCUMENTS, { match: `*/${batch}/*`, count: 1000 }) as AsyncIterable<
+    string[]
+  >) {
+    const members = flat.filter((_, index) => index % 2 === 0);
+    if (members.length > 0) await redis.zrem(DOCUMENTS, ...members);
+  }
 }
 
 /** Counts the chart at this place in one input afresh. */

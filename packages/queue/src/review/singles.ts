@@ -38,3 +38,8 @@ export async function recentSingles({ redis }: Services): Promise<Map<string, st
   const members = await redis.zrevrange(RECENT, 0, -1);
   return new Map(members.map((member) => [member.split("/")[0]!, member.slice(member.indexOf("/") + 1)]));
 }
+
+export async function forgetSingles({ redis }: Services, isGone: (id: string) => boolean): Promise<void> {
+  const gone = (await redis.zrange(RECENT, 0, "-1")).filter((member) => isGone(member.split("/")[0]!));
+  if (gone.length > 0) await redis.zrem(RECENT, ...gone);
+}

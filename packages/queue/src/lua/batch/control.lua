@@ -28,8 +28,7 @@ if wanted ~= "" and MAY_FOLLOW[wanted][batch:get("state")] then
   batch:enterState(wanted, reason)
 end
 if wanted == "deleted" then
-  redis.call("HDEL", batch:shared("keys"), cjson.decode(batch:get("record")).key or "")
-  redis.call("ZREM", batch:shared("all"), batch.id)
+  batch:unlist()
   redis.call("SADD", batch:shared("deleted"), batch.id)
 end
 batch:markUnsaved()

@@ -17,6 +17,9 @@ local earlierCursor = redis.call("ZSCORE", batch:key("chart", "done"), item)
 local isJoining = isBoxed and not earlierCursor and batch:isLive()
 if not batch:stopRunning(item) and not earlierCursor and not isJoining then return end
 if isJoining then batch:add("chart.total", 1) end
+if earlierCursor then redis.call("SADD", batch:key("past-cursors"), earlierCursor) end
+-- Nothing would bring back a correction's recount, so a Redis that loses it must be seen to be behind.
+if (earlierCursor or isJoining) and not batch:get("restoring") then batch:markUnsaved() end
 local earlier = batch:noteOf(item)
 batch:recordEnding(item, "done")
 redis.call("HSET", batch:key("notes"), item, cjson.encode(note))

@@ -9,7 +9,7 @@
   ARGV[4]  the ms until it counts as lost
   ARGV[5]  the reason to pause at the cap on calls, as JSON
   ARGV[6]  the same for dollars
-  Result   "ok", "wait" or "paused"
+  Result   "ok"; "save-first" if the batch has a cap; "wait" or "paused"
 ]]
 local clock = require("clock")
 local Batch = require("batch")
@@ -33,4 +33,4 @@ redis.call("ZADD", tickets, now + lostAfterMs, ticket)
 batch:add("calls", 1)
 redis.call("HINCRBYFLOAT", batch:key(), "unconfirmed", mostDollars)
 batch:markUnsaved()
-return "ok"
+return (maxCalls or maxDollars) and "save-first" or "ok"

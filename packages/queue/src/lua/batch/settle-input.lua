@@ -19,7 +19,8 @@ batch:recordEnding(item, ending, note.code)
 batch:enqueue("chart", item .. "-", earlier.figures or 0, note.figures - (earlier.figures or 0))
 batch:enqueue("input", item .. ".", 0, note.entries)
 batch:add("pages", math.max(0, note.pages - (earlier.pages or 0)))
-if note.code then
+note.release = earlier.release
+if note.code or note.release then
   redis.call("HSET", batch:key("notes"), item, cjson.encode(note))
 else
   redis.call("HDEL", batch:key("notes"), item)

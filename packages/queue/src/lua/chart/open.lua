@@ -11,17 +11,18 @@
   ARGV[5]  that, as JSON
   ARGV[6]  the caller's batch, or ""
   ARGV[7]  its "ID/ITEM", or ""
+  ARGV[8]  the release
   Result   the status that the chart already had, if that stands
 ]]
 local hash, openCharts = KEYS[1], KEYS[2]
-local attempt, id, now, field, input, batch, follower = unpack(ARGV)
+local attempt, id, now, field, input, batch, follower, release = unpack(ARGV)
 
 local status = redis.call("HGET", hash, "status")
 if status == "done" then return status end
 local isNew = not status or status == "failed" or status == "cancelled"
 if isNew then
   redis.call("DEL", hash)
-  redis.call("HSET", hash, "attempt", attempt, "opened", now, field, input)
+  redis.call("HSET", hash, "attempt", attempt, "opened", now, "release", release, field, input)
   redis.call("HSET", hash, "status", field == "task" and "running" or "queued")
   redis.call("ZADD", openCharts, now, id)
 end

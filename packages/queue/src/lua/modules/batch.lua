@@ -5,12 +5,13 @@
   It is in exactly one place: a waiting list, a running set, or the set of its ending. Hence counts add up.
   LANE is "input" or "chart".
 
-  ROOT:ID                  hash: the record, state, limits and totals
+  ROOT:ID                  hash: the record, state, limits and totals, and a revision that rises with them
   ROOT:ID:LANE:waiting     list of ranges, such as "12- 0 3"
   ROOT:ID:LANE:parked      the same, while restoring
   ROOT:ID:LANE:running     set
   ROOT:ID:LANE:ENDING      sorted set, by the cursor of the last change
   ROOT:ID:doubt            sorted set of the charts that are done
+  ROOT:ID:past-cursors     set of the cursors that changed charts have left
   ROOT:ID:notes            hash: what an item has added to the totals, so that it can be taken back
   ROOT:ID:errors           hash: failed items by code
   ROOT:ID:tickets          sorted set of the calls under way, by when each counts as lost
@@ -77,6 +78,7 @@ function Batch:noteOf(item)
 end
 
 function Batch:markUnsaved()
+  self:add("revision", 1)
   redis.call("ZINCRBY", self:shared("unsaved"), 1, self.id)
 end
 
@@ -128,7 +130,8 @@ function Batch:enterState(state, reason)
   self:set("state", state, "reason", reason or "", "since", clock.milliseconds())
   self:markUnsaved()
   if state ~= "running" and state ~= "deleted" and self:get("notify") then
-    redis.call("ZADD", self:shared("notices"), 0, string.format("%s/%s/%d", self.id, state, self:nextCursor()))
+    self:set("notice", string.format("%s/%s/%d", self.id, state, self:nextCursor()))
+    redis.call("ZADD", self:shared("notices"), 0, self:get("notice"))
   end
   if state == "running" or state == "done" then return end
   for _, lane in ipairs(Batch.LANES) do
@@ -136,6 +139,39 @@ function Batch:enterState(state, reason)
       redis.call("ZADD", self:shared("due"), 0, self.id .. "/" .. item)
     end
   end
+end
+
+-- Sets up a batch whose inputs all wait.
+function Batch:fill(fields, created)
+  for field, value in pairs(fields) do self:set(field, value) end
+  local record = cjson.decode(fields.record)
+  if record.key then redis.call("HSET", self:shared("keys"), record.key, self.id) end
+  redis.call("ZADD", self:shared("all"), created, self.id)
+  self:enqueue("input", "", 0, record.submitted)
+end
+
+-- Takes the batch off the list, and frees its idempotency key.
+function Batch:unlist()
+  local key = cjson.decode(self:get("record") or "{}").key
+  if key and redis.call("HGET", self:shared("keys"), key) == self.id then redis.call("HDEL", self:shared("keys"), key) end
+  redis.call("ZREM", self:shared("all"), self.id)
+end
+
+function Batch:clear()
+  self:unlist()
+  for _, lane in ipairs(Batch.LANES) do
+    for _, item in ipairs(redis.call("SMEMBERS", self:key(lane, "running"))) do self:stopRunning(item) end
+    for _, ending in ipairs(Batch.ENDINGS[lane]) do redis.call("UNLINK", self:key(lane, ending)) end
+    redis.call("UNLINK", self:key(lane, "waiting"), self:key(lane, "parked"))
+    redis.call("ZREM", self:shared("turns", lane), self.id)
+  end
+  for _, part in ipairs({ "doubt", "past-cursors", "notes", "errors", "tickets", "forecast", "forecast:charts" }) do
+    redis.call("UNLINK", self:key(part))
+  end
+  redis.call("UNLINK", self:key())
+  redis.call("ZREM", self:shared("unsaved"), self.id)
+  redis.call("SREM", self:shared("unfinished"), self.id)
+  redis.call("SREM", self:shared("deleted"), self.id)
 end
 
 local function finishRestoring(batch)

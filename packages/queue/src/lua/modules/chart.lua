@@ -3,6 +3,7 @@
   Any number of batches' items may follow a chart, and the batch that opened it pays for it.
 
   status, attempt, opened    of this attempt
+  release                    the version of unchart that opened it
   upload, then task          what is to be read, as JSON
   batch                      the batch that pays, or ""
   follower:ID/ITEM           one for each item that waits for it
