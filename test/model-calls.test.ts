@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { pictures, sharedBy, startServer } from "./support/batches.ts";
 import { barChart, blankPicture, replyFor } from "./support/charts.ts";
 import { sendError, sendEvents, sendReply, startModel } from "./support/model-server.ts";
 import { folderWith, unchart } from "./support/processes.ts";
@@ -46,6 +47,18 @@ test("asking stops after three cut-off replies, the measured table stands, and a
   finish = "stop";
   expect((await extract(model.flags)).status).toBe(0);
   expect([model.calls.length, result().stop]).toEqual([4, "agreed"]);
+});
+
+test("in a batch, a chart with only empty replies fails early, and retry asks again", async () => {
+  let reply = "";
+  const model = await startModel(() => reply);
+  const { client } = await startServer("serve", (await sharedBy("--no-measure", ...model.flags)).flags);
+  const { id } = await client.submit({ files: await pictures(1) });
+  expect(await client.wait(id)).toMatchObject({ charts: { failed: 1 }, errors: { "model-unusable": 1 } });
+  expect(model.calls.length).toBeLessThanOrEqual(5);
+  reply = replyFor();
+  await client.retry(id);
+  expect(await client.wait(id)).toMatchObject({ charts: { done: 1, failed: 0 } });
 });
 
 test("a chart that one model gives up on is escalated, with none of the first server's headers", async () => {
