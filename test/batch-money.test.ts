@@ -5,7 +5,7 @@ import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { pictures, sharedBy, sound, startServer } from "./support/batches.ts";
 import { blankPicture, replyFor } from "./support/charts.ts";
-import { sendError, startModel } from "./support/model-server.ts";
+import { HANG, sendError, startModel } from "./support/model-server.ts";
 import { eventually, folderWith, startWorker, unchart } from "./support/processes.ts";
 
 // The stand-in states 1,000 tokens in and 100 out, so a call costs $0.01, and $0.02 is set aside for it.
@@ -143,4 +143,63 @@ test("extract estimates for free, stops at its budget, and writes the same expor
     value: "312",
     trusted: "false",
   });
+});
+
+test("a cap that comes with resume stops calls ahead of need, and a server's own cap holds over all its work", async () => {
+  const model = await startModel(() => replyFor());
+  const { flags } = await sharedBy(...PRICED, ...model.flags);
+  // Batches are planned by an API that has no cap, and so with lookahead.
+  const [{ client }, { ended }] = await Promise.all([
+    startServer("api", [...flags, "--lookahead", "3"]),
+    startServer("serve", flags, { env: { UNCHART_MAX_CALLS: "10" } }),
+  ]);
+  const { id } = await client.wait((await client.submit({ files: await pictures(2), estimate: true })).id);
+  await client.resume(id, { maxDollars: 20 });
+  expect(await client.wait(id)).toMatchObject({ status: "done", spent: { calls: 8, unconfirmedDollars: 0 } });
+
+  const [alone, ...files] = await pictures(3, 10);
+  const reason = { code: "over-budget", message: expect.stringContaining("the server was started with") };
+  expect(await client.wait((await client.submit({ files })).id)).toMatchObject({ status: "paused", reason });
+  expect(await ended((await client.submitChart(alone.content)).id)).toMatchObject({ status: "failed", error: reason });
+  expect(model.calls).toHaveLength(10);
+});
+
+test("an outage of the model holds a batch, fails no chart and costs nothing", async () => {
+  let isDown = true;
+  const model = await startModel((_, response) =>
+    isDown ? sendError(response, 503, { error: { message: "overloaded" } }) : replyFor(),
+  );
+  const { flags } = await sharedBy(...PRICED, "--max-samples", "1", ...model.flags);
+  const { client } = await startServer("serve", flags);
+  const { id } = await client.submit({ files: await pictures(3), maxDollars: 20 });
+  await eventually(() => client.status(id)).toMatchObject({
+    status: "running",
+    reason: { message: expect.stringContaining("overloaded") },
+    spent: { calls: 0, dollars: 0, unconfirmedDollars: 0 },
+  });
+  isDown = false;
+  const done = sound(await client.wait(id));
+  expect(done).toMatchObject({
+    status: "done",
+    charts: { done: 3 },
+    spent: { calls: 3, dollars: 0.03, unconfirmedDollars: 0 },
+  });
+  expect(done.reason).toBeUndefined();
+});
+
+test("an outage that outlasts the timeout pauses the batch, whatever the server answers", async () => {
+  let answer = () => HANG;
+  const model = await startModel(() => answer());
+  const { flags } = await sharedBy(...PRICED, "--max-samples", "1", "--timeout", "2", ...model.flags);
+  const { client } = await startServer("serve", flags);
+  const { id } = await client.submit({ files: await pictures(12) });
+  expect(sound(await client.wait(id))).toMatchObject({
+    status: "paused",
+    reason: { code: "model-unreachable" },
+    charts: { failed: 0 },
+  });
+  answer = () => replyFor();
+  await eventually(async () => (await client.status(id)).charts.running).toBe(0);
+  await client.resume(id);
+  expect((await client.wait(id)).charts.done).toBe(12);
 });

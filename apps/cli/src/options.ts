@@ -99,7 +99,7 @@ export function withBudgetOptions(command: Command): Command {
 }
 
 export function withServingOptions(command: Command): Command {
-  return addOptions(withReadingOptions(command), "Serving:", [
+  return addOptions(withBudgetOptions(withReadingOptions(command)), "Serving:", [
     option("--port <n>", "of the API", port).default(8080),
     option("--metrics-port <n>", "on which a worker serves /metrics and health", port),
     option("--host <address>", "to listen on; any but loopback needs an API key").default("127.0.0.1"),

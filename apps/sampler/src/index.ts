@@ -2,16 +2,15 @@ import {
   createCaller,
   createSampler,
   failureOf,
-  type Ledger,
   requireKey,
   requireServer,
   type Sampler,
+  settingsUnder,
   stemOf,
   stopsEverything,
   type Task,
 } from "@unchart/pipeline";
 import {
-  batchLedger,
   holderOfChart,
   type Jobs,
   type Running,
@@ -21,14 +20,13 @@ import {
   subscribe,
   takeBackIfDeleted,
 } from "@unchart/queue";
-import { LRUCache } from "lru-cache";
 import { limiting, timing } from "./callers.ts";
+import { ledgersOf } from "./ledgers.ts";
+import { throughOutages } from "./outages.ts";
 
 const TRIES_TO_KEEP = 4;
 // The extra jobs fetch images and store replies, so that no call waits for that.
 const JOBS_PER_CALL = 1.2;
-
-const MOST_LEDGERS = 1000;
 
 const payers = new WeakMap<Task, string>();
 
@@ -59,6 +57,8 @@ async function drawSample(
   let outcome: Parameters<typeof charts.record>[2];
   try {
     requireServer(services.configuration, model);
+    // The prices are the API's, and this process's own cap in dollars rests on them.
+    settingsUnder(services.configuration.resources, task.settings);
     const drawn = await sampler(task, job.draw, ended, AbortSignal.any([ended, draining])).finally(() =>
       takeBackLateReply(services, task, batch),
     );
@@ -92,14 +92,12 @@ export async function startSampler(services: Services): Promise<Running> {
   const { configuration, redis } = services;
   const { resources } = configuration;
   requireKey(configuration);
-  const ledgers = new LRUCache<string, Ledger>({ max: MOST_LEDGERS, memoMethod: (id) => batchLedger(services, id) });
-  const caller = createCaller(resources, sharedPacer(redis), (task) =>
-    payers.has(task) ? ledgers.memo(payers.get(task)!) : undefined,
-  );
+  const ledgerOf = ledgersOf(services);
+  const caller = createCaller(resources, sharedPacer(redis), (task) => ledgerOf(payers.get(task)));
   const sampler = createSampler(
     keeping(services),
     resources,
-    limiting(resources.concurrency, timing(services, caller)),
+    throughOutages(services, (task) => payers.get(task), limiting(resources.concurrency, timing(services, caller))),
   );
   const endings = await subscribe(redis, ["ended"]);
   const jobsAtOnce = Math.floor(resources.concurrency * JOBS_PER_CALL);

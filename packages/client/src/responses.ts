@@ -63,7 +63,7 @@ export const batchSchema = z.object({
   id: z.string(),
   name: z.string().optional(),
   status: z.enum(["running", "paused", "done", "cancelled"]),
-  reason: failureSchema.optional().describe("Why the batch is paused"),
+  reason: failureSchema.optional().describe("Why the batch is paused, or why a running one waits for its model"),
   restoring: z.boolean().describe("The index is being rebuilt from storage, so counts lag"),
   created: z.iso.datetime(),
   ended: z.iso.datetime().optional(),

@@ -8,6 +8,7 @@ export * from "./fields/request.ts";
 export * from "./identity.ts";
 export * from "./intake/pool.ts";
 export type { DocumentFile, Image, PagePicture } from "./intake/protocol.ts";
+export * from "./local/outages.ts";
 export * from "./local/reader.ts";
 export * from "./money/budget.ts";
 export * from "./money/caller.ts";

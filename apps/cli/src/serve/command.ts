@@ -15,6 +15,16 @@ const ROLES = {
   aggregator: startAggregator,
 } satisfies Record<string, (services: Services, listening: Listening) => Promise<Running>>;
 
+/** The variables that set a budget may have been meant for `submit`, so their effect here is said. */
+function reportBudget({ configuration, log }: Services, makesCalls: boolean): void {
+  const { maxCalls, maxDollars } = configuration.resources;
+  if (maxCalls === undefined && maxDollars === undefined) return;
+  const effect = makesCalls
+    ? "this budget caps all calls of this process"
+    : "this budget must be given to the samplers";
+  log.warn({ maxCalls, maxDollars }, effect);
+}
+
 /** Runs the roles until a signal comes, then lets their jobs finish. */
 export async function serve(roles: readonly (keyof typeof ROLES)[], flags: ServingFlags): Promise<void> {
   const { configuration, listening, metricsPort, redis, data, logLevel } = servingOf(flags);
@@ -28,6 +38,7 @@ export async function serve(roles: readonly (keyof typeof ROLES)[], flags: Servi
     const redisUrl = redis ?? (roles.length > 1 ? keep(await startOwnRedis(data)).url : "redis://127.0.0.1:6379");
     const storage = await openStorage(configuration.resources.storage ?? data, configuration.resources.s3Endpoint);
     const services = keep(await openServices(configuration, storage, redisUrl, logLevel));
+    reportBudget(services, roles.includes("sampler"));
     // The API starts last, so that it accepts nothing in a process that cannot run, and stops first.
     for (const role of roles.toReversed()) keep(await ROLES[role](services, listening));
     if (metricsPort !== undefined) keep(await listen(services, { ...listening, port: metricsPort }));

@@ -1,5 +1,6 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { KeptReply } from "@unchart/pipeline";
 import { folderStorage, getJson } from "@unchart/storage";
@@ -8,6 +9,7 @@ import type { Ending } from "../rig/traffic.ts";
 import type { PaidCall } from "./model.ts";
 
 const MODEL_KEY = /sk-stand-in/;
+const SLOWEST_ERASING_MS = 60_000;
 
 function wronglyEnded({ token, status, result, code, wasCancelled }: Ending): string | undefined {
   if (status === "cancelled") return wasCancelled ? undefined : "was cancelled unasked";
@@ -69,6 +71,16 @@ export async function auditFiles(folder: string): Promise<string[]> {
     if (MODEL_KEY.test(text)) violations.push(`${entry.name} has a model key`);
   }
   return violations;
+}
+
+/** No stored file is named for anything that was deleted, once the collector has had its time. */
+export async function auditDeleted(data: string, stems: ReadonlySet<string>): Promise<string[]> {
+  for (const deadline = Date.now() + SLOWEST_ERASING_MS; ; await sleep(500)) {
+    const entries = await readdir(data, { recursive: true, withFileTypes: true }).catch(() => undefined);
+    const paths = entries?.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
+    const left = paths?.filter((path) => [...stems].some((stem) => path.includes(stem))) ?? [data];
+    if (left.length === 0 || Date.now() > deadline) return left.map((path) => `${path} is left after its deletion`);
+  }
 }
 
 /** The paid calls of finished charts whose replies storage lacks, and which were therefore made again. */

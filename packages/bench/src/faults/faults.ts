@@ -1,11 +1,26 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { cp, readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Client } from "@unchart/client";
+import { hashOf, stemOf } from "@unchart/pipeline";
+import { withScratch } from "@unchart/storage";
 import type { Role, System } from "../rig/system.ts";
-import { tokenPicture } from "../rig/tokens.ts";
+import { tokenPicture, tokenUpload } from "../rig/tokens.ts";
+import { insist } from "../rig/traffic.ts";
 import { childrenOf } from "../rig/usage.ts";
 import { type FaultyModel, MISCHIEF } from "./model.ts";
 
 export const REDIS_BYTES = 64 * 2 ** 20;
+export const ROLLBACK = "restart Redis from an old snapshot";
+
+// Above the tokens of the charts that are to be read.
+const FIRST_DELETED_TOKEN = 30_000;
+const DELETED_AT_ONCE = 8;
+const SLOWEST_START_MS = 120_000;
 
 export interface Stage {
+  client: Client;
   system: System;
   model: FaultyModel;
   pick<T>(choices: readonly T[]): T;
@@ -13,6 +28,8 @@ export interface Stage {
   hold(): Promise<void>;
   /** The model keys of the processes that were killed. */
   killed: Set<string>;
+  /** The stems of what has been deleted, with which the names of its files start. */
+  deleted: Set<string>;
   complain(violation: string): void;
 }
 
@@ -49,6 +66,55 @@ async function fillRedis({ system, hold, complain }: Stage): Promise<void> {
   await system.redis.del("ballast");
 }
 
+async function copyRedisFiles(from: string, to: string): Promise<void> {
+  for (const name of (await readdir(from)).filter((each) => each.startsWith("appendonly"))) {
+    await rm(join(to, name), { recursive: true, force: true });
+    await cp(join(from, name), join(to, name), { recursive: true });
+  }
+}
+
+/** Redis forgets all that happened while the fault was held. */
+function rollBack({ system, hold }: Stage): Promise<void> {
+  return withScratch(async (snapshot) => {
+    await copyRedisFiles(system.folder, snapshot);
+    await hold();
+    await system.redisServer.stop();
+    await copyRedisFiles(snapshot, system.folder);
+    await system.redisServer.start();
+  });
+}
+
+/** With a limit of 0 on the size of files, as on a full disk, a role can make a file but put nothing in it. */
+async function fillDisk({ system, hold, complain }: Stage): Promise<void> {
+  function limitFiles(bytes: string): void {
+    for (const { program } of system.members) execFileSync("prlimit", [`--pid=${program.pid}`, `--fsize=${bytes}:`]);
+  }
+  limitFiles("0");
+  await hold();
+  const { status } = await fetch(`${system.all("api")[0]!.url}/readyz`);
+  if (status !== 503) complain(`a full disk gave ${status} at /readyz`);
+  limitFiles("unlimited");
+}
+
+/** Deletes a batch and a single chart of its own, each while the model is being asked about it. */
+async function deleteWhileSampling({ client, model, deleted }: Stage): Promise<void> {
+  const signal = AbortSignal.timeout(SLOWEST_START_MS);
+  const first = FIRST_DELETED_TOKEN + deleted.size;
+  const [alone = 0, ...inBatch] = Array.from({ length: DELETED_AT_ONCE }, (_, index) => first + index);
+  for (const token of [alone, ...inBatch]) deleted.add(stemOf(hashOf(await tokenPicture(token))));
+  async function untilAsked(tokens: readonly number[]): Promise<void> {
+    while (!tokens.some((token) => model.asked.has(token))) await sleep(10, undefined, { signal });
+  }
+  const [{ content }, files] = [await tokenUpload(alone), await Promise.all(inBatch.map(tokenUpload))];
+  const chart = await insist(() => client.submitChart(content), signal);
+  const batch = await insist(() => client.submit({ files, idempotencyKey: `from ${first}` }), signal);
+  deleted.add(stemOf(batch.id));
+  await Promise.all([
+    untilAsked([alone]).then(() => insist(() => client.deleteChart(chart.id), signal)),
+    untilAsked(inBatch).then(() => insist(() => client.delete(batch.id), signal)),
+  ]);
+}
+
 function mischief(kind: FaultyModel["mischief"]): Fault {
   return async ({ model, hold }) => {
     model.mischief = kind;
@@ -72,6 +138,7 @@ export const FAULTS: Record<string, Fault> = {
     await hold();
     await system.redisServer.start();
   },
+  [ROLLBACK]: rollBack,
   async "cut the link to Redis"({ system, hold }) {
     system.link.cut();
     await hold();
@@ -84,5 +151,8 @@ export const FAULTS: Record<string, Fault> = {
     await hold();
     await system.pointDataAt(system.stored);
   },
+  // Only Linux has prlimit.
+  ...(spawnSync("prlimit", ["--version"]).status === 0 && { "fill the disk": fillDisk }),
+  "delete during sampling": deleteWhileSampling,
   ...Object.fromEntries(MISCHIEF.map((kind) => [`the model ${kind}`, mischief(kind)])),
 };

@@ -28,6 +28,8 @@ export class FaultyModel {
   mischief: (typeof MISCHIEF)[number] | undefined;
   latestFault = "no fault";
   readonly paid: PaidCall[] = [];
+  /** The tokens that it has been asked about. */
+  readonly asked = new Set<number>();
   readonly #random: Random;
 
   constructor(random: Random) {
@@ -36,6 +38,7 @@ export class FaultyModel {
 
   readonly answer: Answer = async (request, response) => {
     const token = tokenIn(await text(request));
+    this.asked.add(token);
     const [mischief, takesMs] = [this.mischief, this.#random.between(150, 450)];
     if (mischief === "returns 429") return refuse(response, 429, { "retry-after": "1" });
     if (mischief === "returns 500") return refuse(response, 500);

@@ -4,8 +4,8 @@ import type { Client } from "@unchart/client";
 import { Random } from "@unchart/sets/random";
 import { type Setup, type System, withSystem } from "../rig/system.ts";
 import { type Ending, type Order, orderBatch, orderChart, untilEnded } from "../rig/traffic.ts";
-import { auditEndings, auditFiles, auditLog, lostCalls } from "./audit.ts";
-import { FAULTS, REDIS_BYTES, type Stage } from "./faults.ts";
+import { auditDeleted, auditEndings, auditFiles, auditLog, lostCalls } from "./audit.ts";
+import { FAULTS, REDIS_BYTES, ROLLBACK, type Stage } from "./faults.ts";
 import { FaultyModel } from "./model.ts";
 
 const CALLS_AT_ONCE = 16;
@@ -27,7 +27,7 @@ export interface Aftermath {
   violations: string[];
   endings: Ending[];
   paidCalls: number;
-  /** Those that a killed sampler had been answered and had not yet stored. */
+  /** Those that a killed sampler had been answered and had not yet stored, or that were under way when Redis went back. */
   repeatedCalls: number;
   jobsTakenOver: number;
 }
@@ -64,7 +64,7 @@ async function blow(
   stage: Omit<Stage, "hold">,
   random: Random,
 ): Promise<[first: Ending[], last: Ending[]]> {
-  const client = await stage.system.start(["intake", "sampler", "sampler", "aggregator", "aggregator"]);
+  const { client } = stage;
   const giveUp = new AbortController();
   setMaxListeners(0, giveUp.signal);
   const orders: Order[] = [];
@@ -100,15 +100,23 @@ async function blow(
     if (giveUp.signal.aborted) break;
   }
   const first = await settle();
-  return [first, (await Promise.all(orders.map((order) => order.endings()))).flatMap((each) => each ?? [])];
+  setTimeout(() => giveUp.abort(), STUCK_MS).unref();
+  return [first, (await Promise.all(orders.map((order) => untilEnded(order, giveUp.signal).catch(() => [])))).flat()];
 }
 
-function stageOf(system: System, model: FaultyModel, random: Random, violations: string[]): Omit<Stage, "hold"> {
+async function stageOf(
+  system: System,
+  model: FaultyModel,
+  random: Random,
+  violations: string[],
+): Promise<Omit<Stage, "hold">> {
   return {
+    client: await system.start(["intake", "sampler", "sampler", "aggregator", "aggregator"]),
     system,
     model,
     pick: (choices) => random.pick(choices),
     killed: new Set(),
+    deleted: new Set(),
     complain: (violation) => violations.push(violation),
   };
 }
@@ -123,24 +131,26 @@ export function runStorm(storm: Storm): Promise<Aftermath> {
     // With no lookahead, no call is cut on purpose, so every answered one must be found in storage.
     flags: ["--lookahead=0", "--processes=1", `--concurrency=${CALLS_AT_ONCE}`, `--timeout=${CALL_TIMEOUT_S}`],
     answer: model.answer,
-    redisFlags: ["--maxmemory", String(REDIS_BYTES)],
+    redisFlags: ["--maxmemory", String(REDIS_BYTES), "--auto-aof-rewrite-percentage", "0"],
     linked: true,
     onLog: (line) => log.push(line),
   };
   return withSystem(setup, async (system) => {
     const violations: string[] = [];
-    const stage = stageOf(system, model, random, violations);
+    const stage = await stageOf(system, model, random, violations);
     const [endings, again] = await blow(storm, stage, random);
     const lost = await lostCalls(system.stored, model.paid, endings);
     for (const key of new Set(lost.map((call) => call.key))) {
       const own = lost.filter((call) => call.key === key);
-      if (own.length > (stage.killed.has(key) ? CALLS_AT_ONCE : 0))
+      const interruptions = Number(stage.killed.has(key)) + Number(own.some(({ after }) => after === ROLLBACK));
+      if (own.length > interruptions * CALLS_AT_ONCE)
         violations.push(...own.map(({ token, after }) => `a paid call for chart ${token} was lost after: ${after}`));
     }
     for (const { role, program } of system.members) if (!program.isRunning) violations.push(`the ${role} died`);
     violations.push(
       ...auditEndings(storm.faults * storm.chartsPerFault, endings, again),
       ...auditLog(log),
+      ...(await auditDeleted(system.stored, stage.deleted)),
       ...(await auditFiles(system.folder)),
     );
     const jobsTakenOver = log.filter((line) => line.includes('"job taken over"')).length;

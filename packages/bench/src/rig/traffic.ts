@@ -6,6 +6,7 @@ import { tokenUpload } from "./tokens.ts";
 
 const LOOK_AGAIN_MS = 250;
 const SLOWEST_ANSWER_MS = 60_000;
+const LOOSE_CAP = 1_000_000;
 
 export interface Ending {
   token: number;
@@ -22,7 +23,7 @@ export interface Order {
 }
 
 /** Asks again after an outage, as a careful client would. Any other error is a fault of the server. */
-async function insist<T>(ask: () => Promise<T>, signal: AbortSignal): Promise<T> {
+export async function insist<T>(ask: () => Promise<T>, signal: AbortSignal): Promise<T> {
   for (;;) {
     try {
       return await pTimeout(ask(), { milliseconds: SLOWEST_ANSWER_MS });
@@ -50,11 +51,19 @@ export async function orderChart(client: Client, token: number, cancels: boolean
 
 export async function orderBatch(client: Client, tokens: number[], signal: AbortSignal): Promise<Order> {
   const files = await Promise.all(tokens.map(tokenUpload));
-  const { id } = await insist(() => client.submit({ files, idempotencyKey: `from ${tokens[0]}` }), signal);
+  // Under a cap, however loose, each call is charged in storage first.
+  const maxCalls = tokens[0]! % 4 === 1 ? LOOSE_CAP : undefined;
+  const { id } = await insist(() => client.submit({ files, maxCalls, idempotencyKey: `from ${tokens[0]}` }), signal);
   async function endings(): Promise<Ending[] | undefined> {
-    if ((await client.status(id)).status !== "done") return undefined;
+    const isOver = async (): Promise<boolean> => {
+      const { status, restoring } = await client.status(id);
+      return status === "done" && !restoring;
+    };
+    if (!(await isOver())) return undefined;
     const pages = await Promise.all([client.charts(id), client.charts(id, { status: "failed" })]);
     const charts = await Promise.all(pages.flatMap(({ items }) => items.map(({ key }) => client.batchChart(id, key))));
+    // Redis may have gone back meanwhile.
+    if (charts.length < tokens.length && !(await isOver())) return undefined;
     return charts
       .map(({ origin, status, result, error }) => ({
         token: Number.parseInt(origin.file, 10),

@@ -32,11 +32,12 @@ export async function reportBatch({ batches, configuration }: Services, id: stri
   const { priority, maxCalls, maxDollars, since, ...totals } = numbersIn(fields);
   const { pages = 0, unread = 0, cells = 0, trusted = 0, calls = 0, inputTokens = 0, outputTokens = 0 } = totals;
   const money = (amount = 0): number => Math.max(0, Number(amount.toFixed(9)));
+  const reason = status === "running" ? snapshot.outage : fields.reason;
   return {
     id,
     name,
     status,
-    reason: fields.reason ? JSON.parse(fields.reason) : undefined,
+    reason: reason ? JSON.parse(reason) : undefined,
     restoring: fields.restoring !== undefined,
     created,
     ended: status === "done" || status === "cancelled" ? new Date(since!).toISOString() : undefined,

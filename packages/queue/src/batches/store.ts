@@ -9,6 +9,7 @@ import type { BatchRecord } from "./records.ts";
 export const BATCHES = `${PREFIX}:batches`;
 
 const LANES = ["input", "chart"] as const;
+const OUTAGE_NOTED_MS = 60_000;
 const SCAN_STEP = 1000;
 
 export type Lane = (typeof LANES)[number];
@@ -25,6 +26,7 @@ export interface Snapshot {
   sizes: Record<string, number>;
   errors: Record<string, string>;
   forecast: Record<string, string>;
+  outage?: string;
 }
 
 /** Fields that no caller sets by name. As for a cap, null unsets one. */
@@ -284,6 +286,12 @@ export class BatchStore {
       this.#redis.zrevrange(set, offset, offset + limit - 1),
     ]);
     return { total, items };
+  }
+
+  /** Says why the batch's calls are waiting, or that they no longer are. It lapses unless it is said again. */
+  async noteOutage(id: string, failure: Failure | undefined): Promise<void> {
+    const key = keyOf(id, "outage");
+    await (failure ? this.#redis.set(key, JSON.stringify(failure), "PX", OUTAGE_NOTED_MS) : this.#redis.del(key));
   }
 
   noteDelivery(id: string, delivery: Batch["webhook"]): Promise<void> {

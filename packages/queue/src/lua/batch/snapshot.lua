@@ -3,7 +3,7 @@
 
   KEYS[1]  the root of all batch keys
   ARGV[1]  the batch's id
-  Result   { fields, sizes, errors, forecast } as JSON: its hash, the size of each set, and two more hashes
+  Result   { fields, sizes, errors, forecast, outage } as JSON: its hash, the size of each set, and those keys
 ]]
 local Batch = require("batch")
 local batch = Batch.open(KEYS[1], ARGV[1])
@@ -26,4 +26,5 @@ return cjson.encode({
   sizes = sizes,
   errors = wholeHash(batch:key("errors")),
   forecast = wholeHash(batch:key("forecast")),
+  outage = redis.call("GET", batch:key("outage")) or nil,
 })

@@ -16,6 +16,7 @@
   ROOT:ID:errors           hash: failed items by code
   ROOT:ID:tickets          sorted set of the calls under way, by when each counts as lost
   ROOT:ID:forecast         hash of an estimate's sums; :forecast:charts is the set of the charts in them
+  ROOT:ID:outage           why its calls are waiting, as JSON; it expires
   ROOT:all                 sorted set of batches, by when they were made
   ROOT:keys                hash: batches by idempotency key
   ROOT:turns:LANE          sorted set of batches with work to admit, by work done over priority
@@ -168,7 +169,7 @@ function Batch:clear()
   for _, part in ipairs({ "doubt", "past-cursors", "notes", "errors", "tickets", "forecast", "forecast:charts" }) do
     redis.call("UNLINK", self:key(part))
   end
-  redis.call("UNLINK", self:key())
+  redis.call("UNLINK", self:key(), self:key("outage"))
   redis.call("ZREM", self:shared("unsaved"), self.id)
   redis.call("SREM", self:shared("unfinished"), self.id)
   redis.call("SREM", self:shared("deleted"), self.id)
