@@ -73,7 +73,7 @@ test("a result that is stored just after a cancel does not undo it", async () =>
   const { id } = await client.submitChart(picture);
   await client.cancelChart(id);
   mkdirSync(join(data, "results", id.slice(0, 2)), { recursive: true });
-  writeFileSync(join(data, "results", id.slice(0, 2), `${id}.json`), JSON.stringify({ id, cells: [] }));
+  writeFileSync(join(data, "results", id.slice(0, 2), `${id}.json`), JSON.stringify({ id, cells: [], series: [] }));
   expect((await client.chart(id)).status).toBe("cancelled");
   expect((await client.submitChart(picture)).status).toBe("done");
   expect((await client.chart(id)).status).toBe("done");

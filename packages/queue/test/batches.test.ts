@@ -56,6 +56,7 @@ test("every step may run twice, and a changed chart comes after the cursor with 
   const store = (index, uncertainty, cells) =>
     putJson(storage, keys.result(taskOf(figures[index].figure, plan).id), {
       uncertainty,
+      series: [],
       cells,
       stop: cells[0] ? "measured" : "unread",
     });
