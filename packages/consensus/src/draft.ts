@@ -2,12 +2,12 @@ import {
   type Cell,
   type Consensus,
   columnName,
+  fillRowX,
   type Heading,
   kindOfMarks,
   mean,
   median,
   type SeriesInfo,
-  withRowX,
 } from "@unchart/table";
 import { type Estimate, relativeError } from "./cells.ts";
 
@@ -47,7 +47,7 @@ export function consensusOf({ kind: stated, xName, rows, notes, columns, estimat
       if (estimate) listed.push(Object.assign(place, estimate));
     });
   });
-  const cells = withRowX(listed, rows, xName);
+  const cells = fillRowX(listed, rows, xName);
   const series = seriesOf(columns);
   const kind = stated ?? kindOfMarks(series.flatMap(({ mark }) => mark ?? []));
   const mads = cells.length === 0 ? [0] : cells.map(({ relativeMad }) => relativeMad);

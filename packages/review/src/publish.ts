@@ -1,4 +1,4 @@
-import { type Cell, type Field, type Result, withRowX } from "@unchart/table";
+import { type Cell, type Field, fillRowX, type Result } from "@unchart/table";
 import { estimateOf } from "./cell-edits.ts";
 import type { Sheet } from "./operations.ts";
 import { headingAt, seriesOf } from "./series.ts";
@@ -45,7 +45,7 @@ export function resultOf(sheet: Sheet): Result {
     rows: names,
     columns: columns.map(({ name }) => name),
     series: seriesOf(sheet, columns),
-    cells: withRowX(cells, names, labels.xName ?? reading.xName),
+    cells: fillRowX(cells, names, labels.xName ?? reading.xName),
     uncertainty: verdict === "accepted" ? 0 : reading.uncertainty,
   };
 }

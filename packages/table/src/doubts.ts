@@ -36,7 +36,8 @@ export const DOUBT_CODES = Object.keys(DOUBTS) as DoubtCode[];
 
 /** The codes among these, once each and the gravest first. */
 export function doubtsAmong(codes: readonly (DoubtCode | false | undefined)[]): DoubtCode[] {
-  return codes.some(Boolean) ? DOUBT_CODES.filter((code) => codes.includes(code)) : [];
+  const given = codes.filter((code) => typeof code === "string");
+  return given.length < 2 ? given : DOUBT_CODES.filter((code) => given.includes(code));
 }
 
 export function doubtsAbout(subject: DoubtSubject, codes: readonly DoubtCode[] = []): DoubtCode[] {

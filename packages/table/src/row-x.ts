@@ -92,8 +92,11 @@ export function xOf({ xDate, xValue }: RowX): RowX {
   return { ...(xDate !== undefined && { xDate }), ...(xValue !== undefined && { xValue }) };
 }
 
-/** Gives each cell that has no `xDate` or `xValue` that of its row: from another cell there, or else from its label. */
-export function withRowX(cells: Cell[], rows: readonly string[], xName: string): Cell[] {
+/**
+ * Gives each cell that has no `xDate` or `xValue` that of its row: from another cell there, or else from its label.
+ * The cells are changed in place, since copying them all would slow every update of a consensus.
+ */
+export function fillRowX(cells: Cell[], rows: readonly string[], xName: string): Cell[] {
   const placed = cells.filter(hasX);
   if (placed.length === cells.length) return cells;
   const axis = placed.length === 0 ? undefined : placed.some(({ xDate }) => xDate) ? "time" : "number";
@@ -105,8 +108,6 @@ export function withRowX(cells: Cell[], rows: readonly string[], xName: string):
   });
   const ofRows = areLiteral ? ofLabels : [];
   for (const cell of placed) ofRows[cell.rowIndex] = xOf(cell);
-  return cells.map((cell) => {
-    const x = ofRows[cell.rowIndex];
-    return x && hasX(x) && !hasX(cell) ? Object.assign({}, cell, x) : cell;
-  });
+  for (const cell of cells) if (!hasX(cell)) Object.assign(cell, ofRows[cell.rowIndex]);
+  return cells;
 }

@@ -2,7 +2,7 @@
 import { invert } from "./geometry.ts";
 import { applyTransform } from "./picture.ts";
 import type { Cell, Result, SeriesInfo } from "./result.ts";
-import { withRowX } from "./row-x.ts";
+import { fillRowX } from "./row-x.ts";
 import { pixelOf } from "./scale.ts";
 import { median } from "./statistics.ts";
 
@@ -44,5 +44,5 @@ export function upgraded<R extends Result>(result: R): R {
     }),
   );
   const series = result.columns.map((name, column) => seriesOf(result, name, column));
-  return { ...result, series, cells: withRowX(cells, result.rows, result.xName) };
+  return { ...result, series, cells: fillRowX(cells, result.rows, result.xName) };
 }
