@@ -1,4 +1,5 @@
 import type { Dependency, Running, Services } from "@unchart/queue";
+import { isOutOfSpace } from "@unchart/storage";
 import { Router } from "express";
 import { type Listening, serveHttp } from "./http.ts";
 import { Problem } from "./problem.ts";
@@ -42,8 +43,12 @@ function refuseWhenFull({ health, metrics }: Services): Router {
   });
 }
 
+function afterCatchingUp({ index }: Services): Router {
+  return Router().use("/v1", (_request, _response, next) => index.ready().then(() => next()));
+}
+
 async function explain(services: Services, error: Error): Promise<Problem> {
-  const [outage] = await services.health.outages(true);
+  const [outage] = isOutOfSpace(error) ? ["storage" as const] : await services.health.outages(true);
   if (!outage) services.log.error({ err: error }, "request failed");
   const problem = outage
     ? await outageProblem(services, outage)
@@ -57,7 +62,10 @@ export async function listen(services: Services, listening: Listening, routes?: 
   if (routes) services.metrics.watchSystem(services);
   const served = await serveHttp(listening, {
     open: healthRoutes(services),
-    guarded: [metricsRoutes(services), ...(routes ? [refuseWhenFull(services), routes] : [])],
+    guarded: [
+      metricsRoutes(services),
+      ...(routes ? [refuseWhenFull(services), afterCatchingUp(services), routes] : []),
+    ],
     explain: (error) => explain(services, error),
   });
   services.log.info({ url: served.url }, "listening");

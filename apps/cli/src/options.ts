@@ -30,7 +30,7 @@ type Prices = Record<string, { input: number; output: number }>;
 function prices(text: string, earlier: Prices = {}): Prices {
   const entries = list(text).map((item) => {
     const [, model, input, output] = /^(.+)=([\d.]+)\/([\d.]+)$/.exec(item) ?? [];
-    if (!model) throw new InvalidArgumentError("Give MODEL=INPUT/OUTPUT, such as gpt-5-mini=0.25/2.");
+    if (!model) throw new InvalidArgumentError("Give MODEL=INPUT/OUTPUT, such as my-model=0.25/2.");
     return [model, { input: number(input!), output: number(output!) }];
   });
   return { ...earlier, ...Object.fromEntries(entries) };
@@ -99,7 +99,7 @@ export function withBudgetOptions(command: Command): Command {
 }
 
 export function withServingOptions(command: Command): Command {
-  return addOptions(withReadingOptions(command), "Serving:", [
+  return addOptions(withBudgetOptions(withReadingOptions(command)), "Serving:", [
     option("--port <n>", "of the API", port).default(8080),
     option("--metrics-port <n>", "on which a worker serves /metrics and health", port),
     option("--host <address>", "to listen on; any but loopback needs an API key").default("127.0.0.1"),

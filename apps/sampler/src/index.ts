@@ -2,33 +2,45 @@ import {
   createCaller,
   createSampler,
   failureOf,
-  type Ledger,
   requireKey,
   requireServer,
   type Sampler,
+  settingsUnder,
+  stemOf,
   stopsEverything,
   type Task,
 } from "@unchart/pipeline";
 import {
-  batchLedger,
+  holderOfChart,
   type Jobs,
   type Running,
   type Services,
   sharedPacer,
   startWorker,
   subscribe,
+  takeBackIfDeleted,
 } from "@unchart/queue";
 import { limiting, timing } from "./callers.ts";
+import { ledgersOf } from "./ledgers.ts";
+import { throughOutages } from "./outages.ts";
 
 const TRIES_TO_KEEP = 4;
 // The extra jobs fetch images and store replies, so that no call waits for that.
 const JOBS_PER_CALL = 1.2;
 
-const ledgers = new WeakMap<Task, Ledger>();
+const payers = new WeakMap<Task, string>();
 
 interface Signals {
   ended: AbortSignal;
   draining: AbortSignal;
+}
+
+/** A reply may be stored long after it was asked for, when its batch or chart has been deleted and swept. */
+function takeBackLateReply(services: Services, { id, figure }: Task, batch: string | undefined): Promise<boolean> {
+  return services.health.outlast(
+    async () => takeBackIfDeleted(services, await holderOfChart(services.storage, id, batch), stemOf(figure.hash)),
+    { tries: TRIES_TO_KEEP },
+  );
 }
 
 async function drawSample(
@@ -41,11 +53,15 @@ async function drawSample(
   const { model, number } = job.draw;
   const { task, batch } = (await charts.task(job)) ?? {};
   if (!task) return;
-  if (batch) ledgers.set(task, batchLedger(batches, batch));
+  if (batch) payers.set(task, batch);
   let outcome: Parameters<typeof charts.record>[2];
   try {
     requireServer(services.configuration, model);
-    const drawn = await sampler(task, job.draw, ended, AbortSignal.any([ended, draining]));
+    // The prices are the API's, and this process's own cap in dollars rests on them.
+    settingsUnder(services.configuration.resources, task.settings);
+    const drawn = await sampler(task, job.draw, ended, AbortSignal.any([ended, draining])).finally(() =>
+      takeBackLateReply(services, task, batch),
+    );
     metrics.countSample(drawn);
     outcome = { sample: drawn.sample };
   } catch (error) {
@@ -76,11 +92,12 @@ export async function startSampler(services: Services): Promise<Running> {
   const { configuration, redis } = services;
   const { resources } = configuration;
   requireKey(configuration);
-  const caller = createCaller(resources, sharedPacer(redis), (task) => ledgers.get(task));
+  const ledgerOf = ledgersOf(services);
+  const caller = createCaller(resources, sharedPacer(redis), (task) => ledgerOf(payers.get(task)));
   const sampler = createSampler(
     keeping(services),
     resources,
-    limiting(resources.concurrency, timing(services, caller)),
+    throughOutages(services, (task) => payers.get(task), limiting(resources.concurrency, timing(services, caller))),
   );
   const endings = await subscribe(redis, ["ended"]);
   const jobsAtOnce = Math.floor(resources.concurrency * JOBS_PER_CALL);

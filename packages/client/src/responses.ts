@@ -22,6 +22,11 @@ export const chartStatusSchema = z.object({
 });
 export type ChartStatus = z.infer<typeof chartStatusSchema>;
 
+export const removalSchema = chartStatusSchema.extend({
+  status: z.enum([...chartStatusSchema.shape.status.options, "deleted"]),
+});
+export type Removal = z.infer<typeof removalSchema>;
+
 export const chartSchema = chartStatusSchema.extend({
   result: resultSchema.nullable(),
   error: failureSchema.optional(),
@@ -36,7 +41,7 @@ export const repliesSchema = z.array(
     version: z.int(),
     model: z.string(),
     promptVersion: z.int(),
-    temperature: z.number(),
+    temperature: z.number().nullable(),
     image: z.string(),
     received: z.iso.datetime(),
     text: z.string(),
@@ -58,7 +63,7 @@ export const batchSchema = z.object({
   id: z.string(),
   name: z.string().optional(),
   status: z.enum(["running", "paused", "done", "cancelled"]),
-  reason: failureSchema.optional().describe("Why the batch is paused"),
+  reason: failureSchema.optional().describe("Why the batch is paused, or why a running one waits for its model"),
   restoring: z.boolean().describe("The index is being rebuilt from storage, so counts lag"),
   created: z.iso.datetime(),
   ended: z.iso.datetime().optional(),
@@ -101,6 +106,7 @@ export const batchSchema = z.object({
     unconfirmedDollars: z.number().describe("The most that calls which stated no usage can have cost"),
   }),
   estimate: estimateSchema.optional(),
+  spared: z.string().optional().describe("Why the batch is kept past its retention"),
   webhook: z
     .object({ event: z.string(), tries: count, error: z.string().optional() })
     .optional()

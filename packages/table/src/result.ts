@@ -9,9 +9,9 @@
  * - reading: a result as the machine gave it, before anyone's corrections.
  */
 import { z } from "zod";
-import { doubtCodeSchema } from "./doubts.ts";
+import { DOUBT_CODES } from "./doubts.ts";
 import { fieldSchema } from "./fields.ts";
-import { chartKindSchema, markKindSchema, statisticSchema } from "./kinds.ts";
+import { CHART_KINDS, MARK_KINDS, STATISTICS } from "./kinds.ts";
 import { outcomeSchema, usageSchema } from "./sample.ts";
 import type { Table } from "./table.ts";
 
@@ -21,6 +21,8 @@ export const pairSchema = z.tuple([z.number(), z.number()]);
 export const boxSchema = z.object({ left: z.number(), top: z.number(), right: z.number(), bottom: z.number() });
 const scale = z.object({ log: z.boolean(), offset: z.number(), slope: z.number() });
 
+export const doubtCodeSchema = z.enum(DOUBT_CODES);
+
 export const seriesSchema = z.object({
   name: z.string(),
   /** False when the chart prints no name for the series, and `name` stands in for one. */
@@ -28,13 +30,14 @@ export const seriesSchema = z.object({
   unit: z.string().optional(),
   /** Which of `axes.valueScales` it is read against. Absent, like `mark`, where that is not known. */
   axis: z.int().optional(),
-  mark: markKindSchema.optional(),
+  mark: z.enum(MARK_KINDS).optional(),
   /** Indexes into `columns`: one for each statistic that the series has. */
   columns: z.array(z.int()),
 });
 export type SeriesInfo = z.infer<typeof seriesSchema>;
 
 // What 0.1.0 stored lacks `series`, `statistic`, `valueTrusted` and `doubtCodes`, so they are optional here.
+// `upgraded` fills them in.
 export const cellSchema = z.object({
   row: z.string(),
   column: z.string(),
@@ -43,7 +46,7 @@ export const cellSchema = z.object({
   columnIndex: z.int(),
   /** The series' name. `column` adds the statistic to it, where that is not `value`. */
   series: z.string().optional(),
-  statistic: statisticSchema.optional(),
+  statistic: z.enum(STATISTICS).optional(),
   xDate: z.string().optional(),
   xValue: z.number().optional(),
   value: z.number(),
@@ -75,7 +78,7 @@ export const cellSchema = z.object({
 export type Cell = z.infer<typeof cellSchema>;
 
 export const consensusSchema = z.object({
-  kind: chartKindSchema.optional(),
+  kind: z.enum(CHART_KINDS).optional(),
   title: z.string().optional(),
   unit: z.string().optional(),
   xName: z.string(),

@@ -1,13 +1,14 @@
 import { basename, join } from "node:path";
 import type { Batch, Collection, QueueItem, ReviewDocument } from "@unchart/client";
-import { Fetcher, hashOf, keys, storeImage } from "@unchart/pipeline";
+import { Fetcher, keys, storeImage } from "@unchart/pipeline";
 import {
+  batchHolder,
   batchKeys,
   chartsOf,
   correcting,
   countStages,
   endedInLastMinute,
-  hold,
+  holding,
   type Item,
   keysAtStage,
   loadChart,
@@ -67,9 +68,9 @@ async function itemAt(services: Services, item: Item): Promise<QueueItem[]> {
 async function heldAt(services: Services, item: Item): Promise<Held | undefined> {
   const located = await locateChart(services, item);
   if (!located) return undefined;
-  const { origin, latest, found } = located;
+  const { origin, latest, neighbours, found } = located;
   const about = { key: item.key, document: item.key.split("-")[0]! };
-  if (latest || !found) return { ...about, status: "done", origin, latest };
+  if (latest || !found) return { ...about, status: "done", origin, latest, neighbours };
   const [chart, view] = await Promise.all([loadChart(services, item), services.charts.view(found.id)]);
   const error = chart?.error;
   return { ...about, status: error ? "failed" : "open", origin: found.origin, error, interim: view?.interim };
@@ -123,8 +124,7 @@ export function batchShelf(services: Services, batch: Batch): Shelf {
     exported: () => exportOf(services, batch, 0),
     picture: (_, hash) => storage.get(keys.file(hash)),
     async keepPicture(image) {
-      await hold(services, id, hashOf(image.bytes));
-      await storeImage(image, storage);
+      await storeImage(image, holding(services, batchHolder(id)));
     },
     async correcting(document, place, write) {
       await correcting(services, place, write);

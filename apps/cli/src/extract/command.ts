@@ -3,22 +3,25 @@ import { join } from "node:path";
 import {
   type Configuration,
   failureOf,
-  keys,
   type Options,
+  type Placed,
+  pageFilterOf,
   Reader,
   type ReaderOptions,
   UnchartError,
+  unusableReplies,
   type Walk,
 } from "@unchart/pipeline";
-import { type Result, tableOf, toCsv } from "@unchart/table";
+import type { Result } from "@unchart/table";
 import { configurationOf } from "../configuration.ts";
 import { formatOfName } from "../export-file.ts";
+import { DATA_FOLDER, ownFilesOf } from "../folder/layout.ts";
+import { withOutputFolder } from "../folder/run.ts";
 import { INTERRUPTED, interruptible } from "../interruptible.ts";
-import { DATA_FOLDER, FolderReview } from "../review/folder-review.ts";
 import { complain } from "../terminal.ts";
 import { printEstimate } from "./estimate.ts";
-import { exportFolder } from "./exports.ts";
-import { OutputFolder, ownFilesOf } from "./output-folder.ts";
+import { exportFolder, tableText } from "./exports.ts";
+import { describeFailure, describeUnread } from "./messages.ts";
 import { Progress } from "./progress.ts";
 import { extractToFolder } from "./to-folder.ts";
 
@@ -29,6 +32,8 @@ interface Flags extends Options {
   estimate?: boolean;
   export?: string[];
   overlay?: boolean;
+  long?: boolean;
+  pages?: string;
 }
 
 const ADVICE = "give --out DIR";
@@ -42,24 +47,29 @@ async function readLone(reader: Reader, input: string): Promise<Result> {
   }
 }
 
-/** A CSV cannot show doubt, so it is said beside it. */
-function print(result: Result, input: string, json: boolean): number {
+/** A wide CSV cannot show doubt, so it is said beside it. */
+function print(result: Result, input: string, json: boolean, long: boolean): number {
   if (json) process.stdout.write(`${JSON.stringify(result)}\n`);
+  const unusable = unusableReplies(result);
+  if (unusable) complain(describeFailure(input, unusable));
   if (result.stop === "unread") {
-    complain(`${input}: unread: ${result.reason}`);
+    complain(describeUnread(input, result));
     return 1;
   }
-  if (json) return 0;
-  process.stdout.write(toCsv(tableOf(result)));
+  const status = unusable ? 1 : 0;
+  if (json) return status;
+  process.stdout.write(tableText(result as Placed, long));
   const doubted = result.cells.filter(({ trusted }) => !trusted).length;
-  if (doubted > 0) complain(`${doubted} of ${result.cells.length} cells are not trusted; --json says which and why`);
-  return 0;
+  if (doubted > 0 && !long)
+    complain(`${doubted} of ${result.cells.length} cells are not trusted; --json says which and why`);
+  return status;
 }
 
 interface Output {
   out: string | undefined;
   json: boolean;
   overlay: boolean;
+  long: boolean;
   exports: readonly string[];
   isOwn: Walk["isOwn"];
 }
@@ -67,12 +77,13 @@ interface Output {
 async function read(
   inputs: readonly string[],
   configuration: Configuration,
-  options: ReaderOptions,
-  { out, json, overlay, exports, isOwn }: Output,
+  options: ReaderOptions & { signal: AbortSignal },
+  { out, json, overlay, long, exports, isOwn }: Output,
 ): Promise<number> {
   const reader = new Reader(configuration, {
     ...options,
     onPage: () => progress.counts.pages++,
+    onPause: complain,
     onSample: ({ paid }) => {
       if (paid) progress.counts.calls++;
     },
@@ -80,15 +91,17 @@ async function read(
   const progress: Progress = new Progress();
   try {
     if (out === undefined)
-      return print(await readLone(reader, inputs[0]!).finally(() => progress.stop()), inputs[0]!, json);
-    const picture = (hash: string): Promise<Buffer | undefined> => reader.storage.get(keys.file(hash));
-    const folder = new OutputFolder(out, { picture, pool: options.pool, overlay });
-    await new FolderReview(out).noteRun(options.data!);
-    await extractToFolder(reader.readAll(inputs, isOwn), folder, progress).finally(() => progress.stop());
-    await exportFolder(out, exports);
+      return print(await readLone(reader, inputs[0]!).finally(() => progress.stop()), inputs[0]!, json, long);
+    const { pool, signal, data, pages } = options;
+    await withOutputFolder({ out, data: data!, reader, pool, signal, pages, overlay, long }, async (folder) => {
+      await extractToFolder(reader.readAll(inputs, isOwn), folder, progress);
+      await exportFolder(out, exports);
+    });
+    progress.stop();
     process.stderr.write(`${progress.summary()}\n`);
     return progress.counts.failed + progress.counts.unread > 0 ? 1 : 0;
   } finally {
+    progress.stop();
     // Closing first stops the work, so that the death of the pool's processes is not kept as a page's fault.
     const closed = reader.close();
     options.pool.close();
@@ -99,20 +112,31 @@ async function read(
 /** Gives the exit status. */
 export async function extract(
   inputs: readonly string[],
-  { out, json = false, overlay = false, data: chosenData, estimate, export: exports = [], ...options }: Flags,
+  {
+    out,
+    json = false,
+    overlay = false,
+    long = false,
+    data: chosenData,
+    estimate,
+    pages: chosenPages,
+    export: exports = [],
+    ...options
+  }: Flags,
 ): Promise<number> {
   const configuration = configurationOf(options);
   const needsFolder = exports.length > 0 ? "--export" : overlay ? "--overlay" : inputs.length > 1 && "several inputs";
   if (out === undefined && !estimate && needsFolder)
     throw new UnchartError("bad-usage", `for ${needsFolder}, ${ADVICE}`);
+  const pages = chosenPages === undefined ? undefined : pageFilterOf(chosenPages);
   exports.forEach(formatOfName);
   if (out !== undefined) await mkdir(out, { recursive: true });
   const data = chosenData ?? (out === undefined ? undefined : join(out, DATA_FOLDER));
   const isOwn = out === undefined ? undefined : ownFilesOf(out, exports);
   const status = await interruptible(configuration.resources, (pool, signal) =>
     estimate
-      ? printEstimate(inputs, configuration, { pool, signal, data, isOwn, json })
-      : read(inputs, configuration, { pool, signal, data }, { out, json, overlay, exports, isOwn }),
+      ? printEstimate(inputs, configuration, { pool, signal, data, pages, isOwn, json })
+      : read(inputs, configuration, { pool, signal, data, pages }, { out, json, overlay, long, exports, isOwn }),
   );
   if (status === INTERRUPTED) complain(`interrupted${out === undefined ? "" : "; the same command goes on from here"}`);
   return status;

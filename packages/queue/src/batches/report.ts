@@ -4,6 +4,8 @@ import type { Services } from "../services.ts";
 import type { BatchRecord } from "./records.ts";
 import type { BatchState, Lane, Snapshot } from "./store.ts";
 
+const SPARED = "retention spares this batch, because people have corrected its charts; delete it to be rid of it";
+
 function numbersIn(fields: Record<string, string>): Record<string, number> {
   return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, Number(value)]));
 }
@@ -30,11 +32,12 @@ export async function reportBatch({ batches, configuration }: Services, id: stri
   const { priority, maxCalls, maxDollars, since, ...totals } = numbersIn(fields);
   const { pages = 0, unread = 0, cells = 0, trusted = 0, calls = 0, inputTokens = 0, outputTokens = 0 } = totals;
   const money = (amount = 0): number => Math.max(0, Number(amount.toFixed(9)));
+  const reason = status === "running" ? snapshot.outage : fields.reason;
   return {
     id,
     name,
     status,
-    reason: fields.reason ? JSON.parse(fields.reason) : undefined,
+    reason: reason ? JSON.parse(reason) : undefined,
     restoring: fields.restoring !== undefined,
     created,
     ended: status === "done" || status === "cancelled" ? new Date(since!).toISOString() : undefined,
@@ -63,6 +66,7 @@ export async function reportBatch({ batches, configuration }: Services, id: stri
     estimate: estimate
       ? estimateOf(numbersIn(snapshot.forecast), { ...configuration, settings: plan.settings })
       : undefined,
+    spared: fields.spared && status !== "running" ? SPARED : undefined,
     webhook: fields.webhook ? JSON.parse(fields.webhook) : undefined,
   };
 }

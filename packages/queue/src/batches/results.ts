@@ -14,18 +14,8 @@ import { getJson } from "@unchart/storage";
 import type { Origin, Result } from "@unchart/table";
 import { pMapIterable } from "p-map";
 import type { Services } from "../services.ts";
-import { PRELUDE } from "./prelude.ts";
-import { batchKeys, type Input, readFigure, readOutcome } from "./records.ts";
-import { SETTLE_CHART } from "./scripts.ts";
-import { BATCHES, type Item } from "./store.ts";
-
-/** Runs before SETTLE_CHART. A boxed figure never waited, so it joins the batch's charts as it is first counted. */
-const ADOPT = `
-if not get("state") or get("state") == "deleted" then return end
-if not redis.call("ZSCORE", key("chart", "done"), ARGV[2]) then
-  add("chart.total", 1)
-  redis.call("SADD", key("chart", "running"), ARGV[2])
-end`;
+import { batchKeys, type Input, planFor, readFigure, readOutcome } from "./records.ts";
+import type { Item } from "./store.ts";
 
 const READS_AT_ONCE = 16;
 
@@ -37,6 +27,10 @@ const BOXED_KEY = /^([\d.]+)-p([1-9]\d*)f([1-9]\d*)$/;
 /** The key of a figure that only people have found. It is the same whenever the index is rebuilt. */
 export function boxedKey(inputKey: string, { page, figure }: Pick<Origin, "page" | "figure">): string {
   return `${inputKey}-p${page}f${figure}`;
+}
+
+export function isBoxed(key: string): boolean {
+  return BOXED_KEY.test(key);
 }
 
 export interface Located extends Subject {
@@ -55,11 +49,11 @@ export async function locateChart({ storage, batches }: Services, item: Item): P
   }
   if (!/^\d+(?:\.\d+)?-(?:0|[1-9]\d*)$/.test(item.key)) return undefined;
   const [record, found] = await Promise.all([batches.record(item.id), readFigure(storage, item)]);
-  if (!record || !found) return undefined;
-  const { input, place, figure } = found;
-  const [origin, id] = [{ file: input.file, ...place }, chartIdOf(figure.hash, record.plan)];
+  if (!record || !found || found.replaced) return undefined;
+  const { input, place, figure, neighbours } = found;
+  const [origin, id] = [{ file: input.file, ...place }, chartIdOf(figure.hash, planFor(record, found))];
   const reading = await getJson<Result>(storage, keys.result(id));
-  return { input, origin, found: { origin, id }, latest: reading && { ...reading, origin } };
+  return { input, origin, neighbours, found: { origin, id }, latest: reading && { ...reading, origin } };
 }
 
 /** The one place where a batch's chart is loaded: every export, list and count comes through here. */
@@ -68,7 +62,9 @@ export async function loadChart(services: Services, item: Item): Promise<BatchCh
   const located = await locateChart(services, item);
   if (!located) return undefined;
   const { input, found, latest } = located;
-  const result = found ? latest && (await corrected(storage, latest)) : (await standingAt(storage, located))?.result;
+  const result = found
+    ? latest && (await corrected(storage, latest, located.neighbours))
+    : (await standingAt(storage, located))?.result;
   const origin = result?.origin ?? found?.origin;
   if (!origin) return undefined;
   const about = {
@@ -93,12 +89,7 @@ export async function markChanged(services: Services, item: Item): Promise<boole
   const { cells, trusted } = chart;
   const stage = stageOf(chart);
   const doubt = stage === "waiting" ? chart.doubt : RANKS[stage];
-  if (BOXED_KEY.test(item.key)) {
-    const note = JSON.stringify({ cells, trusted });
-    await services.redis.eval(PRELUDE + ADOPT + SETTLE_CHART, 1, BATCHES, item.id, item.key, "done", note, doubt);
-  } else {
-    await services.batches.finishChart(item, { cells, trusted, doubt });
-  }
+  await services.batches.finishChart(item, { cells, trusted, doubt, isBoxed: isBoxed(item.key) });
   return true;
 }
 
@@ -108,7 +99,8 @@ export async function chartsSince(
   id: string,
   after: number,
 ): Promise<{ charts: AsyncIterable<Exported>; cursor: number }> {
-  const { keys: changed, cursor } = await services.batches.changed(id, "chart", "done", after);
+  const { batches } = services;
+  const { keys: changed, cursor } = await batches.changed(id, "chart", "done", await batches.ownCursor(id, after));
   const ordered = changed.sort(
     (a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10) || a.length - b.length || (a < b ? -1 : 1),
   );

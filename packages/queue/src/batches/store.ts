@@ -1,23 +1,16 @@
-import { type Batch, type Changes, INPUT_ENDINGS, type InputEnding, type Page } from "@unchart/client";
+import type { Batch, Changes, InputEnding, Page } from "@unchart/client";
 import type { Failure, Forecast } from "@unchart/pipeline";
 import type { Redis } from "ioredis";
 import { LRUCache } from "lru-cache";
-import { PREFIX, script } from "../redis.ts";
-import { PRELUDE } from "./prelude.ts";
+import { PREFIX } from "../redis.ts";
+import { type Argument, runScript } from "../scripts.ts";
 import type { BatchRecord } from "./records.ts";
-import * as lua from "./scripts.ts";
 
 export const BATCHES = `${PREFIX}:batches`;
 
 const LANES = ["input", "chart"] as const;
-const ENDINGS = [...INPUT_ENDINGS.map((ending) => ["input", ending]), ["chart", "done"], ["chart", "failed"]];
+const OUTAGE_NOTED_MS = 60_000;
 const SCAN_STEP = 1000;
-const MAY_FOLLOW = {
-  running: "running paused",
-  paused: "running",
-  cancelled: "running paused",
-  deleted: "running paused done cancelled",
-};
 
 export type Lane = (typeof LANES)[number];
 export type BatchState = "running" | "paused" | "done" | "cancelled" | "deleted";
@@ -33,6 +26,16 @@ export interface Snapshot {
   sizes: Record<string, number>;
   errors: Record<string, string>;
   forecast: Record<string, string>;
+  outage?: string;
+}
+
+/** Fields that no caller sets by name. As for a cap, null unsets one. */
+interface OwnChanges {
+  estimating?: null;
+  /** The caps that the last submission under the batch's key named, as JSON. */
+  submittedBudget?: string;
+  /** Set while retention passes over the batch. */
+  spared?: 1;
 }
 
 export interface InputNote {
@@ -59,34 +62,64 @@ export function keyOf(id: string, ...parts: string[]): string {
   return [BATCHES, id, ...parts].join(":");
 }
 
-/** The index of every batch, as Redis holds it. `prelude.ts` has its layout. */
+/** The index of every batch, as Redis holds it. `lua/modules/batch.lua` has its layout. */
 export class BatchStore {
   readonly #redis: Redis;
-  readonly #scripts: Map<string, (keys: string[], ...values: (string | number)[]) => Promise<unknown>>;
+  readonly #ready: () => Promise<void>;
   readonly #records = new LRUCache<string, BatchRecord>({ max: 1000 });
 
-  constructor(redis: Redis) {
+  /** No script runs until `ready` says that the index is not behind storage. */
+  constructor(redis: Redis, ready: () => Promise<void>) {
     this.#redis = redis;
-    this.#scripts = new Map(
-      Object.entries(lua).map(([name, body]) => [name, script(redis, `batch${name}`, PRELUDE + body)]),
-    );
+    this.#ready = ready;
   }
 
-  run<T = void>(name: keyof typeof lua, id: string, ...values: (string | number)[]): Promise<T> {
-    return this.#scripts.get(name)!([BATCHES], id, ...values) as Promise<T>;
+  /** Runs a script of `lua/batch/`. */
+  async run<T = void>(name: string, ...values: Argument[]): Promise<T> {
+    await this.#ready();
+    return runScript(this.#redis, `batch/${name}`, [BATCHES], ...values);
+  }
+
+  #fill<T>(script: string, record: BatchRecord, fields: Record<string, string>): Promise<T> {
+    const all = { ...fields, record: JSON.stringify(record), ...(record.webhook && { notify: "1" }) };
+    return this.run(script, record.id, JSON.stringify(all), Date.parse(record.created));
   }
 
   /** Gives the batch's id, or that of an earlier batch with the same idempotency key. */
   create(record: BatchRecord, fields: Record<string, string>): Promise<string> {
-    const all = { ...fields, record: JSON.stringify(record), ...(record.webhook && { notify: "1" }) };
-    return this.run(
-      "CREATE",
-      record.id,
-      record.key ?? "",
-      Date.parse(record.created),
-      record.submitted,
-      JSON.stringify(all),
-    );
+    return this.#fill("create", record, { ...fields, unstored: "1" });
+  }
+
+  /** Gives 1 if it has replaced an earlier revision. */
+  restore(record: BatchRecord, fields: Record<string, string>): Promise<1 | null> {
+    return this.#fill("restore", record, fields);
+  }
+
+  async markStored(id: string): Promise<void> {
+    await this.#redis.hdel(keyOf(id), "unstored");
+  }
+
+  /** Whether the batch's record has ever reached storage. */
+  async wasStored(id: string): Promise<boolean> {
+    return !(await this.#redis.hexists(keyOf(id), "unstored"));
+  }
+
+  /** The batches to write to storage, each with a count of its changes. */
+  async unsaved(): Promise<[id: string, changes: string][]> {
+    const flat = await this.#redis.zrange(`${BATCHES}:unsaved`, 0, "-1", "WITHSCORES");
+    return Array.from({ length: flat.length / 2 }, (_, index) => [flat[2 * index]!, flat[2 * index + 1]!]);
+  }
+
+  async isLive(id: string): Promise<boolean> {
+    return ![null, "deleted"].includes(await this.#redis.hget(keyOf(id), "state"));
+  }
+
+  async hasCap(id: string): Promise<boolean> {
+    return (await this.#redis.hmget(keyOf(id), "maxCalls", "maxDollars")).some((cap) => cap !== null);
+  }
+
+  madeBefore(time: number): Promise<string[]> {
+    return this.#redis.zrangebyscore(`${BATCHES}:all`, "-inf", Number.isFinite(time) ? time : "+inf");
   }
 
   async idForKey(key: string): Promise<string | undefined> {
@@ -102,11 +135,11 @@ export class BatchStore {
   }
 
   async snapshot(id: string): Promise<Snapshot> {
-    return JSON.parse(await this.run("SNAPSHOT", id, JSON.stringify(ENDINGS)));
+    return JSON.parse(await this.run("snapshot", id));
   }
 
   async backlog(): Promise<Record<"running" | "paused" | Lane, number>> {
-    return JSON.parse(await this.run("BACKLOG", ""));
+    return JSON.parse(await this.run("backlog"));
   }
 
   /** The batch's state, while the item runs. */
@@ -122,25 +155,18 @@ export class BatchStore {
   /** Applies the changes, and enters the state if it can follow from the present one. */
   control(
     id: string,
-    state: keyof typeof MAY_FOLLOW | undefined,
-    changes: Changes = {},
+    state: Exclude<BatchState, "done"> | undefined,
+    changes: Changes & OwnChanges = {},
     reason?: Failure,
   ): Promise<void> {
     const fields = JSON.stringify(changes, (name, value) =>
       name === "" || value === undefined ? value : String(value ?? ""),
     );
-    return this.run(
-      "CONTROL",
-      id,
-      state ?? "",
-      reason ? JSON.stringify(reason) : "",
-      fields,
-      state ? MAY_FOLLOW[state] : "",
-    );
+    return this.run("control", id, state ?? "", reason ? JSON.stringify(reason) : "", fields);
   }
 
   async admit(lane: Lane, count: number): Promise<Item[]> {
-    return count > 0 ? (await this.run<string[]>("ADMIT", "", lane, count)).map(itemOf) : [];
+    return count > 0 ? (await this.run<string[]>("admit", lane, count)).map(itemOf) : [];
   }
 
   async hasWaiting(): Promise<boolean> {
@@ -149,11 +175,16 @@ export class BatchStore {
 
   /** Running items that have news, or that nobody has looked at for `ageMs`. */
   async takeDue(ageMs: number, count: number): Promise<Item[]> {
-    return (await this.run<string[]>("TAKE_DUE", "", "due", ageMs, count)).map(itemOf);
+    return (await runScript<string[]>(this.#redis, "take-due", [`${BATCHES}:due`], ageMs, count)).map(itemOf);
+  }
+
+  /** Webhooks to send, each as "ID/STATE/CURSOR". One that is taken is not due again for `leaseMs`. */
+  takeNotices(leaseMs: number, count: number): Promise<string[]> {
+    return runScript(this.#redis, "take-due", [`${BATCHES}:notices`], leaseMs, count);
   }
 
   withdraw({ id, key }: Item): Promise<void> {
-    return this.run("WITHDRAW", id, key);
+    return this.run("withdraw", id, key);
   }
 
   settleInput(
@@ -162,18 +193,35 @@ export class BatchStore {
     note: InputNote,
     forecasts: [chart: string, Forecast][],
   ): Promise<1 | null> {
-    return this.run("SETTLE_INPUT", id, key, ending, JSON.stringify(note), JSON.stringify(forecasts));
+    return this.run("settle-input", id, key, ending, JSON.stringify(note), JSON.stringify(forecasts));
   }
 
   finishChart(
     { id, key }: Item,
-    { cells, trusted, doubt }: { cells: number; trusted: number; doubt: number },
+    { cells, trusted, doubt, isBoxed }: { cells: number; trusted: number; doubt: number; isBoxed: boolean },
   ): Promise<void> {
-    return this.run("SETTLE_CHART", id, key, "done", JSON.stringify({ cells, trusted }), doubt);
+    return this.run("finish-chart", id, key, JSON.stringify({ cells, trusted }), doubt, Number(isBoxed));
   }
 
   failChart({ id, key }: Item, { code }: Failure): Promise<void> {
-    return this.run("SETTLE_CHART", id, key, "failed", JSON.stringify({ code }), 0);
+    return this.run("fail-chart", id, key, code);
+  }
+
+  reopenInput({ id, key }: Item, added: Pick<InputNote, "figures" | "pages">, release: string): Promise<void> {
+    return this.run("reopen-input", id, key, JSON.stringify(added), release);
+  }
+
+  dropChart({ id, key }: Item): Promise<void> {
+    return this.run("drop-chart", id, key);
+  }
+
+  /** The cursor if this index gave it out, and else 0. One of another batch would skip charts that were never seen. */
+  async ownCursor(id: string, cursor: number): Promise<number> {
+    const [current, past] = await Promise.all([
+      this.#redis.zcount(keyOf(id, "chart", "done"), cursor, cursor),
+      this.#redis.sismember(keyOf(id, "past-cursors"), cursor),
+    ]);
+    return current + past > 0 ? cursor : 0;
   }
 
   async hasFailed(item: Item): Promise<boolean> {
@@ -186,7 +234,7 @@ export class BatchStore {
       ({ keys }) => keys,
     );
     for (let start = 0; start < failed.length; start += SCAN_STEP) {
-      await this.run("RETRY", id, wanted, ...failed.slice(start, start + SCAN_STEP));
+      await this.run("retry", id, wanted, ...failed.slice(start, start + SCAN_STEP));
     }
   }
 
@@ -240,8 +288,14 @@ export class BatchStore {
     return { total, items };
   }
 
+  /** Says why the batch's calls are waiting, or that they no longer are. It lapses unless it is said again. */
+  async noteOutage(id: string, failure: Failure | undefined): Promise<void> {
+    const key = keyOf(id, "outage");
+    await (failure ? this.#redis.set(key, JSON.stringify(failure), "PX", OUTAGE_NOTED_MS) : this.#redis.del(key));
+  }
+
   noteDelivery(id: string, delivery: Batch["webhook"]): Promise<void> {
-    return this.run("CONTROL", id, "", "", JSON.stringify({ webhook: JSON.stringify(delivery) }), "");
+    return this.run("control", id, "", "", JSON.stringify({ webhook: JSON.stringify(delivery) }));
   }
 
   /** Has the files of a batch that was never made removed. */
@@ -251,26 +305,5 @@ export class BatchStore {
 
   deleted(): Promise<string[]> {
     return this.#redis.smembers(`${BATCHES}:deleted`);
-  }
-
-  /** Drops what is left of a deleted batch. */
-  async forget(id: string): Promise<void> {
-    const lanes = LANES.flatMap((lane) => [`${lane}:waiting`, `${lane}:parked`]);
-    const parts = [
-      "doubt",
-      "notes",
-      "errors",
-      "tickets",
-      "forecast",
-      "forecast:charts",
-      ...lanes,
-      ...ENDINGS.map((pair) => pair.join(":")),
-    ];
-    await this.#redis
-      .multi()
-      .unlink(keyOf(id), ...parts.map((part) => keyOf(id, part)))
-      .zrem(`${BATCHES}:unsaved`, id)
-      .srem(`${BATCHES}:deleted`, id)
-      .exec();
   }
 }
