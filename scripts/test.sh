@@ -11,6 +11,7 @@ sh scripts/need.sh "Chromium, to drive the review page" \
   chromium chromium "--cask chromium"
 sh scripts/need.sh Prometheus "command -v prometheus && command -v promtool" prometheus golang-github-prometheus prometheus
 sh scripts/need.sh pgrep "command -v pgrep" procps procps-ng proctools
+sh scripts/need.sh "curl and jq, to run an example" "command -v curl && command -v jq" "curl jq" "curl jq" "curl jq"
 sh scripts/setup.sh
 # The S3 test needs SeaweedFS, which conda-forge has and Debian lacks.
 seaweed="$PWD/node_modules/.cache/seaweedfs"

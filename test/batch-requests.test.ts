@@ -98,7 +98,7 @@ test("different inputs have different ids, and no cell's id comes twice", async 
   expect([...new Set(rows.map(({ input_id }) => input_id))]).toEqual([marked, marked, `${url}/only`, path, "b.zip"]);
 
   const manifest = ["north", "south"].map((team) => ({ source: path, team }));
-  await expect(client.submit({ manifest })).rejects.toThrow("line 2 repeats the source and id of line 1");
+  await expect(client.submit({ manifest })).rejects.toThrow("line 2 repeats the source and id of an earlier row");
 });
 
 test.for([

@@ -55,12 +55,18 @@ test("what a server of 0.1.0 has finished opens whole, and what it left open is 
     { text: replyFor() },
   ]);
 
-  // One was at its cap with one of two charts done. One had an estimate, and its source has gone. One was running.
-  await Promise.all([client.resume(batches.capped, { maxCalls: null }), client.resume(batches.estimated)]);
+  // One was at its cap with one of two charts done. One had an estimate, and its source has gone. One was running,
+  // and one had failed.
+  await Promise.all([
+    client.resume(batches.capped, { maxCalls: null }),
+    client.resume(batches.estimated),
+    client.retry(batches.failed),
+  ]);
   const open = new Map([
     [batches.capped, [1, 2]],
     [batches.estimated, [1]],
     [batches.running, [1]],
+    [batches.failed, [1]],
   ]);
   async function expectAllRead() {
     for (const [id, { length }] of open) {
@@ -82,11 +88,11 @@ test("what a server of 0.1.0 has finished opens whole, and what it left open is 
     status: "done",
     result: { origin: { file: "open.png" }, samples: 1 },
   });
-  expect(model.calls).toHaveLength(4);
+  expect(model.calls).toHaveLength(5);
 
   await redis.flushall();
   await expectAllRead();
-  expect(model.calls).toHaveLength(4);
+  expect(model.calls).toHaveLength(5);
 
   for (const id of Object.values(batches)) await client.delete(id, { corrections: "erase" });
   for (const id of Object.values(charts)) await client.deleteChart(id);

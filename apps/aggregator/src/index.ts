@@ -4,7 +4,7 @@ import {
   endChart,
   type Running,
   recountCorrected,
-  restoreBatches,
+  restoreMissing,
   type Services,
   saveChangedBatches,
   startWorker,
@@ -48,8 +48,8 @@ export async function startAggregator(services: Services): Promise<Running> {
     repeat(services, "sweep", 2000, sweep),
     repeat(services, "admit", 100, driveBatches),
     repeat(services, "check", 2000, ({ index }) => index.check()),
-    // A Redis that was out of use for a while has not restarted, and yet lacks the batches made meanwhile.
-    repeat(services, "restore", DAY_MS, restoreBatches),
+    // A Redis that was out of use for a while has not restarted, and yet lacks the work accepted meanwhile.
+    repeat(services, "restore", DAY_MS, restoreMissing),
     repeat(services, "save", 1000, saveChangedBatches),
     repeat(services, "recount", 500, recountCorrected),
     repeat(services, "notify", 500, sendNotices),

@@ -72,6 +72,7 @@ test.each([
 test("a quote inside a value of a TSV is kept, and so is a note of several lines", async () => {
   const rows = await read('source\tnote\na.pdf\t12" wide\nb.pdf\t"two\nlines"\nc.pdf\t5" deep\n');
   expect(rows.map(({ metadata }) => metadata.note)).toEqual(['12" wide', "two\nlines", '5" deep']);
+  expect(await read('note,source\n"two\nlines",a.pdf\n')).toMatchObject([{ metadata: { note: "two\nlines" } }]);
 });
 
 test("whatever a CSV writer quotes comes back the same", async () => {

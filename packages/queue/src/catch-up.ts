@@ -15,10 +15,6 @@ import { readSingle, recordedSingles, type SingleRecord, singleKey } from "./sin
 
 const AT_ONCE = { concurrency: 16 };
 
-export async function restoreBatches(services: Services): Promise<void> {
-  await pMap(await savedIds(services.storage), (id) => restoreBatch(services, id), AT_ONCE);
-}
-
 async function dropIfErased(services: Services, id: string): Promise<void> {
   const { batches, storage } = services;
   if ((await batches.wasStored(id)) && !(await storage.has(batchKeys.record(id)))) await dropFromIndex(services, id);
@@ -67,13 +63,18 @@ async function reopenIfLost(services: Services, id: string): Promise<void> {
   if (record?.status === "open" && (await isHeld(services, id))) await startChart(services, id, record);
 }
 
+/** Gives Redis the batches and single charts that it lacks, and the later states of those that it has. */
+export async function restoreMissing(services: Services): Promise<void> {
+  await pMap(await savedIds(services.storage), (id) => restoreBatch(services, id), AT_ONCE);
+  await pMap(await recordedSingles(services.storage), (id) => reopenIfLost(services, id), AT_ONCE);
+}
+
 /** Any number of processes may do this at once, and while others are at work. */
 export async function catchUp(services: Services): Promise<void> {
-  const { storage, batches, charts } = services;
-  await restoreBatches(services);
+  const { batches, charts } = services;
+  await restoreMissing(services);
   await pMap(await batches.madeBefore(Infinity), (id) => dropIfErased(services, id), AT_ONCE);
   await pMap(await charts.openIds(), (id) => checkOpenChart(services, id), AT_ONCE);
-  await pMap(await recordedSingles(storage), (id) => reopenIfLost(services, id), AT_ONCE);
   const listed = [...(await recentSingles(services)).keys()];
   const erased = await pMap(listed, async (id) => ((await isHeld(services, id)) ? undefined : id), AT_ONCE);
   await forgetSingles(services, (id) => erased.includes(id));

@@ -6,7 +6,7 @@ export * from "./batches/results.ts";
 export * from "./batches/saving.ts";
 export * from "./batches/spending.ts";
 export { BATCHES, type Item } from "./batches/store.ts";
-export { restoreBatches } from "./catch-up.ts";
+export { restoreMissing } from "./catch-up.ts";
 export type { Attempt, ChartState, Status, Upload } from "./chart-store.ts";
 export { type Subscription, subscribe } from "./events.ts";
 export type { Dependency } from "./health.ts";

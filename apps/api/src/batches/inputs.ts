@@ -80,16 +80,12 @@ async function* listedInputs(
   }
 }
 
-async function* foundInputs(
-  uploads: readonly Received[],
-  prefix: string | undefined,
-  fetcher: Fetcher,
-): AsyncGenerator<Input> {
-  for (const { name, hash } of uploads) {
-    const file = name.slice(0, 1024) || "upload";
-    yield { id: file, file, metadata: {}, from: { hash }, named: false };
-  }
-  if (prefix === undefined) return;
+function uploadedInput({ name, hash }: Received): Input {
+  const file = name.slice(0, 1024) || "upload";
+  return { id: file, file, metadata: {}, from: { hash }, named: false };
+}
+
+async function* inputsBelow(prefix: string, fetcher: Fetcher): AsyncGenerator<Input> {
   try {
     for await (const source of fetcher.list(prefix))
       yield { id: source, file: source, metadata: {}, from: { source }, named: false };
@@ -101,23 +97,21 @@ async function* foundInputs(
 /** Each input comes once, since a second of the same id, name and source would repeat the ids of its cells. */
 export async function* inputsOf(parts: Parts, fetcher: Fetcher): AsyncGenerator<Input> {
   const identityOf = ({ id, file, from }: Input): string => idOf(id, file, from);
-  const seen = new Map<string, { at: string; metadata: string }>();
+  /** A hash of the metadata, by identity. */
+  const seen = new Map<string, string>();
   const listedUploads = new Set<string>();
   for await (const [at, input] of parts.manifest ? listedInputs(parts.manifest, parts, fetcher) : []) {
     const [identity, metadata] = [identityOf(input), idOf(Object.entries(input.metadata).sort())];
-    const earlier = seen.get(identity);
-    if (earlier && earlier.metadata !== metadata)
-      throw badManifest(`${at} repeats the source and id of ${earlier.at} with other metadata; give each its own id`);
-    if (earlier) continue;
-    seen.set(identity, { at, metadata });
+    if (seen.get(identity) === metadata) continue;
+    if (seen.has(identity))
+      throw badManifest(`${at} repeats the source and id of an earlier row with other metadata; give each its own id`);
+    seen.set(identity, metadata);
     if (parts.files.length > 0) listedUploads.add(JSON.stringify([input.file, input.from]));
     yield input;
   }
   const unlisted = parts.files.filter(({ name, hash }) => !listedUploads.has(JSON.stringify([name, { hash }])));
-  const found = new Set<string>();
-  for await (const input of foundInputs(unlisted, parts.prefix, fetcher)) {
-    const identity = identityOf(input);
-    if (!seen.has(identity) && !found.has(identity)) yield input;
-    found.add(identity);
-  }
+  for (const input of new Map(unlisted.map(uploadedInput).map((each) => [identityOf(each), each])).values())
+    yield input;
+  if (parts.prefix === undefined) return;
+  for await (const input of inputsBelow(parts.prefix, fetcher)) if (!seen.has(identityOf(input))) yield input;
 }

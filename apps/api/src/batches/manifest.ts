@@ -95,16 +95,18 @@ function findHeader(head: string): { line: number; delimiter: string } | undefin
 
 /**
  * A stray quote opens a value that runs on to the next one, and takes in the rows between. It is told from a value of
- * several lines by one of them that reads as a row: it names a file, or has a tab between all columns.
+ * several lines in that two of them read as rows: each names a file, or has a tab between all columns.
  */
 function refuseSwallowedRows(raw: string, lastLine: number, header: readonly string[], delimiter: string): void {
-  const [, ...later] = raw.trim().split(/\r\n|[\r\n]/);
   const column = header.indexOf(sourceAmong(header)!);
   const isRow = (fields: string[]): boolean =>
     NAMES_A_FILE.test(fields[column]?.trim() ?? "") ||
     header.length === 1 ||
     (delimiter === "\t" && fields.length >= header.length);
-  const swallowed = later.find((line) => isRow(line.split(delimiter)));
+  const [, swallowed] = raw
+    .trim()
+    .split(/\r\n|[\r\n]/)
+    .filter((line) => isRow(line.split(delimiter)));
   if (swallowed === undefined) return;
   throw badManifest(
     `a " opens a value that runs on to line ${lastLine}, over the row ${JSON.stringify(swallowed.slice(0, 80))}; ` +

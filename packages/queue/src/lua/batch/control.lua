@@ -28,6 +28,7 @@ if wanted ~= "" and MAY_FOLLOW[wanted][batch:get("state")] then
   batch:enterState(wanted, reason)
 end
 if wanted == "deleted" then
+  batch:unset("restoring")
   batch:unlist()
   redis.call("SADD", batch:shared("deleted"), batch.id)
 end
