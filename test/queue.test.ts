@@ -106,6 +106,28 @@ test("events carry the interim consensus, and repeated jobs and uploads cost not
   expect(metrics).toContain('unchart_samples_total{model="stand-in",outcome="table"} 4');
 });
 
+test("a repeated job does not pay again for a reply that was unusable", async () => {
+  const model = await startModel(({ index }) => (index === 0 ? "" : HANG));
+  const { redis, flags } = await sharedFlags(model, "--patience", "0", "--lookahead", "0");
+  const api = await startApi("serve", flags);
+  const { id } = await api.post(await blankPicture());
+  await eventually(() => model.calls.length).toBe(3);
+  const chart = await redis.hgetall(`{unchart}:chart:${id}`);
+  const number = "sample:0" in chart ? 0 : 1;
+  const samples = new Queue("sample", { connection: redis, prefix: "{unchart}" }).on("error", () => {});
+  const job = await samples.add(
+    "sample",
+    {
+      id,
+      attempt: chart.attempt,
+      draw: { number, model: "stand-in", turn: number },
+    },
+    { removeOnComplete: true },
+  );
+  await eventually(() => samples.getJob(job.id)).toBeUndefined();
+  expect(model.calls).toHaveLength(3);
+});
+
 test("a cancelled or failed chart says so, and can be sent again", async () => {
   let answer = () => HANG;
   const model = await startModel((...call) => answer(...call));

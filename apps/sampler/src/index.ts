@@ -51,8 +51,9 @@ async function drawSample(
 ): Promise<void> {
   const { charts, batches, queues, metrics, log } = services;
   const { model, number } = job.draw;
-  const { task, batch } = (await charts.task(job)) ?? {};
-  if (!task) return;
+  const { task, batch } = (await charts.taskFor(job, number)) ?? {};
+  // A repeated job must not ask again for a reply that was unusable. The job before it may have died before this step.
+  if (!task) return queues.aggregate(job);
   if (batch) payers.set(task, batch);
   let outcome: Parameters<typeof charts.record>[2];
   try {

@@ -160,10 +160,19 @@ export class ChartStore {
     return state;
   }
 
-  /** The attempt's task and the batch that pays for it, while it is open. */
-  async task({ id, attempt }: Attempt): Promise<{ task: Task; batch: string | undefined } | undefined> {
-    const [current, task, batch] = await this.#redis.hmget(keyOfChart(id), "attempt", "task", "batch");
-    return current === attempt && task ? { task: JSON.parse(task), batch: batch || undefined } : undefined;
+  /** The attempt's task and the batch that pays for it, while it is open and lacks that sample. */
+  async taskFor(
+    { id, attempt }: Attempt,
+    number: number,
+  ): Promise<{ task: Task; batch: string | undefined } | undefined> {
+    const [current, task, batch, sample] = await this.#redis.hmget(
+      keyOfChart(id),
+      "attempt",
+      "task",
+      "batch",
+      `sample:${number}`,
+    );
+    return current === attempt && task && !sample ? { task: JSON.parse(task), batch: batch || undefined } : undefined;
   }
 
   /** The batch that pays for the attempt, if any does, while it is open. */

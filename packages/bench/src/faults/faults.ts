@@ -14,6 +14,8 @@ import { type FaultyModel, MISCHIEF } from "./model.ts";
 export const REDIS_BYTES = 64 * 2 ** 20;
 export const ROLLBACK = "restart Redis from an old snapshot";
 
+// Short, so that charts are still under way when Redis goes back.
+const FORGOTTEN_MS = 700;
 // Above the tokens of the charts that are to be read.
 const FIRST_DELETED_TOKEN = 30_000;
 const DELETED_AT_ONCE = 8;
@@ -25,7 +27,7 @@ export interface Stage {
   model: FaultyModel;
   pick<T>(choices: readonly T[]): T;
   /** Lets the fault last for a while. */
-  hold(): Promise<void>;
+  hold(ms?: number): Promise<void>;
   /** The model keys of the processes that were killed. */
   killed: Set<string>;
   /** The stems of what has been deleted, with which the names of its files start. */
@@ -77,7 +79,7 @@ async function copyRedisFiles(from: string, to: string): Promise<void> {
 function rollBack({ system, hold }: Stage): Promise<void> {
   return withScratch(async (snapshot) => {
     await copyRedisFiles(system.folder, snapshot);
-    await hold();
+    await hold(FORGOTTEN_MS);
     await system.redisServer.stop();
     await copyRedisFiles(snapshot, system.folder);
     await system.redisServer.start();

@@ -25,6 +25,8 @@ const { violations, endings, paidCalls, repeatedCalls, jobsTakenOver } = await r
 });
 for (const status of ["done", "failed", "cancelled"])
   console.log(`${status}: ${endings.filter((ending) => ending.status === status).length}`);
+for (const code of new Set(endings.flatMap(({ code }) => code ?? [])))
+  console.log(`failed as ${code}: ${endings.filter((ending) => ending.code === code).length}`);
 console.log(`paid calls: ${paidCalls}, of which repeated: ${repeatedCalls}; jobs taken over: ${jobsTakenOver}`);
 if (!values.piled) console.log(`slowest recovery: ${(slowestMs / 1000).toFixed(1)} s`);
 console.log(`load average: ${loadavg()[1]!.toFixed(1)}`);

@@ -90,8 +90,8 @@ async function blow(
     const lastsMs = random.between(1000, 2500);
     // Recovery is timed from a kill, or from the end of a fault that lasts. Restarting counts as part of it.
     let since = performance.now();
-    const hold = async (): Promise<void> => {
-      await sleep(lastsMs);
+    const hold = async (ms = lastsMs): Promise<void> => {
+      await sleep(ms);
       since = performance.now();
     };
     await FAULTS[name]!({ ...stage, hold });
