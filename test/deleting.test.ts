@@ -126,7 +126,9 @@ test("corrections are erased or kept only when that is asked for, and retention 
 });
 
 test("deleting a finished chart erases it at once, and nothing that another holds", async () => {
-  const model = await startModel(({ body }) => (JSON.stringify(body).includes("total") ? '{"total":"5"}' : replyFor()));
+  const model = await startModel(({ body }) =>
+    JSON.stringify(body).includes("consignee") ? '{"consignee":"5"}' : replyFor(),
+  );
   const { flags, data, redis } = await sharedBy("--max-samples", "1", ...model.flags);
   const { client, url, ended } = await startServer("serve", flags);
   const { name, content } = await report();
@@ -140,7 +142,7 @@ test("deleting a finished chart erases it at once, and nothing that another hold
   expect(await textIn(redis)).not.toMatch(/secret|Winter/);
   await expect(client.chart(id)).rejects.toMatchObject({ status: 404 });
 
-  const fields = await client.submitFields(new File([content], name), ["total"]);
+  const fields = await client.submitFields(new File([content], name), ["consignee"]);
   await client.submitChart(content, name);
   await Promise.all([ended(id), ended(fields.id)]);
   await remove(id);
