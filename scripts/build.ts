@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { copyFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join, posix, relative, sep } from "node:path";
+import { basename, dirname, join, posix, relative, sep } from "node:path";
 import react from "@vitejs/plugin-react";
 import { build, type Metafile } from "esbuild";
 import { build as buildWithVite } from "vite";
@@ -80,8 +80,8 @@ function declareTypes(): void {
 
 rmSync("dist", { recursive: true, force: true });
 checkDependencies(await bundle());
-for (const network of ["line-reader", "legend-finder"])
-  copyFileSync(`packages/ocr/src/${network}/${network}.onnx`, `dist/${network}.onnx`);
+for (const network of ["ocr/src/line-reader/line-reader.onnx", "measure/src/perceive/layout.onnx"])
+  copyFileSync(join("packages", network), join("dist", basename(network)));
 cpSync("packages/queue/src/lua", "dist/lua", { recursive: true });
 await bundlePage();
 declareTypes();

@@ -6,7 +6,7 @@ import { type Diagnostic, PositionEncoding, Workspace } from "@astral-sh/ruff-wa
 const SETTINGS = {
   "line-length": 120,
   "target-version": "py311",
-  lint: { select: ["E", "F", "I", "UP"], isort: { "known-first-party": ["common", "legend_finder", "line_reader"] } },
+  lint: { select: ["E", "F", "I", "UP"], isort: { "known-first-party": ["common", "layout", "line_reader"] } },
 };
 
 const ruff = new Workspace(SETTINGS, PositionEncoding.Utf16);

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
@@ -44,4 +44,17 @@ test("another tool's tables are scored, and their labels stay text in the report
   expect(document.querySelectorAll("b, h3 i, script")).toHaveLength(0);
   for (const tag of ["li", "text"])
     expect([...document.querySelectorAll(tag)].map((node) => node.textContent)).toContain(label);
+});
+
+test("generated pages come with each panel's truth, and the same for the same seed", async () => {
+  const cwd = folderWith();
+  const drawing = ["--pages", "--pdf", "--count", "2", "--seed", "test", "--fonts", "DejaVu Sans"];
+  for (const set of ["a", "b"]) expect((await unchart(["generate", set, ...drawing], { cwd })).status).toBe(0);
+  const truthsIn = (set) =>
+    readdirSync(join(cwd, set))
+      .filter((file) => file.endsWith(".pdf"))
+      .map((file) => JSON.parse(readFileSync(join(cwd, set, file.replace("pdf", "truth.json")), "utf8")));
+  expect(truthsIn("a")).toHaveLength(2);
+  expect(truthsIn("a").flatMap(({ panels }) => panels)).not.toEqual([]);
+  expect(truthsIn("b")).toEqual(truthsIn("a"));
 });

@@ -1,4 +1,4 @@
-import type { Box, Raster, VectorPath, Word } from "@unchart/table";
+import type { Page } from "@unchart/table";
 import type { WholePage } from "./whole-page.ts";
 
 export interface EncodedImage {
@@ -6,31 +6,25 @@ export interface EncodedImage {
   mediaType: "image/png" | "image/jpeg";
 }
 
-/** One chart, or one panel of a chart. */
-export interface Figure {
-  /** On the upright page, from its top left corner: points for a PDF, else pixels. */
-  box: Box;
-  /** True when the figure is a lone picture, taken as it came. */
-  wholeImage: boolean;
-  caption?: string;
-  raster: Raster;
-  /** The text layer, in the pixels of `raster`. Text that it lacks has to be read from the pixels. */
-  words?: Word[];
-  /** What was drawn, in order, in the pixels of `raster`. Absent for pictures and scans. */
-  paths?: VectorPath[];
-  /** The pixels of `raster` as a file, to store and to show to a model. */
-  encode(): Promise<EncodedImage>;
+/** A page, while it is open. */
+export interface OpenPage {
+  /** Loads the page's text too. */
+  page(): Page;
+  /** False when what the page draws cannot make a chart, which spares most pages from being rendered. */
+  mayHoldChart(): boolean;
+  /** Throws a `DocumentError` if a large picture on the page is drawn as nothing because its data is broken. */
+  checkPictures(): void;
+  /** Present when the document is one picture: that picture as a file that every viewer shows alike. */
+  encode?(): Promise<EncodedImage>;
 }
 
 export interface Document {
   format: string;
   pages: number;
-  /** In reading order; pages count from 1. A page that cannot be drawn fails with a `DocumentError`. */
-  figuresOn(page: number): Promise<Figure[]>;
-  /** What lies in a box on the page, taken as one figure. */
-  figureIn(page: number, box: Box): Promise<Figure>;
+  /** Pages count from 1. One that cannot be drawn fails with a `DocumentError`. */
+  withPage<T>(number: number, use: (open: OpenPage) => Promise<T>): Promise<T>;
   /** The page as a whole, for reading its text. */
-  wholePage(page: number): Promise<WholePage>;
+  wholePage(number: number): Promise<WholePage>;
   close(): void;
 }
 

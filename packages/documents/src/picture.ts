@@ -1,14 +1,11 @@
 import { readFile } from "node:fs/promises";
 import type { Raster } from "@unchart/table";
 import sharp, { type Metadata, type Sharp } from "sharp";
-import { figureInBox } from "./boxed.ts";
-import type { Document, EncodedImage, Figure } from "./document.ts";
+import type { Document, EncodedImage, OpenPage } from "./document.ts";
 import { asCorrupt } from "./errors.ts";
-import { figuresOf } from "./figures.ts";
 import { LIMITS, refusePast } from "./limits.ts";
-import { hasParagraphs } from "./paragraphs.ts";
 import { encodePng, rasterOf } from "./raster.ts";
-import { scannedPage } from "./scan.ts";
+import { pageOfPixels } from "./scan.ts";
 import { loadSvg } from "./svg.ts";
 import { wholePicture } from "./whole-page.ts";
 
@@ -41,21 +38,24 @@ export async function openPicture(path: string, format: string): Promise<Documen
     return { metadata, raster: await rasterOf(load(page)) };
   }
 
-  async function figuresOn(page: number): Promise<Figure[]> {
-    const { metadata, raster } = await decode(page);
-    if (pages > 1 || (format !== "SVG" && hasParagraphs(raster))) return figuresOf(scannedPage(raster));
+  async function withPage<T>(page: number, use: (open: OpenPage) => Promise<T>): Promise<T> {
+    const { metadata, raster } = await decode(page).catch(corrupt);
     const encode = async (): Promise<EncodedImage> =>
       (await isPlain(load(page), metadata))
         ? { bytes: await readFile(path), mediaType: format === "PNG" ? "image/png" : "image/jpeg" }
         : encodePng(raster);
-    return [{ box: { left: 0, top: 0, right: raster.width, bottom: raster.height }, wholeImage: true, raster, encode }];
+    return use({
+      page: () => pageOfPixels(raster),
+      mayHoldChart: () => true,
+      checkPictures: () => {},
+      ...(pages === 1 && { encode }),
+    });
   }
 
   return {
     format,
     pages,
-    figuresOn: (page) => figuresOn(page).catch(corrupt),
-    figureIn: (page, box) => decode(page).then(({ raster }) => figureInBox(scannedPage(raster), box), corrupt),
+    withPage,
     wholePage: (page) => decode(page).then(({ raster }) => wholePicture(raster), corrupt),
     close: () => {},
   };

@@ -1,5 +1,4 @@
-import { applyTransform, chain, invert, type Raster, type Transform } from "@unchart/table";
-import type { Page } from "./page.ts";
+import { applyTransform, chain, invert, type Page, type Raster, type Transform } from "@unchart/table";
 import { blankRaster, colourAt, paste, rasterOf, sharpOf } from "./raster.ts";
 
 /** Beyond its edges the raster goes on as it ends, so that turning it adds no outline. */
@@ -48,14 +47,14 @@ async function draw(source: Raster, toPixels: Transform, width: number, height: 
 }
 
 /** A page that is only pixels. */
-export function scannedPage(raster: Raster): Page {
+export function pageOfPixels(raster: Raster): Page {
   const { width, height } = raster;
   return {
     width,
     height,
     words: [],
     hiddenWords: [],
-    insets: [{ box: { left: 0, top: 0, right: width, bottom: height }, scale: 1 }],
+    pictures: [{ box: { left: 0, top: 0, right: width, bottom: height }, scale: 1 }],
     paths: () => [],
     draw: (toPixels, columns, rows) => draw(raster, toPixels, columns, rows),
   };

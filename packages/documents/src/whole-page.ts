@@ -1,6 +1,4 @@
-import { areaOf, type Box, type Raster, sum, type Word } from "@unchart/table";
-import { isGarbled, type Page } from "./page.ts";
-import { moveWord } from "./view.ts";
+import { areaOf, type Box, isGarbled, moveWord, type Page, type Raster, sum, type Word } from "@unchart/table";
 
 /** About 200 dpi on A4. */
 const LONG_SIDE = 2400;
@@ -21,9 +19,14 @@ export function wholePicture(raster: Raster): WholePage {
   return { box: { left: 0, top: 0, right: raster.width, bottom: raster.height }, raster, onPage: (word) => word };
 }
 
-function layerOf({ width, height, words, hiddenWords, insets }: Page): Word[] | undefined {
-  const layer = [...words, ...hiddenWords];
-  const isScan = sum(insets.map(({ box }) => areaOf(box))) > 0.5 * width * height;
+function layerOf({ width, height, words, hiddenWords, pictures }: Page): Word[] | undefined {
+  const layer = [...words, ...hiddenWords].map(({ text, box, angle, confidence }) => ({
+    text,
+    box,
+    angle,
+    confidence,
+  }));
+  const isScan = sum(pictures.map(({ box }) => areaOf(box))) > 0.5 * width * height;
   const garbled = layer.filter(isGarbled);
   return layer.length >= (isScan ? LEAST_WORDS_ON_SCAN : 1) && garbled.length < 0.2 * layer.length ? layer : undefined;
 }

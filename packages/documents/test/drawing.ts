@@ -15,9 +15,10 @@ export function saved(bytes, name = `file-${files++}`) {
   return join(folder, name);
 }
 
-export async function figuresIn(bytes, page = 1, options = {}) {
+/** Opens the file, and gives one of its pages to `use`. */
+export async function onPage(bytes, use, page = 1, options = {}) {
   const document = await openDocument(saved(bytes), options);
-  return document.figuresOn(page).finally(() => document.close());
+  return document.withPage(page, use).finally(() => document.close());
 }
 
 export const BLUE = rgb(0.1, 0.3, 0.8);

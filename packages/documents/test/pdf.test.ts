@@ -6,7 +6,10 @@ import { bytesOf } from "../src/pdf/damage.ts";
 import { openPdfFile } from "../src/pdf/file.ts";
 import { loadPdfium } from "../src/pdf/pdfium.ts";
 import { mayHoldChart } from "../src/pdf/screen.ts";
-import { figuresIn, pdfOf, report, saved } from "./drawing.ts";
+import { onPage, pdfOf, report, saved } from "./drawing.ts";
+
+const wordsOn = (open) => open.page().words.map(({ text }) => text);
+const wordsIn = (pdf, options = {}) => onPage(pdf, wordsOn, 1, options);
 
 async function locked(userPassword) {
   const pdfium = await loadPdfium();
@@ -25,25 +28,25 @@ async function locked(userPassword) {
 describe("a locked PDF", () => {
   test("opens with its password, and says what is wrong without it", async () => {
     const pdf = await locked("sésame");
-    expect(await figuresIn(pdf, 1, { password: "sésame" })).toHaveLength(1);
-    await expect(figuresIn(pdf)).rejects.toMatchObject({
+    expect(await wordsIn(pdf, { password: "sésame" })).toContain("2010");
+    await expect(wordsIn(pdf)).rejects.toMatchObject({
       code: "locked",
       message: "The PDF is locked and needs a password",
     });
-    await expect(figuresIn(pdf, 1, { password: "no" })).rejects.toThrow("the password is wrong");
+    await expect(wordsIn(pdf, { password: "no" })).rejects.toThrow("the password is wrong");
   });
 
   test("opens when only its owner has a password, whatever password is given for other files", async () => {
     const pdf = await locked("");
     expect(pdf.includes("/Encrypt")).toBe(true);
-    expect(await figuresIn(pdf)).toHaveLength(1);
-    expect(await figuresIn(pdf, 1, { password: "another file's" })).toHaveLength(1);
+    expect(await wordsIn(pdf)).toContain("2010");
+    expect(await wordsIn(pdf, { password: "another file's" })).toContain("2010");
   });
 });
 
 describe("a damaged PDF", () => {
   test("is corrupt when it is cut short", async () => {
-    await expect(figuresIn((await pdfOf(report)).subarray(0, 300))).rejects.toMatchObject({ code: "corrupt" });
+    await expect(wordsIn((await pdfOf(report)).subarray(0, 300))).rejects.toMatchObject({ code: "corrupt" });
   });
 
   test("fails on the page whose content is broken, but not on a blank page or the next", async () => {
@@ -53,12 +56,12 @@ describe("a damaged PDF", () => {
         context.register(context.stream("x\x9c no deflate stream", { Filter: "FlateDecode" })),
       );
     const document = await openDocument(saved(await pdfOf(broken, (pen) => pen.text("", 0, 0), report)));
-    await expect(document.figuresOn(1)).rejects.toMatchObject({
+    await expect(document.withPage(1, wordsOn)).rejects.toMatchObject({
       code: "corrupt",
       message: expect.stringContaining("page 1"),
     });
-    expect(await document.figuresOn(2)).toEqual([]);
-    expect(await document.figuresOn(3)).toHaveLength(1);
+    expect(await document.withPage(2, wordsOn)).toEqual([]);
+    expect(await document.withPage(3, wordsOn)).toContain("2010");
 
     document.close();
   });
@@ -72,23 +75,24 @@ describe("a damaged PDF", () => {
 
   test("fails on a scan that cannot be decoded", async () => {
     const pdf = await scanOf();
-    expect(await figuresIn(pdf)).toEqual([]);
+    const check = (open) => open.checkPictures();
+    await expect(onPage(pdf, check)).resolves.toBeUndefined();
     const start = pdf.indexOf(Buffer.of(0xff, 0xd8));
-    await expect(figuresIn(pdf.fill(7, start, start + 600))).rejects.toMatchObject({ code: "corrupt" });
+    await expect(onPage(pdf.fill(7, start, start + 600), check)).rejects.toMatchObject({ code: "corrupt" });
   });
 
   test("refuses an image of too many pixels before drawing it", async () => {
     const text = (await scanOf()).toString("latin1").replace("/Width 601\n/Height 801", "/Width 60001\n/Height 80001");
-    await expect(figuresIn(Buffer.from(text, "latin1"))).rejects.toMatchObject({ code: "too-large" });
+    await expect(wordsIn(Buffer.from(text, "latin1"))).rejects.toMatchObject({ code: "too-large" });
   });
 });
 
 test("a long PDF is read to its end, with all its pages asked for at once", async () => {
   const pages = Array.from({ length: 230 }, (_, index) => (index % 110 === 5 ? report : (pen) => pen.paragraph(70, 1)));
   const document = await openDocument(saved(await pdfOf(...pages)));
-  const found = await Promise.all(pages.map((_, index) => document.figuresOn(index + 1)));
+  const found = await Promise.all(pages.map((_, index) => document.withPage(index + 1, (open) => open.mayHoldChart())));
   document.close();
-  expect(found.flatMap((figures, index) => (figures.length > 0 ? [index] : []))).toEqual([5, 115, 225]);
+  expect(found.flatMap((mayHold, index) => (mayHold ? [index] : []))).toEqual([5, 115, 225]);
 });
 
 test("a table's rules and shaded cells do not make a page worth rendering, but bars do", () => {

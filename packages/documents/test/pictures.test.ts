@@ -4,13 +4,21 @@ import fc from "fast-check";
 import sharp from "sharp";
 import { describe, expect, test } from "vitest";
 import { formatOf, openDocument } from "../src/index.ts";
-import { figuresIn, saved } from "./drawing.ts";
+import { onPage, saved } from "./drawing.ts";
 
 const svgOf = (body, size = 'width="120" height="80"') =>
   Buffer.from(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 120 80" ${size}>${body}</svg>`);
 const BARS = '<path d="M16 32h24v48H16z" fill="#4878a8"/><path d="M56 16h24v64H56z" fill="#c86848"/>';
 const clear = () => sharp(svgOf(BARS));
 const clean = () => clear().flatten({ background: "white" });
+
+function pixelsOn(open) {
+  const { width, height, draw } = open.page();
+  return draw([1, 0, 0, 1, 0, 0], width, height);
+}
+
+const rasterIn = (bytes) => onPage(bytes, pixelsOn);
+const storedFormOf = (bytes) => onPage(bytes, (open) => open.encode());
 
 describe("a lone picture", () => {
   test.each([
@@ -29,17 +37,13 @@ describe("a lone picture", () => {
     ["TIFF", () => clean().tiff({ compression: "lzw" }), 0],
   ])("gives the same pixels when it is %s, and is stored as those pixels", async (_, encode, tolerance) => {
     const expected = await clean().raw().toBuffer();
-    const [figure] = await figuresIn(await encode().toBuffer());
-    expect(figure).toMatchObject({ wholeImage: true, raster: { width: 120, height: 80 } });
-    const difference = expected.reduce((total, value, at) => total + Math.abs(value - figure.raster.rgb[at]), 0);
+    const bytes = await encode().toBuffer();
+    const { width, height, rgb } = await rasterIn(bytes);
+    expect([width, height]).toEqual([120, 80]);
+    const difference = expected.reduce((total, value, at) => total + Math.abs(value - rgb[at]), 0);
     expect(difference / expected.length).toBeLessThanOrEqual(tolerance);
-    expect(
-      (
-        await sharp((await figure.encode()).bytes)
-          .raw()
-          .toBuffer()
-      ).equals(figure.raster.rgb),
-    ).toBe(true);
+    const stored = await storedFormOf(bytes);
+    expect((await sharp(stored.bytes).raw().toBuffer()).equals(rgb)).toBe(true);
   });
 
   test.each([
@@ -47,29 +51,16 @@ describe("a lone picture", () => {
     ["image/jpeg", () => clean().jpeg()],
   ])("keeps its own bytes when it is a plain %s", async (mediaType, encode) => {
     const bytes = await encode().toBuffer();
-    expect(await (await figuresIn(bytes))[0].encode()).toEqual({ bytes, mediaType });
-  });
-
-  test.each([
-    [1, 1],
-    [10000, 20],
-    [20, 10000],
-    [700, 990],
-  ])("of %i by %i pixels of noise is one figure", async (width, height) => {
-    const pixels = Buffer.from(Uint32Array.from({ length: width * height }, (_, at) => crc32(String(at))));
-    const png = await sharp(pixels, { raw: { width, height, channels: 1 } })
-      .png()
-      .toBuffer();
-    expect(await figuresIn(png)).toMatchObject([{ wholeImage: true, box: { right: width, bottom: height } }]);
+    expect(await storedFormOf(bytes)).toEqual({ bytes, mediaType });
   });
 
   test("is corrupt when it is cut short", async () => {
     const png = await clean().png().toBuffer();
-    await expect(figuresIn(png.subarray(0, png.length - 60))).rejects.toMatchObject({
+    await expect(rasterIn(png.subarray(0, png.length - 60))).rejects.toMatchObject({
       code: "corrupt",
       message: expect.stringContaining("PNG"),
     });
-    await expect(figuresIn(Buffer.alloc(0))).rejects.toMatchObject({ code: "corrupt" });
+    await expect(rasterIn(Buffer.alloc(0))).rejects.toMatchObject({ code: "corrupt" });
   });
 
   test("is refused by the size in its header", async () => {
@@ -77,7 +68,7 @@ describe("a lone picture", () => {
     png.writeUInt32BE(50_000, 16);
     png.writeUInt32BE(50_000, 20);
     png.writeUInt32BE(crc32(png.subarray(12, 29)), 29);
-    await expect(figuresIn(png)).rejects.toMatchObject({
+    await expect(rasterIn(png)).rejects.toMatchObject({
       code: "too-large",
       message: expect.stringContaining("2,500,000,000 pixels"),
     });
@@ -88,7 +79,7 @@ describe("an SVG", () => {
   test.each(['width="120" height="80"', 'width="6in" height="4in"', 'width="90000" height="60000"', ""])(
     "of size '%s' is drawn large enough to read",
     async (size) => {
-      const [{ raster }] = await figuresIn(svgOf(BARS, size));
+      const raster = await rasterIn(svgOf(BARS, size));
       expect(raster.width).toBeGreaterThan(1500);
       expect(raster.width).toBeLessThan(3100);
     },
@@ -100,7 +91,7 @@ describe("an SVG", () => {
       (href) => `<image href="${href}" width="120" height="80"/>`,
     );
     const document = await openDocument(saved(svgOf(images.join("")), "outward.svg"));
-    expect((await document.figuresOn(1))[0].raster.rgb.every((value) => value === 255)).toBe(true);
+    expect((await document.withPage(1, pixelsOn)).rgb.every((value) => value === 255)).toBe(true);
   });
 });
 
@@ -113,7 +104,7 @@ describe("formats", () => {
     ["PostScript", "%!PS-Adobe-3.0\n"],
   ])("%s is refused by name", async (format, head) => {
     const refusal = { code: "unsupported", message: expect.stringContaining(format) };
-    await expect(figuresIn(Buffer.from(head, "latin1"))).rejects.toMatchObject(refusal);
+    await expect(rasterIn(Buffer.from(head, "latin1"))).rejects.toMatchObject(refusal);
   });
 
   test.each([

@@ -1,6 +1,9 @@
-import type { Box, Colour, Raster, Scale, Transform, Word } from "@unchart/table";
-
-export type Side = "left" | "right" | "top" | "bottom";
+import type { Box, Colour, PlotLook, Raster, Role, Scale, Transform, Word } from "@unchart/table";
+import type { Shape } from "./drawing/shapes.ts";
+import type { Text } from "./perceive/elements.ts";
+import type { Planes } from "./perceive/network.ts";
+import type { Side, Span } from "./spans.ts";
+import type { Calendar } from "./time/calendar.ts";
 
 export interface Tick {
   /** As printed, wrapped lines joined by a space. */
@@ -22,8 +25,12 @@ export interface Axis {
   scale?: Scale;
   /** Half the width, in pixels, of the 90% interval of the scale's fit. */
   error: number;
-  /** Set when the scale's values are years with a fraction: the finest unit that the labels name. */
-  dateUnit?: "year" | "quarter" | "month" | "day";
+  /** Where the scale leaves values out: between which two ticks. */
+  breaks?: Span[];
+  /** What the labels are multiplied by, where the axis says so once. */
+  factor?: number;
+  /** Present on a time axis, whose scale gives years with a fraction. */
+  calendar?: Calendar;
   /** Every tick mark on the axis, labelled or not. */
   tickMarks: number[];
   title?: string;
@@ -49,26 +56,51 @@ export interface LegendEntry {
   swatch: Box;
   shape: "patch" | "line" | "marker";
   colour: Colour;
+  /** Round the swatch and the name. */
+  box: Box;
+  /** What the swatch is drawn with, in a vector chart. */
+  shapes: Shape[];
 }
 
-/** All that a chart shows besides its marks. Positions are in the pixels of `raster`. */
+/** Text in or beside the plot, wrapped lines joined. */
+export interface Remark extends Word {
+  role: Role;
+  roles: Record<Role, number>;
+  colour: Colour;
+  /** Of its capitals. */
+  height: number;
+  isUnsure?: boolean;
+}
+
+/** One panel with its axes calibrated and its legend read: all that it shows besides its marks. */
 export interface Scene {
-  /** Straightened and of a workable size. */
+  /** Straightened and of a workable size. Positions are in its pixels. */
   raster: Raster;
   toFigure: Transform;
   /** The colour behind the marks. */
   background: Colour;
   /** The height of a digit, from which other thresholds derive. */
   textHeight: number;
-  /** Where marks may lie. The whole picture when there are no axes. */
+  /** Where marks may lie. */
   plot: Box;
+  look: PlotLook;
   axes: Partial<Record<Side, Axis>>;
   legend: LegendEntry[];
-  /** Text with no role yet: printed values, names beside lines and slices, notes. */
-  words: Word[];
-  /** Text and legends, whose ink is no mark. */
+  /** True when the legend is that of a whole figure, so that this panel may lack some of its series. */
+  isLegendShared: boolean;
+  /** Printed values, names at marks and notes. */
+  words: Remark[];
+  /** Text, legends and insets, whose ink is no mark. */
   covered: Box[];
+  /** What a vector chart draws in its plot, less text and swatches. */
+  shapes: Shape[];
+  /** The text in the rows of a forest plot. */
+  table: Text[];
+  /** Where the layout network sees curves, markers and bars. */
+  masks: Planes;
   title?: string;
+  /** A line of the title that gives the unit, such as "(Percent of GDP)". */
+  subtitle?: string;
   /** Where a translucent legend was lifted off the marks, which leaves them less sure. */
   unveiled?: Box;
 }

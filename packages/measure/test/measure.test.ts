@@ -1,14 +1,14 @@
-import { loadOcr } from "@unchart/ocr";
 import sharp from "sharp";
 import { describe, expect, test } from "vitest";
 import { barChart, RAINFALL } from "../../../test/support/charts.ts";
-import { drawOverlay, measure, measureScene } from "../src/index.ts";
-import { barScene, geometryOf, PLOT, pointsOf, sceneAround, worstMiss } from "./filled-chart.ts";
-import { randomFrom } from "./line-chart.ts";
+import { drawOverlay, measureScene } from "../src/index.ts";
+import { barScene, geometryOf, PLOT, pointsOf, sceneAround, worstMiss } from "./support/filled-chart.ts";
+import { randomFrom } from "./support/line-chart.ts";
+import { measurePicture } from "./support/reading.ts";
 
 const ONE = { Value: [12.34, 87.61, 45.18, 70.02, 33.85] };
 const TWO = { Oats: [21.4, 30.2, 12.9, 8.3, 44], Rye: [17.7, 35.2, 41.6, 25, 51] };
-const { rowAt, pixelOf, pitch } = geometryOf(5);
+const { rowAt, pixelOf } = geometryOf(5);
 const doubtsOf = (measurement) => pointsOf(measurement).map(({ doubts }) => doubts?.join());
 
 describe("printed values", () => {
@@ -98,11 +98,6 @@ describe("doubt", () => {
 
 describe("what cannot be read", () => {
   const random = randomFrom(7);
-  const boxes = [30, 55, 42, 60, 35].map((middle, row) => {
-    const [x, half] = [rowAt(row), pitch / 4];
-    return `<path d="M${x} ${pixelOf(middle - 24)}V${pixelOf(middle + 28)}" stroke="#000"/>
-      <path d="M${x - half} ${pixelOf(middle - 10)}V${pixelOf(middle + 12)}h${2 * half}V${pixelOf(middle - 10)}zM${x - half} ${pixelOf(middle)}h${2 * half}" fill="FILL" stroke="#000"/>`;
-  });
   const tiles = Array.from({ length: 40 }, (_, index) => {
     const heat = Math.round(255 * random());
     return `<rect x="${PLOT.left + 112 * (index % 5)}" y="${PLOT.top + 50 * Math.floor(index / 5)}" width="112" height="50" fill="rgb(${heat},60,${255 - heat})"/>`;
@@ -114,13 +109,11 @@ describe("what cannot be read", () => {
   });
 
   test.each([
-    ["a filled box plot", boxes.join("").replaceAll("FILL", "#8fb8de")],
-    ["a blank box plot", boxes.join("").replaceAll("FILL", "#ffffff")],
-    ["a heat map", tiles.join("")],
-    ["bars in 3D", blocks.join("")],
-    ["empty axes", ""],
-  ])("%s is unread, and keeps its frame", async (_, marks) => {
-    const { unread, table, frame } = measureScene(await sceneAround(marks, ONE, {}));
+    ["a heat map", tiles.join(""), "heatmap"],
+    ["bars in 3D", blocks.join(""), "bars"],
+    ["empty axes", "", "lines"],
+  ])("%s is unread, and keeps its frame", async (_, marks, look) => {
+    const { unread, table, frame } = measureScene(await sceneAround(marks, ONE, { look }));
     expect(unread).toBeTruthy();
     expect(table.series).toEqual([]);
     expect(frame!.stations.map(({ x }) => x)).toEqual(["r0", "r1", "r2", "r3", "r4"]);
@@ -136,7 +129,7 @@ describe("what cannot be read", () => {
     [300, 200],
   ])("noise of %d by %d pixels is no chart", async (width, height) => {
     const rgb = Uint8Array.from({ length: 3 * width * height }, () => 256 * random());
-    expect((await measure({ raster: { width, height, rgb } }, loadOcr())).unread).toMatch(/no chart/);
+    expect((await measurePicture({ width, height, rgb })).unread).toMatch(/no chart/);
   });
 });
 
@@ -151,7 +144,7 @@ test("a picture becomes a table with its title, and can be drawn over", async ()
     .raw()
     .toBuffer({ resolveWithObject: true });
   const raster = { width: info.width, height: info.height, rgb: data };
-  const measurement = await measure({ raster }, loadOcr());
+  const measurement = await measurePicture(raster);
   expect(worstMiss(measurement, RAINFALL.series)).toBeLessThan(1.5);
   expect(measurement.table.series[0]!.points.map(({ x }) => x)).toEqual(RAINFALL.rows);
   expect(measurement.title).toBe(RAINFALL.title);

@@ -1,9 +1,17 @@
-import { loadOcr } from "@unchart/ocr";
 import { expect, test } from "vitest";
-import { measure } from "../src/index.ts";
-import { bars, COLOURS, columnPlaces, draw, levelAxis, PLOT, rowPlaces, text, uprightAxis } from "./layout-charts.ts";
+import { measurePicture } from "./support/reading.ts";
+import {
+  bars,
+  COLOURS,
+  columnPlaces,
+  draw,
+  levelAxis,
+  PLOT,
+  rowPlaces,
+  text,
+  uprightAxis,
+} from "./support/svg-chart.ts";
 
-const ocr = loadOcr();
 const ORGANS = ["Liver", "Kidney", "Spleen", "Heart"];
 const VALUES = [62, 35, 81, 47];
 const XS = columnPlaces(4);
@@ -13,7 +21,7 @@ const yOf = (value) => PLOT.bottom - 3 * value;
 const barsOf = (values) => bars(values.map((value) => 3 * value));
 
 async function seriesOf(parts) {
-  const { table, unread } = await measure({ raster: await draw(parts) }, ocr);
+  const { table, unread } = await measurePicture(await draw(parts));
   expect(unread).toBeUndefined();
   return table.series;
 }

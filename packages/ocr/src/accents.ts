@@ -2,7 +2,6 @@ import { centreOf, heightOf, unionOf, widthOf } from "@unchart/table";
 import type { Character } from "./decode.ts";
 import { extentOf, type Glyph } from "./glyphs.ts";
 import { type Line, letterHeightOf, lineOf } from "./lines.ts";
-import { mainAxis } from "./shapes.ts";
 
 /** A mark above a letter. The recogniser knows few accented letters, so marks are told by shape and put back afterwards. */
 export interface Accent {
@@ -14,6 +13,39 @@ export interface Accent {
 }
 
 const [GRAVE, ACUTE, CIRCUMFLEX, TILDE, DIAERESIS] = ["\u0300", "\u0301", "\u0302", "\u0303", "\u0308"];
+
+/** The direction in which these glyphs' ink is longest, in (-90, 90], and how much longer it is than wide. */
+function mainAxis(glyphs: readonly Glyph[]): { angle: number; stretch: number } {
+  let [n, x, y, xx, yy, xy] = [0, 0, 0, 0, 0, 0];
+  for (const { xs, ys } of glyphs) {
+    for (let i = 0; i < xs.length; i++) {
+      n++;
+      x += xs[i]!;
+      y += ys[i]!;
+      xx += xs[i]! ** 2;
+      yy += ys[i]! ** 2;
+      xy += xs[i]! * ys[i]!;
+    }
+  }
+  const [varX, varY, covariance] = [xx / n - (x / n) ** 2, yy / n - (y / n) ** 2, xy / n - (x * y) / n ** 2];
+  const spread = Math.hypot(varX - varY, 2 * covariance);
+  const stretch = Math.sqrt((varX + varY + spread) / Math.max(varX + varY - spread, 0.2));
+  return { angle: (-90 * Math.atan2(2 * covariance, varX - varY)) / Math.PI, stretch };
+}
+
+/** The side of the largest square that fits inside a glyph. */
+function thicknessOf({ xs, ys, box }: Glyph): number {
+  const stride = widthOf(box) + 1;
+  const squares = new Uint16Array(stride * (heightOf(box) + 1));
+  for (let i = 0; i < xs.length; i++) squares[(ys[i]! - box.top + 1) * stride + xs[i]! - box.left + 1] = 1;
+  let largest = 1;
+  for (let at = stride + 1; at < squares.length; at++) {
+    if (squares[at] === 0) continue;
+    squares[at] = 1 + Math.min(squares[at - 1]!, squares[at - stride]!, squares[at - stride - 1]!);
+    largest = Math.max(largest, squares[at]!);
+  }
+  return largest;
+}
 
 function markOf(glyphs: Glyph[], angle: number, letterWidth: number): string | undefined {
   if (glyphs.length === 2) return DIAERESIS;
@@ -32,7 +64,7 @@ export function accentsOf(line: Line): Accent[] {
   return placed.flatMap(({ glyph, extent: letter }) => {
     const [width, tall] = [widthOf(letter), heightOf(letter)];
     if (tall < Math.max(5, 0.55 * height) || width < 0.72 * tall || width > 1.3 * tall) return [];
-    if (glyph.xs.length < 2.2 * tall * Math.max(1, glyph.thickness - 1)) return [];
+    if (glyph.xs.length < 2.2 * tall * Math.max(1, thicknessOf(glyph) - 1)) return [];
     const above = placed.filter(
       ({ extent }) =>
         extent.bottom <= letter.top + 0.5 &&

@@ -1,6 +1,6 @@
-import { type Box, grow, heightOf, listOf, widthOf } from "@unchart/table";
-import { type Glyph, turned } from "./glyphs.ts";
-import { contrastWith, DARK, type Ink, RULE } from "./ink.ts";
+import { type Box, grow, heightOf, listOf, turned, widthOf } from "@unchart/table";
+import type { Glyph } from "./glyphs.ts";
+import { type Ink, RULE } from "./ink.ts";
 import type { Line } from "./lines.ts";
 
 /** One byte a pixel, row by row. */
@@ -20,7 +20,7 @@ const RIM = 4;
 
 /** The line's own ink with its soft edges, less the `erased` glyphs, and nothing of its neighbours'. */
 export function patchOf(
-  { raster, ground, strokes }: Ink,
+  { area, width: stride, contrast, strokes }: Ink,
   { box, glyphs, angle }: Line,
   erased: readonly Glyph[] = [],
 ): Patch {
@@ -36,16 +36,14 @@ export function patchOf(
     }
   }
   const gain = 255 / Math.max(...glyphs.map(({ peak }) => peak));
-  const sign = glyphs[0]!.tone === DARK ? -1 : 1;
   const values = new Uint8Array(own.length);
-  for (let y = Math.max(top, 0); y < Math.min(top + height, raster.height); y++) {
-    for (let x = Math.max(left, 0); x < Math.min(left + width, raster.width); x++) {
-      const [at, pixel] = [(y - top) * width + x - left, y * raster.width + x];
+  for (let y = Math.max(top, area.top); y < Math.min(top + height, area.bottom); y++) {
+    for (let x = Math.max(left, area.left); x < Math.min(left + width, area.right); x++) {
+      const [at, pixel] = [(y - top) * width + x - left, (y - area.top) * stride + x - area.left];
       const isWithin = x >= box.left && x < box.right && y >= box.top && y < box.bottom;
       const isStray = strokes[pixel] !== 0 && (!isWithin || (strokes[pixel] === RULE && own[at] === 0));
       if (own[at] !== 2 && (isStray || (own[at] === 0 && !(isWithin && angle % 90 === 0)))) continue;
-      const signed = sign * contrastWith(raster.rgb, pixel, ground.colours[ground.owner[pixel]!]!);
-      values[at] = Math.min(255, Math.max(0, signed * gain));
+      values[at] = Math.min(255, contrast[pixel]! * gain);
     }
   }
   for (const glyph of erased) {

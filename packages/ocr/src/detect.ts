@@ -8,6 +8,7 @@ import {
   mean,
   quantile,
   type Raster,
+  turned,
   type Word,
   widthOf,
 } from "@unchart/table";
@@ -15,7 +16,6 @@ import sharp from "sharp";
 import { blobsOf } from "./blobs.ts";
 import { cropOf, type Grey, type Patch } from "./crop.ts";
 import { decode } from "./decode.ts";
-import { turned } from "./glyphs.ts";
 import { detect, PADDLE_HEIGHT, recognise } from "./paddle.ts";
 import { spell } from "./spelling.ts";
 

@@ -1,11 +1,5 @@
-export { findLines } from "./arrange.ts";
-export * from "./boxes.ts";
 export { inReadingOrder, type Region } from "./detect.ts";
-export { extentOf, findGlyphs, type Glyph, glyphOf, turned } from "./glyphs.ts";
-export { contrastWith, DARK, findInk, groundAt, type Ink, LIGHT, RULE } from "./ink.ts";
-export { type Band, type LegendSight, sightLegend } from "./legend-finder/index.ts";
-export * from "./lines.ts";
+export { type Band, boxOfExtent } from "./ink.ts";
 export * from "./ocr.ts";
-export type { ReadOptions } from "./read-slowly.ts";
-export { isShape, usualHeightOf } from "./shapes.ts";
-export type { Text } from "./spelling.ts";
+export * from "./read-band.ts";
+export { networkFrom } from "./runtime.ts";

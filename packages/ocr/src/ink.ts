@@ -1,26 +1,44 @@
-import { type Colour, median, type Raster } from "@unchart/table";
-import { findGround, type Ground } from "./ground.ts";
+import {
+  type Box,
+  type Colour,
+  grow,
+  holds,
+  median,
+  padded,
+  type Raster,
+  transformBox,
+  turned,
+  wholePixels,
+} from "@unchart/table";
 
-/** A picture taken apart into what is drawn and what it is drawn on. */
+/** Roughly where a line of text lies. */
+export interface Band {
+  /** In the frame of the text: from its start to its end, and from the top of its capitals to its baseline. */
+  extent: Box;
+  /** Degrees by which the text is turned anticlockwise. */
+  angle: number;
+}
+
+/** The surroundings of one line, taken apart into what is drawn and what it is drawn on. */
 export interface Ink {
-  raster: Raster;
-  ground: Ground;
-  /** How far each pixel stands out from its ground, from 0 to 255. */
+  /** Where in the picture the planes lie, in whole pixels. */
+  area: Box;
+  width: number;
+  ground: Colour;
+  /** How far each pixel stands out from the ground, the way the text does, from 0 to 255. */
   contrast: Uint8Array;
-  /** `DARK` or `LIGHT` where a pixel is clearly part of a stroke, `RULE` on long straight lines and edges, else 0. */
+  /** `STROKE` where a pixel is clearly inked, `RULE` on a straight line that runs right through, else 0. */
   strokes: Uint8Array;
 }
 
-export const DARK = 1;
-export const LIGHT = 2;
-export const RULE = 3;
+export const STROKE = 1;
+export const RULE = 2;
 
-const FAINTEST = 34;
+const FAINTEST = 24;
 const SHARE_OF_PEAK = 0.42;
-const SHORTEST_SIDE = 14;
 
 /** Brightness counts in full and hue in part, since JPEG smears hue. Negative when the pixel is the darker. */
-export function contrastWith(rgb: Uint8Array, pixel: number, ground: Colour): number {
+function contrastWith(rgb: Uint8Array, pixel: number, ground: Colour): number {
   const red = rgb[3 * pixel]! - ground[0];
   const green = rgb[3 * pixel + 1]! - ground[1];
   const blue = rgb[3 * pixel + 2]! - ground[2];
@@ -29,120 +47,76 @@ export function contrastWith(rgb: Uint8Array, pixel: number, ground: Colour): nu
   return light < 0 ? -size : size;
 }
 
+/** The box in the picture round a box in the frame of turned text. */
+export function boxOfExtent(extent: Box, angle: number): Box {
+  const [cos, sin] = turned([1, 0], -angle);
+  return transformBox([cos, sin, -sin, cos, 0, 0], extent);
+}
+
+/** The indexes of the picture's pixels that lie in a box in the text's frame. */
+function pixelsIn(raster: Raster, extent: Box, angle: number): number[] {
+  const { left, top, right, bottom } = wholePixels(raster, boxOfExtent(extent, angle));
+  const pixels: number[] = [];
+  for (let y = top; y < bottom; y++)
+    for (let x = left; x < right; x++)
+      if (angle % 90 === 0 || holds(extent, turned([x + 0.5, y + 0.5], angle))) pixels.push(y * raster.width + x);
+  return pixels;
+}
+
 /** Keeps what is strong for its surroundings, so that faint text counts and a faint line behind dark text does not. */
-function dropFringes(strokes: Uint8Array, contrast: Uint8Array, width: number): void {
-  const height = strokes.length / width;
-  for (let at = 0; at < strokes.length; at++) {
-    if (strokes[at] === 0 || contrast[at]! >= SHARE_OF_PEAK * 255) continue;
+function strokesOf(contrast: Uint8Array, width: number, faintest: number): Uint8Array {
+  const height = contrast.length / width;
+  return contrast.map((own, at) => {
+    if (own < faintest) return 0;
     const [x, y] = [at % width, Math.floor(at / width)];
     let peak = 0;
-    for (let row = Math.max(y - 2, 0); row <= Math.min(y + 2, height - 1); row++) {
-      for (let column = Math.max(x - 2, 0); column <= Math.min(x + 2, width - 1); column++) {
+    for (let row = Math.max(y - 2, 0); row <= Math.min(y + 2, height - 1) && own < SHARE_OF_PEAK * 255; row++)
+      for (let column = Math.max(x - 2, 0); column <= Math.min(x + 2, width - 1); column++)
         peak = Math.max(peak, contrast[row * width + column]!);
-      }
-    }
-    if (contrast[at]! < SHARE_OF_PEAK * peak) strokes[at] = 0;
-  }
+    return own < SHARE_OF_PEAK * peak ? 0 : STROKE;
+  });
 }
 
-/** The pixels of every level or upright run of at least `shortest` stroke pixels. */
-function runsOf(strokes: Uint8Array, width: number, shortest: number, upright: boolean): number[][] {
-  const step = upright ? width : 1;
-  const runs: number[][] = [];
-  for (let at = 0; at < strokes.length; at++) {
-    if (strokes[at] === 0) continue;
-    const isStart = upright ? at < width || strokes[at - width] === 0 : at % width === 0 || strokes[at - 1] === 0;
-    if (!isStart) continue;
-    const limit = upright ? strokes.length : at - (at % width) + width;
-    let end = at;
-    while (end < limit && strokes[end] !== 0) end += step;
-    if (end - at < shortest * step) continue;
-    const run: number[] = [];
-    for (let on = at; on < end; on += step) run.push(on);
-    runs.push(run);
-  }
-  return runs;
-}
-
-/** The pixels of thin lines, less the stronger ink that lies on them. Dropping fringes breaks such a line beside dark ink. */
-function thinLinesOf(strokes: Uint8Array, contrast: Uint8Array, width: number, shortest: number): number[] {
-  return [false, true].flatMap((upright) =>
-    runsOf(strokes, width, shortest, upright).flatMap((run) => {
-      const aside = upright ? 2 : 2 * width;
-      const bare = run.filter((at) => !strokes[at - aside] && !strokes[at + aside]);
-      if (bare.length < 0.35 * run.length) return [];
-      const usual = median(bare.map((at) => contrast[at]!));
-      return run.filter((at) => contrast[at]! <= 1.5 * usual);
-    }),
-  );
-}
-
-/** Marks long runs as rules, and the short sides of a frame, which run from one rule to another. */
-function markRules(strokes: Uint8Array, width: number, shortest: number): void {
-  for (const run of runsOf(strokes, width, shortest, false)) for (const at of run) strokes[at] = RULE;
-  for (const run of runsOf(strokes, width, SHORTEST_SIDE, true)) {
-    const isSide = strokes[run[0]!] === RULE && strokes[run.at(-1)!] === RULE;
-    if (isSide || run.length >= shortest) for (const at of run) strokes[at] = RULE;
-  }
-}
-
-function areUnlike({ owner, colours }: Ground, at: number, next: number): boolean {
-  if (owner[at] === undefined || owner[next] === undefined || owner[at] === owner[next]) return false;
-  const [one, other] = [colours[owner[at]!]!, colours[owner[next]!]!];
-  return one.some((channel, index) => Math.abs(channel - other[index]!) > 2 * FAINTEST);
-}
-
-/** Marks what shows of an axis or a grid line between two bars. */
-function markLinks(strokes: Uint8Array, ground: Ground, width: number): void {
-  for (const [step, aside] of [
-    [1, width],
-    [width, 1],
+/** Marks the rows and columns that are inked from end to end, less the stronger ink that lies on them. */
+function markRules({ contrast, strokes, width }: Ink): void {
+  const height = contrast.length / width;
+  for (const [lines, stride, length, step] of [
+    [height, width, width, 1],
+    [width, 1, height, width],
   ] as const) {
-    for (const run of runsOf(strokes, width, SHORTEST_SIDE, step > 1)) {
-      const middle = run[run.length >> 1]!;
-      const endsAtBar = (end: number): boolean =>
-        [-2, 2].some((shift) => areUnlike(ground, middle + shift * aside, end + shift * aside));
-      const isThin = run.filter((at) => !strokes[at - 2 * aside] && !strokes[at + 2 * aside]).length > 0.6 * run.length;
-      if (isThin && endsAtBar(run[0]! - 2 * step) && endsAtBar(run.at(-1)! + 2 * step))
-        for (const at of run) strokes[at] = RULE;
+    for (let start = 0; start < lines * stride; start += stride) {
+      let inked = 0;
+      while (inked < length && contrast[start + inked * step]! >= FAINTEST / 2) inked++;
+      if (inked < length) continue;
+      const usual = Math.max(contrast[start]!, contrast[start + (length - 1) * step]!);
+      for (let at = start, i = 0; i < length; i++, at += step) if (contrast[at]! <= 1.5 * usual) strokes[at] = RULE;
     }
   }
 }
 
-/** Where two grounds meet, the blend of their colours or an outline would pass for a stroke. */
-function markSeams(strokes: Uint8Array, ground: Ground, width: number): void {
-  const meets = (at: number, next: number): boolean => areUnlike(ground, at, next);
-  for (let at = 0; at < strokes.length; at++) {
-    if (strokes[at] === 0) continue;
-    if (meets(at, at - 1) || meets(at, at + 1) || meets(at, at - width) || meets(at, at + width)) strokes[at] = RULE;
-  }
-}
-
-export function findInk(raster: Raster): Ink {
-  const { width, height, rgb } = raster;
-  const ground = findGround(raster);
-  const { colours, owner } = ground;
-  const contrast = new Uint8Array(width * height);
-  const strokes = new Uint8Array(width * height);
-  for (let at = 0; at < contrast.length; at++) {
-    const colour = colours[owner[at]!]!;
-    if (rgb[3 * at] === colour[0] && rgb[3 * at + 1] === colour[1] && rgb[3 * at + 2] === colour[2]) continue;
-    const signed = contrastWith(rgb, at, colour);
-    contrast[at] = Math.abs(signed);
-    if (contrast[at]! >= FAINTEST) strokes[at] = signed < 0 ? DARK : LIGHT;
-  }
-  const shortestRule = Math.max(36, Math.sqrt(width * height) / 12);
-  const thinLines = thinLinesOf(strokes, contrast, width, shortestRule);
-  dropFringes(strokes, contrast, width);
-  markRules(strokes, width, shortestRule);
-  for (const at of thinLines) if (strokes[at] !== 0) strokes[at] = RULE;
-  markLinks(strokes, ground, width);
-  markSeams(strokes, ground, width);
-  return { raster, ground, contrast, strokes };
-}
-
-export function groundAt({ raster, ground }: Ink, x: number, y: number): Colour {
-  const column = Math.min(Math.max(Math.floor(x), 0), raster.width - 1);
-  const row = Math.min(Math.max(Math.floor(y), 0), raster.height - 1);
-  return ground.colours[ground.owner[row * raster.width + column]!]!;
+export function inkAround(raster: Raster, { extent, angle }: Band): Ink {
+  const { rgb } = raster;
+  const size = extent.bottom - extent.top;
+  const near = pixelsIn(raster, padded(extent, 0.15 * size, 0.3 * size), angle);
+  const sample = near.filter((_, index) => index % Math.ceil(near.length / 400) === 0);
+  const middling = [0, 1, 2].map((channel) => median(sample.map((pixel) => rgb[3 * pixel + channel]!))) as Colour;
+  let lean = 0;
+  for (const pixel of pixelsIn(raster, grow(extent, -0.1 * size), angle)) lean += contrastWith(rgb, pixel, middling);
+  const sign = lean > 0 ? 1 : -1;
+  // Small, bold print blurs over half its box, so the ground lies further from the ink than the median does.
+  const palest =
+    sample.sort((a, b) => sign * (contrastWith(rgb, a, middling) - contrastWith(rgb, b, middling)))[
+      Math.floor(0.3 * sample.length)
+    ] ?? 0;
+  const ground: Colour = [rgb[3 * palest]!, rgb[3 * palest + 1]!, rgb[3 * palest + 2]!];
+  const area = wholePixels(raster, boxOfExtent(grow(extent, size + 2), angle));
+  const width = area.right - area.left;
+  const contrast = new Uint8Array(width * (area.bottom - area.top));
+  for (let y = area.top, at = 0; y < area.bottom; y++)
+    for (let x = area.left; x < area.right; x++)
+      contrast[at++] = Math.max(0, sign * contrastWith(rgb, y * raster.width + x, ground));
+  const peak = sign * contrastWith(rgb, sample[Math.floor(0.97 * sample.length)] ?? 0, ground);
+  const ink = { area, width, ground, contrast, strokes: strokesOf(contrast, width, Math.max(FAINTEST, 0.2 * peak)) };
+  markRules(ink);
+  return ink;
 }

@@ -1,5 +1,4 @@
-import { heightOf, sum, widthOf } from "@unchart/table";
-import { padded } from "./boxes.ts";
+import { heightOf, padded, sum, widthOf } from "@unchart/table";
 import { cropOf, patchOf } from "./crop.ts";
 import type { Ink } from "./ink.ts";
 import { LINE_HEIGHT, look, type Sight } from "./line-reader/index.ts";
@@ -21,7 +20,7 @@ const NOTHING: Text = { text: "", confidence: 0 };
 
 const sightOf = rememberedByLine<Sight>();
 
-function lookAt(ink: Ink, line: Line): Promise<Sight> {
+export function lookAt(ink: Ink, line: Line): Promise<Sight> {
   const height = heightOf(line.extent);
   const window = padded(line.extent, 0.25 * height + 0.5, 0.08 * height + 0.5);
   return look(cropOf(patchOf(ink, line), window, line.angle, LINE_HEIGHT));

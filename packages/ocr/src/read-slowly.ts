@@ -1,6 +1,5 @@
-import { type Box, heightOf, widthOf } from "@unchart/table";
+import { type Box, heightOf, padded, widthOf } from "@unchart/table";
 import { accentsOf, applyAccent } from "./accents.ts";
-import { padded } from "./boxes.ts";
 import { cropOf, patchOf } from "./crop.ts";
 import { decode, type Step } from "./decode.ts";
 import type { Ink } from "./ink.ts";

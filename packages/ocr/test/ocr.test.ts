@@ -1,7 +1,10 @@
 import sharp from "sharp";
 import { expect, test } from "vitest";
 import { decode } from "../src/decode.ts";
-import { findGlyphs, findInk, findLines, loadOcr, sightLegend } from "../src/index.ts";
+import { glyphsIn } from "../src/glyphs.ts";
+import { lineIn, loadOcr } from "../src/index.ts";
+import { inkAround } from "../src/ink.ts";
+import { lineOf } from "../src/lines.ts";
 import { lacksSign } from "../src/signs.ts";
 
 const ocr = loadOcr();
@@ -11,13 +14,19 @@ async function draw(body) {
   return { width: 480, height: 320, rgb: await sharp(Buffer.from(svg)).removeAlpha().raw().toBuffer() };
 }
 
-async function read(body, options = {}) {
-  const ink = findInk(await draw(body));
-  const found = [];
-  for (const line of findLines(ink, findGlyphs(ink)))
-    found.push([(await ocr.readLine(ink, line, options)).text, line.angle]);
-  return found.sort();
+/** Where a line lies whose capitals are 12 pixels tall. The places are in the frame of the text. */
+function band(left, right, baseline, angle = 0) {
+  return { extent: { left, right, top: baseline - 12, bottom: baseline }, angle };
 }
+
+/** The text alone in a picture, with its band. */
+async function written(text) {
+  const raster = await draw(`<text x="40" y="100">${text}</text>`);
+  const inked = Array.from({ length: 480 * 320 }, (_, at) => (raster.rgb[3 * at] < 128 ? at % 480 : 0));
+  return [raster, band(40, 1 + inked.reduce((a, b) => Math.max(a, b)), 100)];
+}
+
+const read = async (raster, where) => (await lineIn(raster, where).read()).text;
 
 test.each([
   ["7", "7"],
@@ -30,51 +39,39 @@ test.each([
   ["Население", "Население"],
   ["≥ €40", "≥ €40"],
   ['10<tspan dy="-7" font-size="12">−3</tspan>', "10^-3"],
-])("reads %s", async (written, expected) => {
-  expect(await read(`<text x="40" y="100">${written}</text>`)).toEqual([[expected, 0]]);
+])("reads %s", async (text, expected) => {
+  expect(await read(...(await written(text)))).toBe(expected);
 });
 
-test("finds level, upright and light-on-dark text in one picture", async () => {
+test("reads level, upright and light-on-dark text in one picture", async () => {
   const body = `<text x="200" y="40">Harvest</text><text transform="translate(30 220) rotate(-90)">Tonnes per year</text>
     <rect x="200" y="100" width="90" height="180" fill="#123"/><text x="225" y="190" fill="#fff">48.2</text>`;
-  expect(await read(body)).toEqual([
-    ["48.2", 0],
-    ["Harvest", 0],
-    ["Tonnes per year", 90],
-  ]);
+  const raster = await draw(body);
+  expect(await read(raster, band(225, 261, 190))).toBe("48.2");
+  expect(await read(raster, band(200, 262, 40))).toBe("Harvest");
+  expect(await read(raster, band(-220, -94, 30, 90))).toBe("Tonnes per year");
 });
 
 test.each([
   ["−5", "5", "-5"],
   ['10<tspan dy="-7" font-size="12">4</tspan>', "104", "10^4"],
   ['10<tspan dy="-7" font-size="12">−3</tspan>', "10^3", "10^-3"],
-])("the shape of %s shows what %s lacks", async (written, wrong, right) => {
-  const ink = findInk(await draw(`<text x="40" y="100">${written}</text>`));
-  const [line] = findLines(ink, findGlyphs(ink));
+])("the shape of %s shows what %s lacks", async (text, wrong, right) => {
+  const [raster, where] = await written(text);
+  const line = lineOf(glyphsIn(inkAround(raster, where), where), 0);
   expect([lacksSign(line, wrong), lacksSign(line, right)]).toEqual([true, false]);
 });
 
 test("a zigzag line is no text", async () => {
-  const found = await read('<path d="M40 100l9 -12l7 9l12 -4l6 8l11 -13" fill="none" stroke="#000" stroke-width="2"/>');
-  expect(found.map(([text]) => text)).toEqual([""]);
-});
-
-test("the legend finder tells swatches and names from other text", async () => {
-  const entry = (y, name, fill) =>
-    `<rect x="300" y="${y - 12}" width="24" height="13" fill="${fill}" stroke="#000"/><text x="332" y="${y}">${name}</text>`;
-  const body = `${entry(140, "Wheat", "#c44")}${entry(164, "Barley", "#fff")}<text x="40" y="40">Harvest by year</text>`;
-  const { swatches, texts } = await sightLegend(await draw(body), 12);
-  const near = (value) => expect.closeTo(value / 10, 0);
-  const placesOf = (bands) => bands.map(({ left, middle }) => [left / 10, middle / 10]);
-  expect(placesOf(swatches)).toEqual([134, 158].map((y) => [near(300), near(y)]));
-  expect(placesOf(texts.filter(({ score }) => score > 0.5))).toEqual([134, 158].map((y) => [near(333), near(y)]));
-  expect(texts).toHaveLength(3);
+  const raster = await draw(
+    '<path d="M40 100l9 -12l7 9l12 -4l6 8l11 -13" fill="none" stroke="#000" stroke-width="2"/>',
+  );
+  expect(await read(raster, band(40, 85, 100))).toBe("");
 });
 
 test("a tick mark is no part of its label", async () => {
-  expect(
-    await read(`<path d="M100.5 20V300M100 150.5h-6" stroke="#000"/><text x="91" y="156" text-anchor="end">40</text>`),
-  ).toEqual([["40", 0]]);
+  const body = `<path d="M100.5 20V300M100 150.5h-6" stroke="#000"/><text x="91" y="156" text-anchor="end">40</text>`;
+  expect(await read(await draw(body), band(71, 91, 156))).toBe("40");
 });
 
 test("an alphabet turns lookalikes into its own characters", () => {

@@ -1,4 +1,4 @@
-import { applyTransform, type Box, type Position, type Transform } from "./picture.ts";
+import { applyTransform, type Box, type Position, type Transform, type Word } from "./picture.ts";
 
 export function widthOf({ left, right }: Box): number {
   return right - left;
@@ -83,4 +83,69 @@ export function chain(...transforms: [Transform, ...Transform[]]): Transform {
 export function invert([a, b, c, d, e, f]: Transform): Transform {
   const area = a * d - b * c;
   return [d / area, -b / area, -c / area, a / area, (c * f - d * e) / area, (b * e - a * f) / area];
+}
+
+/** `grow`, by different margins across and down. */
+export function padded({ left, top, right, bottom }: Box, x: number, y: number): Box {
+  return { left: left - x, top: top - y, right: right + x, bottom: bottom + y };
+}
+
+/** The space between two boxes from side to side; negative by as much as they overlap. */
+export function gapX(a: Box, b: Box): number {
+  return Math.max(a.left, b.left) - Math.min(a.right, b.right);
+}
+
+/** The space between two boxes from top to bottom; negative by as much as they overlap. */
+export function gapY(a: Box, b: Box): number {
+  return Math.max(a.top, b.top) - Math.min(a.bottom, b.bottom);
+}
+
+export function distanceBetween(a: Position, b: Position): number {
+  return Math.hypot(a[0] - b[0], a[1] - b[1]);
+}
+
+/** How much of `box` lies in `other`, from 0 to 1. */
+export function shareIn(box: Box, other: Box): number {
+  return areaOf(intersectionOf(box, other)) / (areaOf(box) || 1);
+}
+
+/** The area that two boxes share, over the area that either covers. */
+export function overlapShare(a: Box, b: Box): number {
+  const shared = areaOf(intersectionOf(a, b));
+  return shared / (areaOf(a) + areaOf(b) - shared || 1);
+}
+
+/** From the picture into the frame of text turned by `angle`, where x runs along the line and y down across it. */
+export function turned([x, y]: Position, angle: number): Position {
+  const [cos, sin] = [Math.cos((angle * Math.PI) / 180), Math.sin((angle * Math.PI) / 180)];
+  return [x * cos - y * sin, x * sin + y * cos];
+}
+
+export function shiftBy([x, y]: Position): Transform {
+  return [1, 0, 0, 1, x, y];
+}
+
+/** By how much a transform that keeps shapes enlarges them. */
+export function zoomOf([a, b]: Transform): number {
+  return Math.hypot(a, b);
+}
+
+/** The angle that text has after the transform, from above -180 up to 180. */
+export function turnAngle([a, b]: Transform, angle: number): number {
+  return 180 - ((900 - angle - Math.round((Math.atan2(-b, a) * 180) / Math.PI)) % 360);
+}
+
+export function moveWord(word: Word, transform: Transform): Word {
+  return { ...word, box: transformBox(transform, word.box), angle: turnAngle(transform, word.angle) };
+}
+
+/** The whole pixels whose centres lie in the box and in the picture. */
+export function wholePixels({ width, height }: { width: number; height: number }, box: Box): Box {
+  const within = (value: number, limit: number): number => Math.min(limit, Math.max(0, Math.round(value)));
+  return {
+    left: within(box.left, width),
+    top: within(box.top, height),
+    right: within(box.right, width),
+    bottom: within(box.bottom, height),
+  };
 }

@@ -102,6 +102,8 @@ function evaluate({ negative, digits, exponent }: Written, usualMark: DecimalMar
 /** Reads one number as people write it. `usualMark` settles "1,234" and "1.234"; anything else is `undefined`. */
 export function parseNumber(text: string, usualMark: DecimalMark = "."): number | undefined {
   if (PLAIN.test(text)) return Number(text) + 0;
+  const power = /^2\^([-−]?\d{1,2})$/.exec(text)?.[1];
+  if (power) return 2 ** Number(power.replace("−", "-"));
   const written = split(text);
   return written && evaluate(written, usualMark);
 }

@@ -19,7 +19,15 @@ export const RESULT_VERSION = 1;
 
 export const pairSchema = z.tuple([z.number(), z.number()]);
 export const boxSchema = z.object({ left: z.number(), top: z.number(), right: z.number(), bottom: z.number() });
-const scale = z.object({ log: z.boolean(), offset: z.number(), slope: z.number() });
+const scale = z.object({
+  log: z.boolean(),
+  offset: z.number(),
+  slope: z.number(),
+  knots: z
+    .array(z.tuple([z.number(), z.number()]))
+    .min(2)
+    .optional(),
+});
 
 export const doubtCodeSchema = z.enum(DOUBT_CODES);
 

@@ -24,8 +24,10 @@ def worn(picture, random):
     if random.random() < 0.15:
         grain = random.integers(0, random.integers(4, 40), picture.shape[:2], np.uint8)
         picture = cv2.subtract(picture, cv2.merge([grain] * 3))
-    if random.random() < 0.04:
+    if random.random() < 0.06:
         picture = 255 - picture
+    if random.random() < 0.1:
+        picture = cv2.convertScaleAbs(picture, alpha=random.uniform(0.6, 0.95), beta=random.uniform(0, 25))
     if random.random() < 0.4:
         picture = cv2.imdecode(
             cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(25, 90))])[1], 1
@@ -97,7 +99,7 @@ def batch_of(drawn, real, seed, count):
     shape = [(384, 512), (384, 512), (448, 448), (512, 384)][random.integers(4)]
 
     def next_page():
-        files = real if real and random.random() < 0.22 else drawn
+        files = real if real and random.random() < 0.3 else drawn
         return load(files[random.integers(len(files))])
 
     examples = [example_of(next_page, random, shape) for _ in range(count)]

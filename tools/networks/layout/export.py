@@ -8,7 +8,7 @@ import torch
 from common.export import export
 from layout.network import Layout
 
-TARGET = Path(__file__).parents[3] / "packages/ocr/src/layout/layout.onnx"
+TARGET = Path(__file__).parents[3] / "packages/measure/src/perceive/layout.onnx"
 
 network = Layout()
 network.load_state_dict(torch.load(sys.argv[1])[1])

@@ -34,5 +34,5 @@ def losses_of(network, batch):
     losses["plot"] = 3 * weighted(inside, true[:, 6])
     losses["sides"] = 3 * weighted((got[:, 1:5] - true[:, 1:5]).abs().mean(1), true[:, 7])
     looks = functional.cross_entropy(got[:, 5:], true[:, 5].long(), ignore_index=UNKNOWN, reduction="none")
-    losses["look"] = 0.3 * weighted(looks, true[:, 7])
+    losses["look"] = 0.7 * weighted(looks, true[:, 7])
     return losses

@@ -65,7 +65,7 @@ class Layout(nn.Module):
 
         masks, at half size: a logit for each of MASKS;
         texts, at a quarter: a logit for each of ROLES, the cosine and sine of the angle, and log(height / 8);
-        plots, at an eighth: a logit for being in one, log(1 + distance / 16) to its four sides, and a logit for each of LOOKS.
+        plots, at an eighth: a logit for being in one, log(1 + distance / 16) to each side, and one for each of LOOKS.
         """
         seen = [self.stem(pictures)]
         for stage in self.down:

@@ -17,10 +17,17 @@ export function addSetCommands(program: Command): void {
     .description("draw a fresh set of charts, with their true tables")
     .helpGroup(GROUP)
     .argument("<dir>", "a new or empty folder")
-    .option("--count <n>", "of charts", count, 160)
+    .option("--count <n>", "of charts or pages", count, 160)
     .option("--seed <text>", "the same seed draws the same set", "1")
     .option("--world-bank <csv>", "draw from this download (default: made-up series)")
     .option("--scan", "damage the pictures as a scanner does")
+    .addOption(
+      new Option("--pages", "draw whole pages and figures of several panels, with each element's truth").conflicts(
+        "worldBank",
+      ),
+    )
+    .addOption(new Option("--pdf", "draw them as vector PDFs").conflicts("scan").implies({ pages: true }))
+    .option("--fonts <list>", "font families to draw with (default: the usual ones that are installed)", list)
     .action(async (folder, flags) => (await import("./generate.ts")).generate(folder, flags));
 
   const evaluation = program

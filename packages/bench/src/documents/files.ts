@@ -1,12 +1,13 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { DocumentError, openDocument } from "@unchart/documents";
+import { DocumentError, encodePng, openDocument } from "@unchart/documents";
+import { figuresOn } from "../rig/figures.ts";
 
 async function readAll(path: string, afterPage?: (page: number, pages: number) => void): Promise<void> {
   const document = await openDocument(path);
   try {
     for (let page = 1; page <= document.pages; page++) {
-      for (const figure of await document.figuresOn(page)) await figure.encode();
+      for (const { raster } of await figuresOn(document, page)) await encodePng(raster);
       afterPage?.(page, document.pages);
     }
   } finally {

@@ -6,6 +6,7 @@ import { mean, median, quantile } from "@unchart/table";
 import { parse } from "csv-parse/sync";
 import { PDFDocument } from "pdf-lib";
 import sharp from "sharp";
+import { figuresOn } from "../rig/figures.ts";
 import { ownCpuMs } from "../rig/timing.ts";
 
 const SCAN_DPI = 150;
@@ -41,7 +42,7 @@ async function outcomesOf(path: string, name: string, truth: readonly Record<str
   const outcomes: Outcome[] = [];
   for (let page = 1; page <= document.pages; page++) {
     const start = ownCpuMs();
-    const found = (await document.figuresOn(page)).length;
+    const found = (await figuresOn(document, page)).length;
     const milliseconds = ownCpuMs() - start;
     const expected = Number(truth.find((row) => row.file === name && Number(row.page) === page)?.panels ?? 0);
     if (found !== expected)

@@ -1,8 +1,6 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { openDocument } from "@unchart/documents";
 import { measure } from "@unchart/measure";
-import { loadOcr } from "@unchart/ocr";
 import {
   type Frame,
   heightOf,
@@ -14,6 +12,7 @@ import {
   widthOf,
 } from "@unchart/table";
 import { parse } from "csv-parse/sync";
+import { figuresOnFirstPage } from "../rig/figures.ts";
 
 type TruePoint = [x: number, value: number];
 
@@ -75,14 +74,12 @@ function percent(share: number): string {
 
 /** Reads each NAME.pdf and compares it with NAME.csv, whose first column is x. */
 export async function benchVector(folder: string): Promise<void> {
-  const ocr = loadOcr();
   const all: number[] = [];
   for (const file of (await readdir(folder)).filter((name) => name.endsWith(".pdf")).sort()) {
-    const document = await openDocument(join(folder, file));
-    const [figure] = await document.figuresOn(1).finally(() => document.close());
+    const [figure] = await figuresOnFirstPage(join(folder, file));
     const cells: string[][] = parse(await readFile(join(folder, file.replace(/pdf$/, "csv"))), { from: 2 });
     const rows = cells.map((row) => row.map(Number.parseFloat));
-    const measurement = figure && (await measure(figure, ocr));
+    const measurement = figure && measure(figure);
     const scores = measurement ? score(measurement, rows) : [];
     const matched = scores.filter((errors) => errors !== undefined).flat();
     // A chart with no true series counts as wholly wrong.

@@ -1,5 +1,4 @@
 // measure FOLDER OUT [--only REGEX] [--overlays]: measures each picture in this process, and gives its CPU time.
-import { loadOcr } from "@unchart/ocr";
 import { measureFolder } from "./folder.ts";
 
-await measureFolder(process.argv.slice(2), loadOcr());
+await measureFolder(process.argv.slice(2));

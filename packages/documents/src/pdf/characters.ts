@@ -1,4 +1,12 @@
-import { applyTransform, type Box, chain, type Position, type Transform, transformBox } from "@unchart/table";
+import {
+  applyTransform,
+  type Box,
+  type Colour,
+  chain,
+  type Position,
+  type Transform,
+  transformBox,
+} from "@unchart/table";
 import { type Pdfium, results } from "./pdfium.ts";
 
 const INVISIBLE = 3;
@@ -15,6 +23,7 @@ export interface Character {
   angle: number;
   /** The font's size. */
   em: number;
+  colour: Colour;
   hidden: boolean;
   /** What comes before it: a space in the file, or one that PDFium infers from the layout. */
   after?: "space" | "gap";
@@ -34,7 +43,9 @@ function characterAt(pdfium: Pdfium, layer: number, index: number, upright: Tran
   api.FPDFText_GetMatrix(layer, index, scratch);
   const [a, b, c, d] = chain(results(pdfium, "HEAPF32", 6) as Transform, upright);
   const size = api.FPDFText_GetFontSize(layer, index);
+  api.FPDFText_GetFillColor(layer, index, scratch, scratch + 4, scratch + 8, scratch + 12);
   return {
+    colour: results(pdfium, "HEAPU32", 3) as Colour,
     box: transformBox(upright, { left, top, right, bottom }),
     origin,
     angle: Math.atan2(-b * size, a * size),

@@ -1,10 +1,7 @@
-import { areaOf, invert, type Position, type Transform, type VectorPath } from "@unchart/table";
-import { figureInBox } from "../boxed.ts";
-import type { Document, Figure, OpenOptions } from "../document.ts";
+import { areaOf, invert, type Page, type Position, type Transform, type VectorPath } from "@unchart/table";
+import type { Document, OpenOptions, OpenPage } from "../document.ts";
 import { asCorrupt, DocumentError } from "../errors.ts";
-import { figuresOf } from "../figures.ts";
 import { LIMITS, refusePast } from "../limits.ts";
-import type { Page } from "../page.ts";
 import { wholePageOf } from "../whole-page.ts";
 import { charactersOn } from "./characters.ts";
 import { decodes, hasLostContent } from "./damage.ts";
@@ -49,25 +46,17 @@ function isLost(pdfium: Pdfium, page: number, image: PageObject): boolean {
 
 type ReadPage<T> = (pdfium: Pdfium, handle: number, subject: string) => Promise<T>;
 
-interface Contents {
-  height: number;
-  images: PageObject[];
-  paths(): VectorPath[];
-  /** Reads the text too, which a page with no chart is spared. */
-  page(): Page;
-}
-
-function contentsOf(pdfium: Pdfium, handle: number, subject: string): Contents {
+function opened(pdfium: Pdfium, handle: number, subject: string): OpenPage {
   const [width, height] = [pdfium.api.FPDF_GetPageWidthF(handle), pdfium.api.FPDF_GetPageHeightF(handle)];
   const upright = uprightOf(pdfium, handle, width, height);
   const objects = objectsOn(pdfium, handle, upright);
   let subpaths: VectorPath[] | undefined;
   const paths = (): VectorPath[] => {
-    subpaths ??= objects.paths.flatMap((path) => subpathsOf(pdfium, path));
+    subpaths ??= objects.paths.flatMap((path, index) => subpathsOf(pdfium, path, index));
     return subpaths;
   };
   const page = (): Page => {
-    const insets = objects.images.map((image) => {
+    const pictures = objects.images.map((image) => {
       const pixels = pixelsOf(pdfium, image);
       refusePast(LIMITS.pixels, pixels, `An image on ${subject}`, "pixels");
       return { box: image.box, scale: Math.sqrt(pixels / areaOf(image.box)) };
@@ -78,24 +67,17 @@ function contentsOf(pdfium: Pdfium, handle: number, subject: string): Contents {
       height,
       words: wordsOf(characters.filter(({ hidden }) => !hidden)),
       hiddenWords: wordsOf(characters.filter(({ hidden }) => hidden)),
-      insets,
+      pictures,
       paths,
       draw: async (toPixels, columns, rows) => drawPage(pdfium, handle, toPixels, columns, rows),
     };
   };
-  return { height, images: objects.images, paths, page };
-}
-
-async function figuresOnPage(pdfium: Pdfium, handle: number, subject: string): Promise<Figure[]> {
-  const { height, images, paths, page } = contentsOf(pdfium, handle, subject);
-  const imageBoxes = images.map(({ box }) => box);
-  if (!mayHoldChart(height, imageBoxes, paths)) return [];
-  const figures = await figuresOf(page());
-  const large = images.filter(({ box }) => areaOf(box) >= LARGE_IMAGE);
-  if (figures.length === 0 && large.some((image) => isLost(pdfium, handle, image))) {
-    throw new DocumentError("corrupt", `An image on ${subject} is corrupt`);
-  }
-  return figures;
+  const imageBoxes = objects.images.map(({ box }) => box);
+  const checkPictures = (): void => {
+    if (objects.images.some((image) => areaOf(image.box) >= LARGE_IMAGE && isLost(pdfium, handle, image)))
+      throw new DocumentError("corrupt", `An image on ${subject} is corrupt`);
+  };
+  return { page, mayHoldChart: () => mayHoldChart(height, imageBoxes, paths), checkPictures };
 }
 
 async function withPage<T>(file: PdfFile, number: number, read: ReadPage<T>): Promise<T> {
@@ -149,9 +131,8 @@ export async function openPdf(path: string, { password }: OpenOptions): Promise<
   return {
     format: "PDF",
     pages,
-    figuresOn: (page) => inTurn(page, figuresOnPage),
-    figureIn: (page, box) => inTurn(page, (...opened) => figureInBox(contentsOf(...opened).page(), box)),
-    wholePage: (page) => inTurn(page, (...opened) => wholePageOf(contentsOf(...opened).page())),
+    withPage: (page, use) => inTurn(page, (...handles) => use(opened(...handles))),
+    wholePage: (page) => inTurn(page, (...handles) => wholePageOf(opened(...handles).page())),
     close,
   };
 }

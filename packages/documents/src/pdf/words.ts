@@ -1,5 +1,8 @@
-import { centreOf, type Position, unionOf, type Word } from "@unchart/table";
+import { centreOf, type LayerWord, type Position, turned, unionOf } from "@unchart/table";
 import type { Character } from "./characters.ts";
+
+/** Their usual height, as a share of the font's size. */
+const CAPITALS = 0.7;
 
 /** Where `point` lies from the character's origin: along its baseline, and above it. */
 function offsetFrom({ origin, angle }: Character, [x, y]: Position): { along: number; above: number } {
@@ -25,6 +28,10 @@ function continues(run: readonly Character[], next: Character): boolean {
   return gap > -0.7 && gap < (next.after === "space" ? 0.9 : 0.7);
 }
 
+function isSpaced(last: Character, next: Character): boolean {
+  return next.after !== undefined && gapAfter(last, next) > 0.1 * next.em;
+}
+
 function textOf(run: readonly Character[]): string {
   const isRaised = (character: Character): boolean =>
     character.em < 0.9 * run[0]!.em && offsetFrom(run[0]!, character.origin).above > 0.2 * run[0]!.em;
@@ -32,23 +39,42 @@ function textOf(run: readonly Character[]): string {
     const last = run[index - 1];
     if (!last) return character.text;
     if (isRaised(character) && !isRaised(last) && /[\d−+-]/.test(character.text)) return `^${character.text}`;
-    return character.after && gapAfter(last, character) > 0.1 * character.em ? ` ${character.text}` : character.text;
+    return isSpaced(last, character) ? ` ${character.text}` : character.text;
   });
   return pieces.join("").replace(/[ﬀ-ﬆ]/g, (ligature) => ligature.normalize("NFKC"));
 }
 
+function wordOf(run: readonly Character[]): LayerWord {
+  const [first, last] = [run[0]!, run.at(-1)!];
+  const degrees = (first.angle * 180) / Math.PI;
+  const [x, y] = turned(
+    [offsetFrom(first, last.origin).along / 2 + offsetFrom(last, centreOf(last.box)).along, -0.5 * CAPITALS * first.em],
+    -degrees,
+  );
+  return {
+    text: textOf(run),
+    box: unionOf(run.map(({ box }) => box)),
+    angle: Math.round(degrees) + 0,
+    confidence: 1,
+    colour: first.colour,
+    centre: [first.origin[0] + x, first.origin[1] + y],
+    height: CAPITALS * first.em,
+  };
+}
+
 /** Joins characters into runs on one line: a label, a table's cell, a line of a paragraph. */
-export function wordsOf(characters: readonly Character[]): Word[] {
+export function wordsOf(characters: readonly Character[]): LayerWord[] {
   const runs: Character[][] = [];
   for (const character of characters) {
     const run = runs.at(-1);
     if (run && continues(run, character)) run.push(character);
     else runs.push([character]);
   }
-  return runs.map((run) => ({
-    text: textOf(run),
-    box: unionOf(run.map(({ box }) => box)),
-    angle: Math.round((run[0]!.angle * 180) / Math.PI) + 0,
-    confidence: 1,
-  }));
+  return runs.map((run) => {
+    const starts = run.flatMap((character, index) =>
+      index === 0 || isSpaced(run[index - 1]!, character) ? index : [],
+    );
+    const parts = starts.length > 1 ? starts.map((start, i) => wordOf(run.slice(start, starts[i + 1]))) : undefined;
+    return { ...wordOf(run), parts };
+  });
 }

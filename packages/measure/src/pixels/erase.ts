@@ -1,6 +1,6 @@
 import type { Box, Colour, Raster } from "@unchart/table";
+import { wholePixels } from "@unchart/table";
 import { colourAt, distance, distanceAt } from "./colour.ts";
-import { wholePixels } from "./mask.ts";
 
 const SAME = 24;
 

@@ -1,7 +1,8 @@
-import { type Box, type Colour, grow, heightOf, type Raster, widthOf } from "@unchart/table";
-import type { Scene, Side } from "../scene.ts";
+import { type Box, type Colour, grow, heightOf, type Raster, wholePixels, widthOf } from "@unchart/table";
+import type { Scene } from "../scene.ts";
+import type { Side } from "../spans.ts";
 import { distance, distanceAt, medianColour } from "./colour.ts";
-import { emptyMask, fillBox, wholePixels } from "./mask.ts";
+import { emptyMask, fillBox } from "./mask.ts";
 import { coloursAlong, outwards, SIDES } from "./sides.ts";
 
 /** A thin stroke needs this much contrast to count as ink, and a broad fill this little. */

@@ -1,4 +1,4 @@
-import type { Box, Position } from "@unchart/table";
+import { type Box, type Position, wholePixels } from "@unchart/table";
 
 /** A mask holds one byte per pixel, row by row: 1 or 0. A raster serves as its size. */
 export interface Size {
@@ -8,17 +8,6 @@ export interface Size {
 
 export function emptyMask({ width, height }: Size): Uint8Array {
   return new Uint8Array(width * height);
-}
-
-/** The whole pixels whose centres lie in the box and in the picture. */
-export function wholePixels({ width, height }: Size, box: Box): Box {
-  const within = (value: number, limit: number): number => Math.min(limit, Math.max(0, Math.round(value)));
-  return {
-    left: within(box.left, width),
-    top: within(box.top, height),
-    right: within(box.right, width),
-    bottom: within(box.bottom, height),
-  };
 }
 
 export function fillBox(mask: Uint8Array, size: Size, box: Box, value = 1): void {
@@ -77,8 +66,8 @@ export interface Blob {
   pixels: number[];
 }
 
-/** The parts of a mask that hang together, corners included. */
-export function blobsOf(mask: Uint8Array, { width, height }: Size): Blob[] {
+/** The parts of a mask that hang together, by their corners too unless told otherwise. */
+export function blobsOf(mask: Uint8Array, { width, height }: Size, byCorners = true): Blob[] {
   const waiting = mask.slice();
   const blobs: Blob[] = [];
   for (let seed = waiting.indexOf(1); seed >= 0; seed = waiting.indexOf(1, seed)) {
@@ -93,7 +82,8 @@ export function blobsOf(mask: Uint8Array, { width, height }: Size): Blob[] {
       box.top = Math.min(box.top, y);
       box.bottom = Math.max(box.bottom, y + 1);
       for (let row = Math.max(0, y - 1); row <= Math.min(height - 1, y + 1); row++) {
-        for (let at = row * width + Math.max(0, x - 1); at <= row * width + Math.min(width - 1, x + 1); at++) {
+        const reach = byCorners || row === y ? 1 : 0;
+        for (let at = row * width + Math.max(0, x - reach); at <= row * width + Math.min(width - 1, x + reach); at++) {
           if (waiting[at]) pixels.push(at);
           waiting[at] = 0;
         }

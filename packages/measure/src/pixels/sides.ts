@@ -1,10 +1,9 @@
 import { type Box, type Colour, listOf, type Raster } from "@unchart/table";
-import type { Side } from "../scene.ts";
+import { isUpright, type Side } from "../spans.ts";
 import { colourAt } from "./colour.ts";
 
 export const SIDES: readonly Side[] = ["left", "right", "top", "bottom"];
 
-export const isUpright = (side: Side): boolean => side === "left" || side === "right";
 export const outwards = (side: Side): number => (side === "left" || side === "top" ? -1 : 1);
 
 /** The colours along one side of a box, `depth` pixels outside it. The first pixel inside has depth -1. */

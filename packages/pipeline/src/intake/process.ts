@@ -1,8 +1,7 @@
 // The child process in which files are decoded and measured, so that a bad one can be killed.
-import { type Document, type Figure, openDocument } from "@unchart/documents";
-import { measure } from "@unchart/measure";
+import { type Document, encodePng, type OpenPage, openDocument } from "@unchart/documents";
+import { type Figure, figureIn, findFigures, measure } from "@unchart/measure";
 import { loadOcr } from "@unchart/ocr";
-import type { Measurement } from "@unchart/table";
 import sharp from "sharp";
 import { failureOf, UnchartError } from "../failure.ts";
 import { fitForModel, shrinkForModel } from "./model-image.ts";
@@ -14,8 +13,6 @@ import type { DecodedFigure, DocumentFile, Operations, Request, Response } from 
 sharp.concurrency(1);
 sharp.cache(false);
 
-/** The codes of a missing module or a failed system call, which say nothing of the picture. */
-const MACHINE_FAULT = /^E[A-Z0-9]+$|MODULE|DLOPEN|MEMORY/;
 const EVERYTHING = { left: 0, top: 0, right: Infinity, bottom: Infinity };
 
 let opened: { key: string; document: Document } | undefined;
@@ -37,11 +34,21 @@ async function documentWith(file: DocumentFile, page: number): Promise<Document>
   return document;
 }
 
-async function describe(figure: Figure): Promise<DecodedFigure> {
-  const { box, wholeImage, caption, raster } = figure;
-  const image = await figure.encode();
+async function describe(figure: Figure, { encode }: OpenPage): Promise<DecodedFigure> {
+  const { box, isWhole, caption, panel, sourceNote, raster } = figure;
+  const image = await (isWhole && encode ? encode() : encodePng(raster));
   const forModel = await shrinkForModel(raster, image);
-  return { box, whole: wholeImage, caption, image, forModel, width: raster.width, height: raster.height };
+  return {
+    box,
+    whole: isWhole,
+    caption,
+    panel,
+    sourceNote,
+    image,
+    forModel,
+    width: raster.width,
+    height: raster.height,
+  };
 }
 
 const operations: Operations = {
@@ -51,15 +58,21 @@ const operations: Operations = {
   },
   async figures({ file, page }) {
     figures = [];
-    figures = await (await documentAt(file)).figuresOn(page);
-    return Promise.all(figures.map(describe));
+    return (await documentAt(file)).withPage(page, async (open) => {
+      if (!open.mayHoldChart()) return [];
+      figures = await findFigures(open.page(), open.encode !== undefined);
+      if (figures.length === 0) open.checkPictures();
+      return Promise.all(figures.map((figure) => describe(figure, open)));
+    });
   },
   async text(request) {
     return textOfPage(await (await documentAt(request.file)).wholePage(request.page), request, loadOcr());
   },
   async cut({ file, page, box = EVERYTHING }) {
-    figures = [await (await documentWith(file, page)).figureIn(page, box)];
-    return describe(figures[0]!);
+    return (await documentWith(file, page)).withPage(page, async (open) => {
+      figures = [await figureIn(open.page(), box)];
+      return describe(figures[0]!, open);
+    });
   },
   async page({ file, page }) {
     const document = await documentWith(file, page);
@@ -68,17 +81,13 @@ const operations: Operations = {
   },
   overlay: ({ picture, result }) => drawResult(picture, result),
   async measure({ index, axes }) {
-    const ocr = await loadOcr();
-    // A picture that trips the reader would trip it again, and a model may still read it.
-    return measure({ ...figures[index]!, axes }, ocr).catch((error: NodeJS.ErrnoException): Measurement => {
-      if (MACHINE_FAULT.test(error.code ?? "")) throw error;
-      return {
-        table: { xName: "", series: [] },
-        unread: `measuring broke on this picture: ${failureOf(error).message}`,
-        rows: "marks",
-        stacked: false,
-      };
-    });
+    try {
+      return measure(figures[index]!, axes);
+    } catch (error) {
+      // A picture that trips the reader would trip it again, and a model may still read it.
+      const unread = `measuring broke on this picture: ${failureOf(error).message}`;
+      return { table: { xName: "", series: [] }, unread, rows: "marks", stacked: false };
+    }
   },
 };
 

@@ -33,7 +33,7 @@ export interface PageText {
   picture: SizedImage | undefined;
 }
 
-export interface DecodedFigure extends Pick<Origin, "box" | "whole" | "caption"> {
+export interface DecodedFigure extends Pick<Origin, "box" | "whole" | "caption" | "panel" | "sourceNote"> {
   image: Image;
   forModel: Image | undefined;
   width: number;

@@ -1,9 +1,10 @@
-import { mkdir, readdir, writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { UnchartError } from "@unchart/pipeline";
 import { toCsv } from "@unchart/table";
 import { stringify } from "csv-stringify/sync";
 import { readCsv } from "../csv-file.ts";
+import { makeEmptyFolder } from "../empty-folder.ts";
 import { Random } from "../random.ts";
 import { type Content, type Indicator, KINDS, type Kind, tableOf } from "./chart.ts";
 import { chooseContent } from "./content.ts";
@@ -21,6 +22,7 @@ export interface Recipe {
   scan?: boolean;
   /** The path of a World Bank CSV to draw from; made-up series if left out. */
   worldBank?: string;
+  fonts?: string[];
 }
 
 const MOST_TRIES = 2000;
@@ -36,20 +38,14 @@ function findContent(kind: Kind, indicators: readonly Indicator[] | undefined, r
   );
 }
 
-async function makeEmptyFolder(folder: string): Promise<void> {
-  await mkdir(folder, { recursive: true });
-  if ((await readdir(folder)).length > 0)
-    throw new UnchartError("bad-usage", `${folder} is not empty; name a new folder for the set`);
-  for (const part of ["png", "tables"]) await mkdir(join(folder, part));
-}
-
 /** Writes `png/`, `tables/` and `manifest.tsv`. Chart n depends on the seed and n alone, so a larger set extends a smaller. */
 export async function generateSet(folder: string, recipe: Recipe, onChart?: (done: number) => void): Promise<void> {
-  const fonts = installedFonts();
+  const fonts = installedFonts(recipe.fonts);
   const indicators = recipe.worldBank === undefined ? undefined : await readCsv(recipe.worldBank, worldBankIndicators);
   // Data that cannot make every kind is refused before anything is written.
   for (const kind of KINDS.slice(0, recipe.count)) findContent(kind, indicators, new Random(kind));
   await makeEmptyFolder(folder);
+  for (const part of ["png", "tables"]) await mkdir(join(folder, part));
   const manifest = [["name", "kind", "library", "indicator"]];
   for (let index = 0; index < recipe.count; index++) {
     const random = new Random(recipe.seed, index);

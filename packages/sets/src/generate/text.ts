@@ -1,4 +1,5 @@
 import { createCanvas, GlobalFonts } from "@napi-rs/canvas";
+import { UnchartError } from "@unchart/pipeline";
 import type { Style } from "./chart.ts";
 
 type Face = Pick<Style, "font" | "fontSize">;
@@ -26,8 +27,12 @@ const FAMILIES = [
 
 const ruler = createCanvas(1, 1).getContext("2d");
 
-export function installedFonts(): string[] {
+/** The `named` families, or else the usual ones that this machine has. */
+export function installedFonts(named?: readonly string[]): string[] {
   const installed = new Set(GlobalFonts.families.map(({ family }) => family));
+  const absent = named?.find((family) => !installed.has(family));
+  if (absent) throw new UnchartError("bad-usage", `no font of the family "${absent}" is installed`);
+  if (named?.length) return [...named];
   const fonts = FAMILIES.filter((family) => installed.has(family));
   if (fonts.length === 0) throw new Error("no font to draw with; install DejaVu, Liberation or Noto");
   return fonts;

@@ -3,18 +3,18 @@ import { Random } from "../random.ts";
 import { drawPanel, subjectOf, withLegendBeside } from "./chart/panel.ts";
 import { drawDistractor } from "./distractors.ts";
 import type { Pen } from "./pen.ts";
-import type { Theme } from "./theme.ts";
+import { hsl, type Theme } from "./theme.ts";
 
 /** How often each is drawn. */
 const LOOKS: Record<PlotLook, number> = {
   bars: 26,
-  "lying-bars": 10,
+  "lying-bars": 13,
   lines: 32,
-  areas: 4,
+  areas: 7,
   scatter: 9,
-  pie: 7,
-  boxes: 5,
-  forest: 2,
+  pie: 12,
+  boxes: 11,
+  forest: 4,
   survival: 4,
   heatmap: 1,
 };
@@ -64,9 +64,13 @@ export function drawFigure(request: FigureRequest): void {
   const lettering = count > 1 || random.chance(0.1) ? random.pick(["", "", "A", "A", "a", "(a)", "A)"]) : "";
   const [hasTitle, isBoxed, gap] = [
     random.chance(0.5),
-    random.chance(0.1),
+    random.chance(0.25),
     size * random.between(sharesX || sharesY ? -0.5 : 0.2, 1.5),
   ];
+  const tint = hsl(random.between(0, 360), random.pick([0, 30]), random.between(78, 96));
+  const gradient = random.chance(0.5) ? { to: "#fff", across: random.chance(0.5) } : undefined;
+  const inset = size * random.between(0, 1.5);
+  const card = random.chance(0.5) ? { stroke: theme.rule } : { fill: tint, gradient };
   const seed = random.integer(0, 1e9);
   for (let index = 0; index < count; index++) {
     const [column, row] = [index % columns, Math.floor(index / columns)];
@@ -76,14 +80,14 @@ export function drawFigure(request: FigureRequest): void {
       drawDistractor(pen, random, theme.face, cell);
       continue;
     }
-    if (isBoxed) pen.rect(grow(cell, 0.8 * gap), { stroke: theme.rule });
+    if (isBoxed) pen.rect(grow(cell, 0.8 * gap), card);
     const isShareable = common.content?.look !== "forest" && !common.content?.y2;
     drawPanel({
       pen,
       design: new Random(seed, areAlike ? 0 : index),
       data: random,
       theme,
-      room: cell,
+      room: isBoxed ? grow(cell, -inset) : cell,
       subject: areAlike ? common : subjectOf(random, theme, random.pick(looks), cell),
       letter: lettering.replace(/a/i, (first) => String.fromCharCode(first.charCodeAt(0) + index)) || undefined,
       hasTitle,

@@ -2,14 +2,15 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { PlotLook } from "@unchart/table";
 import sharp from "sharp";
+import { makeEmptyFolder } from "../empty-folder.ts";
 import { scanned } from "../generate/scan.ts";
+import { installedFonts } from "../generate/text.ts";
 import { Random } from "../random.ts";
 import { type Layout, planPage } from "./page.ts";
 import { renderPdf, renderPixels } from "./render.ts";
 import type { Truth } from "./truth.ts";
 
-export const PAGE_FORMATS = ["pdf", "png", "scan"] as const;
-export type PageFormat = (typeof PAGE_FORMATS)[number];
+export type PageFormat = "pdf" | "png" | "scan";
 
 export interface PageRecipe {
   seed: string;
@@ -63,4 +64,17 @@ export async function drawPage({ seed, format, fonts, looks }: PageRecipe, index
 export async function writePage(folder: string, { name, extension, bytes, truth }: DrawnPage): Promise<void> {
   await writeFile(join(folder, `${name}.${extension}`), bytes);
   await writeFile(join(folder, `${name}.truth.json`), JSON.stringify(truth));
+}
+
+export async function generatePages(
+  folder: string,
+  { count, ...recipe }: Omit<PageRecipe, "fonts"> & { count: number; fonts?: string[] },
+  onPage?: (done: number) => void,
+): Promise<void> {
+  const fonts = installedFonts(recipe.fonts);
+  await makeEmptyFolder(folder);
+  for (let index = 0; index < count; index++) {
+    await writePage(folder, await drawPage({ ...recipe, fonts }, index));
+    onPage?.(index + 1);
+  }
 }

@@ -1,5 +1,6 @@
 import { type Box, grow, heightOf, listOf, type PlotLook, widthOf } from "@unchart/table";
 import type { Random } from "../random.ts";
+import { withCredits } from "./credits.ts";
 import { drawDistractor, drawProse } from "./distractors.ts";
 import { drawFigure } from "./figure.ts";
 import { blockOf, type Face, write } from "./lettering.ts";
@@ -90,6 +91,11 @@ function drawDocument(setting: Setting, page: Box, layout: Layout): void {
 function drawSlide({ pen, random, theme, body, looks }: Setting, page: Box): void {
   const band = anyColour(random, 20, 85);
   if (random.chance(0.4)) pen.rect(page, { fill: "#fff", gradient: { to: anyColour(random, 78, 95), across: false } });
+  for (let count = random.pick([0, 0, 12]); count > 0; count--)
+    pen.wedge([random.between(0, page.right), random.between(0, page.bottom)], [0, random.between(10, 90)], [0, 1], {
+      fill: "#888",
+      opacity: 0.05,
+    });
   if (random.chance(0.6)) pen.rect({ ...page, top: page.bottom - random.between(8, 30) }, { fill: band });
   const room = grow(page, -35);
   const heading = blockOf(
@@ -108,10 +114,10 @@ function drawSlide({ pen, random, theme, body, looks }: Setting, page: Box): voi
 }
 
 function sizeOf(random: Random, layout: Layout): [width: number, height: number, fontSize: number] {
-  if (layout === "slide") return [random.pick([720, 960]), 540, random.between(9, 16)];
+  if (layout === "slide") return [random.pick([720, 960]), 540, random.between(9, 18)];
   const fontSize = random.between(5.5, 9);
   if (layout === "chart") {
-    const width = fontSize * random.between(26, 75);
+    const width = fontSize * random.between(26, 95);
     return [width, Math.max(19 * fontSize, width * random.between(0.5, 1)), fontSize];
   }
   if (layout === "figure") return [fontSize * random.between(42, 90), fontSize * random.between(20, 70), fontSize];
@@ -157,7 +163,12 @@ export function planPage(
     else if (layout !== "chart" && layout !== "figure") drawDocument(setting, page, layout);
     else if (random.chance(0.04)) drawDistractor(pen, random, theme.face, room);
     else if (random.chance(0.12)) drawCaptioned(setting, room, mostPanels);
-    else drawFigure({ ...setting, room, mostPanels });
+    else
+      drawFigure({
+        ...setting,
+        room: random.chance(0.25) ? withCredits(pen, random, theme.face, room) : room,
+        mostPanels,
+      });
   };
   return { width, height, fontSize, draw };
 }

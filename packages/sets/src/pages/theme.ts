@@ -29,6 +29,10 @@ export interface Theme {
   namesAtMarks: number;
   /** The chance that values are printed. */
   printsValues: number;
+  /** A tag behind each printed value. */
+  valueBacking?: Paint;
+  /** How far bars and pies seem to stand out of the page. */
+  depth: number;
   series: SeriesStyle[];
 }
 
@@ -119,7 +123,9 @@ export function themeOf(random: Random, program: Program, family: string, size: 
   const face = { family, size, colour, bold: random.chance(0.2), leading: random.between(1.05, 1.35) };
   const length = size * random.between(0.2, 0.6);
   const tint =
-    grid === "white" ? hsl(0, 0, random.between(88, 94)) : hsl(random.between(0, 360), 25, random.between(76, 97));
+    grid === "white"
+      ? hsl(0, 0, random.between(88, 94))
+      : hsl(random.between(0, 360), 25, random.chance(0.15) ? 8 : random.between(76, 97));
   const gradient = grid !== "white" && random.chance(0.25) ? { to: "#fff", across: false } : undefined;
   return {
     face,
@@ -146,6 +152,8 @@ export function themeOf(random: Random, program: Program, family: string, size: 
     padding: size * random.between(0.15, random.chance(0.2) ? 1.5 : 0.7),
     namesAtMarks: habit("namesAtMarks"),
     printsValues: habit("printsValues"),
+    valueBacking: random.chance(0.15) ? { fill: hsl(0, 0, random.pick([25, 40, 100])) } : undefined,
+    depth: random.chance(0.05) ? size * random.between(0.2, 0.9) : 0,
     series: seriesStyles(random, size, random.chance(habit("mono"))),
   };
 }

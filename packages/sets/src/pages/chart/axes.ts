@@ -39,14 +39,17 @@ function fitted(random: Random, face: Face, { side, scale, length, widest }: Axi
   const pitch = length * Math.abs((ticks[1]?.place ?? 1) - (ticks[1] ? ticks[0]!.place : 0));
   const within = (room: number): Block[] => ticks.map(({ label }) => blockOf(label, face, room));
   if (isUpright(side)) {
-    const isTurned = within(Infinity).every(({ width }) => width < 0.8 * pitch) && random.chance(0.08);
+    const isTurned = within(Infinity).every(({ width }) => width < 0.8 * pitch) && random.chance(0.16);
     const fitsWrapped = within(widest).every(({ height }) => height < pitch - 0.5 * face.size);
     return [within(fitsWrapped ? widest : Infinity), isTurned ? 90 : 0];
   }
   const level = within(pitch - 0.4 * face.size);
   const fits = level.every(({ width, lines }) => width < pitch - 0.15 * face.size && lines.length <= 4);
-  if (fits && random.chance(0.93)) return [level, 0];
-  const angle = pitch < 1.5 * face.size ? 90 : random.pick([45, 45, 45, 90, 90, 60, 30, -45, -90]);
+  if (fits && random.chance(0.88)) return [level, 0];
+  const angle =
+    pitch < 1.05 * face.size
+      ? 90
+      : random.pick([45, 45, 45, 90, 90, 60, 30, -30, -45, -90, random.integer(15, 75), -random.integer(15, 70)]);
   return [within(pitch > 3.5 * face.size ? 8 * face.size : Infinity), angle];
 }
 

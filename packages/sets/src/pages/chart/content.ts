@@ -55,7 +55,7 @@ function barContent(random: Random, look: PlotLook, room: Room): Content {
   const isStacked = !isBox && count > 1 && random.chance(0.4);
   const lanes = isStacked ? 1 : count;
   const most = Math.max(2, isLying ? room.down * (lanes > 2 ? 0.6 : 1.4) : (4 * room.across) / lanes);
-  const rows = random.integer(2, Math.min(most, random.pick([4, 7, 12, 30])));
+  const rows = random.integer(2, Math.min(most, random.pick(isBox ? [2, 3, 5, 9] : [4, 7, 12, 30])));
   const isTimed = !isLying && !isBox && rows > 3 && random.chance(0.35);
   const over: Mark[] =
     look === "bars" && rows > 2 && random.chance(0.2) ? [random.pick(["line", "line", "point"])] : [];
@@ -64,7 +64,7 @@ function barContent(random: Random, look: PlotLook, room: Room): Content {
   return {
     look,
     x: isTimed
-      ? timeScale(random, rows, room.across * random.pick([1, 3]), 0.5)
+      ? timeScale(random, rows, room.across * random.pick([1, 1.7, 3, 3.8]), 0.5)
       : categoryScale(random, rows, isLying ? 7 : random.pick([1, 2, 4])),
     y: linearScale(random, true, !isBox, mostTicks),
     y2: hasSecond ? linearScale(random, true, false, mostTicks) : undefined,
@@ -88,7 +88,8 @@ function lineContent(random: Random, look: PlotLook, room: Room): Content {
   const numbers = mark === "step" ? linearScale(random, false, true, across) : numberScale(random, 0.2, across);
   const rows = random.integer(4, sort === "time" ? random.pick([12, 40, 200]) : Math.min(12, 2 * across));
   const x = {
-    time: () => timeScale(random, rows, room.across * random.pick([0.7, 1, 2.5]), random.pick([0, 0.5, 0.5])),
+    time: () =>
+      timeScale(random, rows, room.across * random.pick([0.7, 1, 2.5]), random.pick([0, 0.5, 0.5, rows / 18])),
     category: () => categoryScale(random, rows, 2),
     points: () =>
       rowsOn(
@@ -115,7 +116,7 @@ function lineContent(random: Random, look: PlotLook, room: Room): Content {
       hasSecond,
     ),
     isLying: false,
-    isStacked: mark === "area",
+    isStacked: mark === "area" && random.chance(0.65),
     hasMarkers: isSparse && random.chance(sort === "time" ? 0.4 : 0.85),
     hasErrorBars: isSparse && sort !== "time" && random.chance(0.45),
   };

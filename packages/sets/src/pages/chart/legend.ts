@@ -2,7 +2,7 @@ import { type Box, grow, listOf, type Position, sum } from "@unchart/table";
 import type { Random } from "../../random.ts";
 import { type Block, blockOf, write } from "../lettering.ts";
 import type { Paint, Pen } from "../pen.ts";
-import type { SeriesStyle, Theme } from "../theme.ts";
+import { hsl, type SeriesStyle, type Theme } from "../theme.ts";
 import { phrase } from "../words.ts";
 
 export interface Key {
@@ -53,13 +53,16 @@ export function planLegend(
   mostColumns: number,
 ): Legend {
   const size = theme.face.size * random.between(0.85, 1.2);
-  const face = { ...theme.face, size };
+  const isLightOnDark = random.chance(0.04);
+  const face = { ...theme.face, size, ...(isLightOnDark && { colour: "#fff" }) };
+  // Spreadsheets set small swatches so close that a row of entries looks like one line of text.
+  const isTight = random.chance(0.3);
   const hasLines = keys.some(({ sample }) => sample.endsWith("line"));
-  const tall = size * random.between(0.45, 1.05);
-  const wide = hasLines || random.chance(0.35) ? size * random.between(1.2, 3) : tall;
+  const tall = size * random.between(0.42, isTight ? 0.7 : 1.05);
+  const wide = hasLines || random.chance(isTight ? 0 : 0.45) ? size * random.between(1.2, hasLines ? 4.5 : 3) : tall;
   const [gap, apart, rowGap] = [
-    size * random.between(0.15, 0.8),
-    size * random.between(0.5, 2),
+    size * random.between(0.12, isTight ? 0.3 : 0.8),
+    size * (isTight ? random.between(0.3, 0.8) : random.between(0.5, 2)),
     size * random.between(0.35, 1.1),
   ];
   const [isTinted, isRound, isAfter] = [0.08, 0.1, 0.05].map((share) => random.chance(share));
@@ -83,9 +86,9 @@ export function planLegend(
   const top = heading ? heading.height + size * 0.7 : 0;
   const width = Math.max(heading?.width ?? 0, sum(widths) + (columns - 1) * apart);
   const height = top + sum(heights) + (heights.length - 1) * rowGap;
-  const frame: Paint | undefined = random.chance(0.35)
-    ? { fill: theme.paper, opacity: 0.85, stroke: theme.rule }
-    : undefined;
+  const panel = { fill: isLightOnDark ? hsl(0, 0, random.between(15, 75)) : theme.paper, stroke: theme.rule };
+  const frame: Paint | undefined =
+    isLightOnDark || random.chance(0.4) ? { ...panel, opacity: random.between(0.7, 1) } : undefined;
   const besideFirstLine = random.chance(0.7);
   const draw = (pen: Pen, [x, y]: Position): void => {
     if (frame) pen.rect(grow({ left: x, top: y, right: x + width, bottom: y + height }, 0.45 * size), frame);

@@ -99,7 +99,8 @@ function withHeading({ pen, design, data, theme, room, letter, hasTitle }: Panel
 function drawInset({ pen, data, theme }: PanelRequest, room: Box): void {
   const small = {
     ...theme,
-    face: { ...theme.face, size: 0.8 * theme.face.size },
+    plotFill: { fill: theme.paper },
+    face: { ...theme.face, size: 0.7 * theme.face.size },
     axisTitleFace: { ...theme.face, size: 0.8 * theme.face.size },
   };
   const { content } = subjectOf(data, small, data.pick(["lines", "scatter"]), room);
@@ -132,10 +133,10 @@ export function drawPanel(request: PanelRequest): void {
     return;
   }
   const naming = isAtMarks
-    ? design.pick(["end", "beside", "beside", "along", "arrow"] as const)
+    ? design.pick(["end", "end", "beside", "beside", "along", "arrow"] as const)
     : isInside && legend !== "shared"
       ? inside
       : "elsewhere";
   const empty = drawPlot({ ...request, content, room, names: needsNames ? naming : undefined });
-  if (empty && content.xNumbers && !theme.grid && data.chance(0.15)) drawInset(request, empty);
+  if (empty && content.xNumbers && data.chance(theme.grid ? 0.08 : 0.4)) drawInset(request, empty);
 }

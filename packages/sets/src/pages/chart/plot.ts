@@ -8,7 +8,7 @@ import { drawTiles } from "../marks/tiles.ts";
 import type { Pen } from "../pen.ts";
 import type { Theme } from "../theme.ts";
 import type { TrueSeries } from "../truth.ts";
-import { axisTitle } from "../words.ts";
+import { axisTitle, phrase } from "../words.ts";
 import { type Axis, type AxisRequest, drawAxis, drawGrid, planAxis } from "./axes.ts";
 import type { Content } from "./content.ts";
 import type { Legend } from "./legend.ts";
@@ -56,7 +56,13 @@ function planAxes({ design, theme, content, room, borrowed }: PlotRequest, hasVa
     });
   };
   const untitled = content.xNumbers || design.chance(0.35) ? {} : { title: undefined };
-  const rows = plan({ side: isLying ? "left" : "bottom", scale: x, isDownward: isLying, ...untitled });
+  const isHanging = y.base > 0.7 && !borrowed.bottom && design.chance(0.4);
+  const rows = plan({
+    side: isLying ? "left" : isHanging ? "top" : "bottom",
+    scale: x,
+    isDownward: isLying,
+    ...untitled,
+  });
   if (!hasValueAxis) return [rows];
   const isOnRight = isOpposite && !y2 && !borrowed.left;
   const values = plan({
@@ -75,14 +81,41 @@ function planAxes({ design, theme, content, room, borrowed }: PlotRequest, hasVa
 }
 
 /** Rows of numbers that go with a plot: those at risk under a survival curve, or a forest plot's estimates. */
-function addTable({ pen, random, theme, content, plot, at }: Stage, top: number): void {
+function addTable(
+  { pen, random, theme, content, plot, at }: Stage,
+  drawn: readonly Drawn[],
+  { left, top }: Pick<Box, "left" | "top">,
+): void {
   const put = (text: string, where: Position, across: number): boolean =>
     writeIfFree(pen, blockOf(text, theme.face), "prose", { at: where, anchor: [across, 0.5] });
   const { size } = theme.face;
   if (content.look === "forest") {
-    const number = (): string => random.between(0, 3).toFixed(2);
-    for (const { place } of content.x.rows)
-      put(`${number()} [${number()}, ${number()}]`, [plot.right + size, at(place, 0)[1]], 0);
+    const written = (value: number): string =>
+      value.toFixed(Math.max(0, Math.min(4, 2 - Math.floor(Math.log10(Math.abs(value))))));
+    const [isBefore, [open, between, close]] = [
+      left < plot.left - 14 * size,
+      random.pick([
+        ["[", ", ", "]"],
+        ["(", "-", ")"],
+        ["(", ", ", ")"],
+      ]),
+    ];
+    for (const [row, { place }] of content.x.rows.entries()) {
+      const y = at(place, 0)[1];
+      const { value, errorBar: [low, high] = [value, value] } = drawn[0]!.points[row]!;
+      put(
+        `${written(value)} ${open}${written(low)}${between}${written(high)}${close}`,
+        [isBefore ? plot.left - size : plot.right + size, y],
+        Number(isBefore),
+      );
+      for (let x = left + 4 * size; isBefore && x < plot.left - 11 * size; x += 4 * size)
+        put(String(random.integer(1, 400)), [x, y], 1);
+    }
+    put(
+      `${phrase(random, 1, 2)} (95% CI)`,
+      [isBefore ? plot.left - size : plot.right + size, plot.top - size],
+      Number(isBefore),
+    );
     return;
   }
   put("Number at risk", [plot.left - 2 * size, top + size], 0);
@@ -131,17 +164,19 @@ export function drawPlot(request: PlotRequest): Box | undefined {
   const { look, isLying, series } = content;
   const isPrintable =
     !content.xNumbers && content.x.rows.length * series.length < 40 && !["boxes", "forest", "areas"].includes(look);
-  const printsValues = isPrintable && !content.hasErrorBars && design.chance(theme.printsValues);
+  const printsValues = isPrintable && !content.hasErrorBars && design.chance(theme.printsValues + (isLying ? 0.25 : 0));
   const axes = planAxes(request, !printsValues || !!content.y2 || look === "heatmap" || design.chance(0.45));
   const depth = (side: string): number => axes.find((axis) => axis.side === side)?.depth ?? 0.5 * size;
-  const hasTable = (look === "survival" || look === "forest") && design.chance(0.6);
+  const hasTable = (look === "survival" && design.chance(0.6)) || look === "forest";
   const hasHeading = axes.some(({ title, scale }) => title?.isAbove || scale.factor);
   const endRoom =
     names === "end" ? Math.max(...series.map(({ name }) => blockOf(name, theme.face, 9 * size).width)) : 0;
+  const columns = hasTable && isLying && design.chance(0.5) ? widthOf(room) * design.between(0.3, 0.5) : 0;
   const plot = {
-    left: room.left + depth("left") + (hasTable ? 2 * size : 0),
+    left: room.left + columns + depth("left") + (hasTable ? 2 * size : 0),
     top: room.top + depth("top") + (hasHeading ? 1.6 * size : 0),
-    right: room.right - depth("right") - endRoom - (hasTable && isLying ? 9 * size : 0.7 * size),
+    right:
+      room.right - depth("right") - endRoom - (hasTable && isLying && columns <= 14 * size ? 9 * size : 0.7 * size),
     bottom: room.bottom - depth("bottom") - (hasTable && !isLying ? (2.5 + 1.3 * series.length) * size : 0),
   };
   if (Math.min(widthOf(plot) / 1.5, heightOf(plot)) < LEAST_SIDE * size) return undefined;
@@ -155,17 +190,17 @@ export function drawPlot(request: PlotRequest): Box | undefined {
   const drawn = drawMarks(stage);
   if (theme.spines === "frame") pen.rect(plot, { stroke: theme.rule });
   // Spreadsheets leave the rows' labels on the zero line.
-  const isAtZero = content.y.base > 0.1 && !isLying && !axes[0].title && design.chance(0.25);
-  const crossed = { ...plot, bottom: isAtZero ? at(0, content.y.base)[1] : plot.bottom };
+  const isAtZero = content.y.base > 0.1 && axes[0].side === "bottom" && !axes[0].title && design.chance(0.25);
+  const crossed = { ...plot, left: plot.left - columns, bottom: isAtZero ? at(0, content.y.base)[1] : plot.bottom };
   for (const [index, axis] of axes.entries())
     drawAxis(
       pen,
       theme,
       axis,
       index === 0 ? crossed : plot,
-      theme.spines !== "none" && (index === 0 || theme.spines !== "x"),
+      theme.spines !== "none" && !(look === "forest" && index === 0) && (index === 0 || theme.spines !== "x"),
     );
-  if (hasTable) addTable(stage, plot.bottom + depth("bottom"));
+  if (hasTable) addTable(stage, drawn, { left: plot.left - columns, top: plot.bottom + depth("bottom") });
   if (typeof names === "object") {
     const { left, top } = emptiestSpot(stage, drawn, names.width, names.height);
     names.draw(pen, [left, top]);
@@ -182,5 +217,10 @@ export function drawPlot(request: PlotRequest): Box | undefined {
     ...pen.truth.bars.slice(firstBar),
   ]);
   pen.truth.panels.push({ plot: isBare ? marked : plot, look, series: truthOf(content, drawn, named) });
-  return emptiestSpot(stage, drawn, 0.48 * widthOf(plot), 0.48 * heightOf(plot));
+  return emptiestSpot(
+    stage,
+    drawn,
+    data.between(0.45, 0.65) * widthOf(plot),
+    data.between(0.45, 0.65) * heightOf(plot),
+  );
 }

@@ -1,4 +1,4 @@
-import { boxAround, listOf, type Position } from "@unchart/table";
+import { type Box, boxAround, listOf, type Position } from "@unchart/table";
 import { blockOf, writeIfFree } from "../lettering.ts";
 import type { Paint } from "../pen.ts";
 import { type Drawn, drawErrorBar, printValue, type Stage } from "./stage.ts";
@@ -14,7 +14,8 @@ function lanesOf({ random, content }: Stage, count: number): Lanes {
   const { rows } = content.x;
   const lanes = content.isStacked ? 1 : count;
   const pitch =
-    (random.pick([0.3, 0.45, 0.6, 0.7, 0.8, 0.9, lanes > 1 ? 0.8 : 1]) / rows.length / lanes) * (lanes > 2 ? 1.05 : 1);
+    (random.pick([lanes > 1 ? 0.5 : 0.15, 0.3, 0.45, 0.6, 0.7, 0.8, 0.9, lanes > 1 ? 0.8 : 1]) / rows.length / lanes) *
+    (lanes > 2 ? 1.05 : 1);
   return {
     width: pitch * (lanes > 1 && random.chance(0.4) ? 0.8 : 1),
     middleOf: (row, series) => rows[row]!.place + ((series % lanes) - (lanes - 1) / 2) * pitch,
@@ -29,6 +30,17 @@ function paintsOf({ random, theme }: Stage, count: number): (row: number, series
   return (row, series) => theme.series[isByRow ? row % theme.series.length : row === marked ? 1 : series]!.paint;
 }
 
+/** The top and the side of a bar that has depth. */
+function shadowOf({ left, top, right, bottom }: Box, depth: number): Position[] {
+  return [
+    [left, top],
+    [left + depth, top - depth],
+    [right + depth, top - depth],
+    [right + depth, bottom - depth],
+    [right, bottom],
+  ];
+}
+
 export function drawBars(stage: Stage, count: number): Drawn[] {
   const { pen, random, theme, content, at } = stage;
   const { x, y, isStacked, isLying, hasErrorBars } = content;
@@ -40,6 +52,10 @@ export function drawBars(stage: Stage, count: number): Drawn[] {
     hasErrorBars && random.chance(0.5),
   ];
   const cap = lanes.width * random.pick([0, 0.3, 0.5]);
+  const [rounding, inside] = [
+    random.chance(0.06) ? 0.25 * theme.face.size : 0,
+    isStacked ? 0.5 : random.pick([0.5, 0.2, 0.85, 0.9]),
+  ];
   const piles = x.rows.map(() => [y.base, y.base]);
   return listOf(count, (series) => {
     const drawn: Drawn = { points: [], spots: [] };
@@ -52,7 +68,9 @@ export function drawBars(stage: Stage, count: number): Drawn[] {
       const box = boxAround([at(middle - lanes.width / 2, from), at(middle + lanes.width / 2, to)]);
       const value = y.valueAt(to) - (isStacked ? y.valueAt(from) : 0);
       const paint = paintOf(row, series);
-      pen.rect(box, paint);
+      if (theme.depth > 0)
+        pen.polygon(shadowOf(box, theme.depth), { fill: paint.fill, gradient: { to: "#555", across: true } });
+      pen.rect(box, paint, rounding);
       pen.truth.bars.push(box);
       const error = hasErrorBars ? (to - from) * random.between(0.05, 0.22) : 0;
       const ends = [isTwoSided ? to - error : to, to + error];
@@ -64,7 +82,7 @@ export function drawBars(stage: Stage, count: number): Drawn[] {
       const beyond: { at: Position; anchor: Position } = isLying
         ? { at: [tipX + gap, tipY], anchor: [Number(isDown), 0.5] }
         : { at: [tipX, tipY - gap], anchor: [0.5, Number(!isDown)] };
-      const within = { at: at(middle, (from + to) / 2), anchor: [0.5, 0.5] as Position };
+      const within = { at: at(middle, from + inside * (to - from)), anchor: [0.5, 0.5] as Position };
       const isDark = Number(/(\d+)%\)/.exec(paint.fill!)?.[1] ?? 100) < 50;
       if (stage.printsValues)
         printValue(stage, y.print(value), isInside ? within : beyond, isInside && isDark ? "#fff" : undefined);
@@ -86,18 +104,19 @@ export function drawBoxes(stage: Stage, count: number): Drawn[] {
   const [lanes, paintOf] = [lanesOf(stage, count), paintsOf(stage, count)];
   const stroke = { ...theme.rule, colour: "#000" };
   const [cap, isBlank, hasDots] = [
-    lanes.width * random.pick([0, 0.5, 0.8]),
+    lanes.width * random.pick([0, 0.45, 0.45, 0.8]),
     count === 1 && random.chance(0.4),
     random.chance(0.15),
   ];
-  const whisker = { ...stroke, dash: random.chance(0.25) ? [3 * stroke.width, 3 * stroke.width] : [] };
+  const tallest = random.pick([0.05, 0.12, 0.16]);
+  const whisker = { ...stroke, dash: random.chance(0.45) ? [3 * stroke.width, 3 * stroke.width] : [] };
   const dot = { ...theme.series[0]!.marker, radius: 0.2 * theme.face.size };
   return listOf(count, (series) => ({
     spots: [],
     points: content.x.rows.map(({ x }, row) => {
       const [middle, half] = [lanes.middleOf(row, series), 0.42 * lanes.width];
-      const places = [random.between(0.02, 0.35)];
-      for (let i = 0; i < 4; i++) places.push(places[i]! + random.between(0.03, 0.15));
+      const places = [random.between(0.02, 1 - 4 * tallest)];
+      for (let i = 0; i < 4; i++) places.push(places[i]! + random.between(0.02, tallest));
       const [least, lower, median, upper, most] = places as [number, number, number, number, number];
       drawErrorBar(stage, middle, [least, most], [least, most], cap, whisker);
       pen.rect(boxAround([at(middle - half, lower), at(middle + half, upper)]), {

@@ -65,11 +65,14 @@ export function drawLines(stage: Stage, first: number): Drawn[] {
     }
     const hasErrorBars = content.hasErrorBars && first === 0;
     const points = rows.map(({ x, place }, row) => {
-      const error = random.between(0.025, 0.06) * (content.look === "forest" ? 2 : 1);
+      const error = random.between(0.025, 0.06) * (content.look === "forest" ? random.between(1, 6) : 1);
       const ends = [Math.max(0, places[row]! - error), Math.min(1, places[row]! + error)];
       if (hasErrorBars) drawErrorBar(stage, place, ends, ends, cap, { colour, width: theme.rule.width });
       if (mark === "point" || content.hasMarkers) {
-        pen.marker(spots[row]!, marker);
+        pen.marker(
+          spots[row]!,
+          content.look === "forest" ? { ...marker, radius: marker.radius * random.between(0.5, 1.5) } : marker,
+        );
         pen.truth.markers.push(spots[row]!);
       }
       const value = y.valueAt(places[row]!);
@@ -83,14 +86,17 @@ export function drawLines(stage: Stage, first: number): Drawn[] {
 }
 
 export function drawAreas(stage: Stage): Drawn[] {
-  const { pen, theme, content, at } = stage;
-  const { x, y, series } = content;
+  const { pen, random, theme, content, at } = stage;
+  const { x, y, series, isStacked } = content;
+  const isEdged = !isStacked || random.chance(0.3);
   let floor = x.rows.map(() => 0);
   return placesOf(stage, series.length).map((sizes, index) => {
-    const [below, above] = [floor, floor.map((place, row) => place + sizes[row]! / series.length)];
+    const { paint, stroke } = theme.series[index]!;
+    const [below, above] = [floor, floor.map((place, row) => place + sizes[row]! / (isStacked ? series.length : 1))];
     const edge = (places: readonly number[]): Position[] => places.map((place, row) => at(x.rows[row]!.place, place));
-    pen.polygon([...edge(above), ...edge(below).reverse()], theme.series[index]!.paint);
-    floor = above;
+    pen.polygon([...edge(above), ...edge(below).reverse()], isEdged ? { fill: stroke.colour, opacity: 0.4 } : paint);
+    if (isEdged) pen.line(edge(above), stroke);
+    if (isStacked) floor = above;
     return {
       points: x.rows.map((row, i) => ({ x: row.x, value: y.valueAt(above[i]!) - y.valueAt(below[i]!) })),
       spots: edge(above.map((place, row) => (place + below[row]!) / 2)),

@@ -25,9 +25,15 @@ export interface Drawn {
   spots: Position[];
 }
 
-/** Prints a value, and gives it as a reader would then take it. */
-export function printValue({ pen, theme }: Stage, text: string, placing: Placing, colour = theme.face.colour): void {
-  writeIfFree(pen, blockOf(text, { ...theme.face, colour }), "value", placing);
+export function printValue(
+  { pen, theme }: Pick<Stage, "pen" | "theme">,
+  text: string,
+  placing: Placing,
+  colour = theme.face.colour,
+): void {
+  const backing = theme.valueBacking;
+  const ink = backing ? (backing.fill!.includes("100%") ? "#000" : "#fff") : colour;
+  writeIfFree(pen, blockOf(text, { ...theme.face, colour: ink }), "value", { ...placing, backing });
 }
 
 /** Draws an error bar from one place on the value axis to another. A cap is `cap` wide, as a place on the other axis. */

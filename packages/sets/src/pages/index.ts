@@ -1,0 +1,3 @@
+export * from "./generate.ts";
+export * from "./score.ts";
+export type * from "./truth.ts";
