@@ -6,7 +6,7 @@ import { bytesOf } from "../src/pdf/damage.ts";
 import { openPdfFile } from "../src/pdf/file.ts";
 import { loadPdfium } from "../src/pdf/pdfium.ts";
 import { mayHoldChart } from "../src/pdf/screen.ts";
-import { onPage, pdfOf, report, saved } from "./drawing.ts";
+import { BLUE, onPage, pdfOf, report, saved } from "./drawing.ts";
 
 const wordsOn = (open) => open.page().words.map(({ text }) => text);
 const wordsIn = (pdf, options = {}) => onPage(pdf, wordsOn, 1, options);
@@ -115,4 +115,30 @@ test("a table's rules and shaded cells do not make a page worth rendering, but b
   expect(
     mayHoldChart(842, [], () => rows.map((row) => rectangle(100, 200 + 20 * row, 150 + 30 * row, 215 + 20 * row))),
   ).toBe(true);
+});
+
+describe("a page that draws only rectangles", () => {
+  const barsOf = (heights, isHanging) => (pen) => {
+    for (const [index, height] of heights.entries())
+      pen.box(100 + 8 * index, isHanging ? 300 : 300 - height, 6, height, BLUE);
+  };
+
+  test.each([
+    ["many bars of few heights", Array.from({ length: 40 }, (_, index) => 10 * (1 + (index % 6))), false],
+    ["bars that all hang down", [30, 70, 45, 90], true],
+  ])("may hold a chart of %s", async (_, heights, isHanging) => {
+    expect(await onPage(await pdfOf(barsOf(heights, isHanging)), (open) => open.mayHoldChart())).toBe(true);
+  });
+});
+
+test("an exponent that is written apart from its ten is joined to it", async () => {
+  const pdf = await pdfOf((pen) => {
+    for (const y of [200, 240]) pen.text("10", 100, y, 1, 10);
+    for (const [exponent, y] of [
+      ["-1", 200],
+      ["-2", 240],
+    ])
+      pen.text(exponent, 100.5, y - 6, 0, 7);
+  });
+  expect((await wordsIn(pdf)).sort()).toEqual(["10^-1", "10^-2"]);
 });

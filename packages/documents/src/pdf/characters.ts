@@ -9,7 +9,7 @@ import {
 } from "@unchart/table";
 import { type Pdfium, results } from "./pdfium.ts";
 
-const INVISIBLE = 3;
+const [OUTLINED, INVISIBLE] = [1, 3];
 /** What PDFium gives for a hyphen that ends a line. */
 const LINE_END_HYPHEN = 2;
 
@@ -25,6 +25,8 @@ export interface Character {
   em: number;
   colour: Colour;
   hidden: boolean;
+  /** Stroked and not filled. */
+  isOutlined: boolean;
   /** What comes before it: a space in the file, or one that PDFium infers from the layout. */
   after?: "space" | "gap";
 }
@@ -43,7 +45,9 @@ function characterAt(pdfium: Pdfium, layer: number, index: number, upright: Tran
   api.FPDFText_GetMatrix(layer, index, scratch);
   const [a, b, c, d] = chain(results(pdfium, "HEAPF32", 6) as Transform, upright);
   const size = api.FPDFText_GetFontSize(layer, index);
-  api.FPDFText_GetFillColor(layer, index, scratch, scratch + 4, scratch + 8, scratch + 12);
+  const mode = api.FPDFTextObj_GetTextRenderMode(api.FPDFText_GetTextObject(layer, index));
+  const getColour = mode === OUTLINED ? api.FPDFText_GetStrokeColor : api.FPDFText_GetFillColor;
+  getColour(layer, index, scratch, scratch + 4, scratch + 8, scratch + 12);
   return {
     colour: results(pdfium, "HEAPU32", 3) as Colour,
     box: transformBox(upright, { left, top, right, bottom }),
@@ -51,7 +55,8 @@ function characterAt(pdfium: Pdfium, layer: number, index: number, upright: Tran
     angle: Math.atan2(-b * size, a * size),
     // Bitmap fonts state sizes that have nothing to do with their ink.
     em: Math.max(Math.abs(size) * Math.hypot(c, d), 0.7 * Math.max(right - left, bottom - top)),
-    hidden: api.FPDFTextObj_GetTextRenderMode(api.FPDFText_GetTextObject(layer, index)) === INVISIBLE,
+    hidden: mode === INVISIBLE,
+    isOutlined: mode === OUTLINED,
   };
 }
 

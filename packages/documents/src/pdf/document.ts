@@ -11,6 +11,7 @@ import { objectsOn, type PageObject, pixelsOf } from "./objects.ts";
 import { subpathsOf } from "./paths.ts";
 import { discardPdfium, loadPdfium, type Pdfium, results } from "./pdfium.ts";
 import { mayHoldChart } from "./screen.ts";
+import { withSymbolsDrawn } from "./symbols.ts";
 import { wordsOf } from "./words.ts";
 
 /** Opening the file afresh after this much keeps memory flat however long it is. */
@@ -62,13 +63,17 @@ function opened(pdfium: Pdfium, handle: number, subject: string): OpenPage {
       return { box: image.box, scale: Math.sqrt(pixels / areaOf(image.box)) };
     });
     const characters = charactersOn(pdfium, handle, upright);
+    const { text, symbols } = withSymbolsDrawn(
+      characters.filter(({ hidden }) => !hidden),
+      objects.paths.length,
+    );
     return {
       width,
       height,
-      words: wordsOf(characters.filter(({ hidden }) => !hidden)),
+      words: wordsOf(text),
       hiddenWords: wordsOf(characters.filter(({ hidden }) => hidden)),
       pictures,
-      paths,
+      paths: () => paths().concat(symbols),
       draw: async (toPixels, columns, rows) => drawPage(pdfium, handle, toPixels, columns, rows),
     };
   };

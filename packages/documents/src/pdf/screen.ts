@@ -26,7 +26,9 @@ function isMarker(box: Box): boolean {
 function hasBars(boxes: readonly Box[]): boolean {
   const ways = [
     { base: ({ bottom }: Box): number => bottom, thickness: widthOf, length: heightOf },
+    { base: ({ top }: Box): number => top, thickness: widthOf, length: heightOf },
     { base: ({ left }: Box): number => left, thickness: heightOf, length: widthOf },
+    { base: ({ right }: Box): number => right, thickness: heightOf, length: widthOf },
   ];
   const solid = boxes.filter((box) => Math.min(widthOf(box), heightOf(box)) > 1.5);
   return ways.some(({ base, thickness, length }) =>
@@ -34,10 +36,16 @@ function hasBars(boxes: readonly Box[]): boolean {
       .flatMap((based) => runsBy(based, thickness, SAME))
       .some(
         (bars) =>
-          runsBy(bars, length, SAME).length >= Math.max(2, bars.length / 3) &&
+          runsBy(bars, length, SAME).length >= Math.max(2, Math.min(5, bars.length / 3)) &&
           Math.max(...bars.map(length)) > SMALLEST.height,
       ),
   );
+}
+
+/** A row of short upright strokes. Steps, needles and symbols leave no other sign of a chart. */
+function hasTickMarks(boxes: readonly Box[]): boolean {
+  const short = boxes.filter((box) => widthOf(box) < 0.05 && heightOf(box) > 1 && heightOf(box) < 8);
+  return runsBy(short, ({ top }) => top, SAME).some((row) => row.length >= 3 && widthOf(unionOf(row)) > SMALLEST.width);
 }
 
 /** Whether what a page draws could make a chart. */
@@ -56,5 +64,6 @@ export function mayHoldChart(pageHeight: number, allImages: readonly Box[], path
   if (isChartSized(spread)) return true;
   // A line that hardly rises is still a chart if there are axes around it.
   if (widthOf(spread) >= SMALLEST.width && isChartSized(unionOf(shapes.map(({ box }) => box)))) return true;
-  return hasBars(shapes.map(({ box }) => box));
+  const boxes = shapes.map(({ box }) => box);
+  return hasBars(boxes) || hasTickMarks(boxes);
 }

@@ -1,4 +1,4 @@
-import { centreOf, type LayerWord, type Position, turned, unionOf } from "@unchart/table";
+import { centreOf, distanceBetween, type LayerWord, type Position, turned, unionOf } from "@unchart/table";
 import type { Character } from "./characters.ts";
 
 /** Their usual height, as a share of the font's size. */
@@ -21,6 +21,8 @@ function continues(run: readonly Character[], next: Character): boolean {
   if (Math.cos(first.angle - next.angle) < 0.999) return false;
   const isSameSize = Math.min(first.em, next.em) > 0.9 * em;
   if (Math.abs(offsetFrom(first, next.origin).above) > (isSameSize ? 0.3 : 0.6) * em) return false;
+  // The letters of a ligature share one place.
+  if (distanceBetween(last.origin, next.origin) < 0.001 * em) return true;
   const gap = gapAfter(last, next) / em;
   // Crowded tick labels stand closer than words do, but no space is written between them.
   const isBetweenNumbers = /[\d%]/.test(last.text) && /[\d$−-]/.test(next.text) && next.after !== "space";
@@ -29,7 +31,7 @@ function continues(run: readonly Character[], next: Character): boolean {
 }
 
 function isSpaced(last: Character, next: Character): boolean {
-  return next.after !== undefined && gapAfter(last, next) > 0.1 * next.em;
+  return next.after !== undefined && gapAfter(last, next) > (next.after === "space" ? 0.04 : 0.1) * next.em;
 }
 
 function textOf(run: readonly Character[]): string {
@@ -62,6 +64,24 @@ function wordOf(run: readonly Character[]): LayerWord {
   };
 }
 
+/** Some programs write the exponents of a log axis apart from their tens, and higher than a superscript stands. */
+function withPowersJoined(runs: readonly Character[][]): Character[][] {
+  const reads = (run: readonly Character[], form: RegExp): boolean => run.length <= 3 && form.test(textOf(run));
+  const exponents = runs.filter((run) => reads(run, /^[-−+]?\d+$/));
+  const taken = new Set<readonly Character[]>();
+  const joined = runs.map((run) => {
+    const isPower = ([first]: readonly Character[]): boolean => {
+      const [last, { em }] = [run.at(-1)!, run[0]!];
+      const above = offsetFrom(last, first!.origin).above / em;
+      return first!.em < 0.9 * em && above > 0.2 && above < 0.9 && Math.abs(gapAfter(last, first!)) < 0.4 * em;
+    };
+    const exponent = reads(run, /^10$/) ? exponents.find(isPower) : undefined;
+    if (exponent) taken.add(exponent);
+    return exponent ? [...run, ...exponent] : run;
+  });
+  return joined.filter((run) => !taken.has(run));
+}
+
 /** Joins characters into runs on one line: a label, a table's cell, a line of a paragraph. */
 export function wordsOf(characters: readonly Character[]): LayerWord[] {
   const runs: Character[][] = [];
@@ -70,7 +90,7 @@ export function wordsOf(characters: readonly Character[]): LayerWord[] {
     if (run && continues(run, character)) run.push(character);
     else runs.push([character]);
   }
-  return runs.map((run) => {
+  return withPowersJoined(runs).map((run) => {
     const starts = run.flatMap((character, index) =>
       index === 0 || isSpaced(run[index - 1]!, character) ? index : [],
     );
