@@ -35,7 +35,8 @@ export function saidColumn(
   const siblings = before.filter(({ series }) => normaliseLabel(series.name) === normaliseLabel(name || "value"));
   if (siblings[0] && !siblings.some((other) => other.statistic === statistic && other.count === count))
     return { series: siblings[0].series, statistic, count };
-  const hasOneAxis = (measurement?.frame?.valueScales.length ?? 1) < 2;
+  const hasOneAxis =
+    (measurement?.frame?.valueScales.length ?? 1) < 2 && !measurement?.table.series.some(({ axis }) => axis);
   const unit = said ?? (hasOneAxis ? measurement?.unit : undefined);
   const series = {
     name: name || "value",

@@ -20,6 +20,7 @@ import { type Cutting, cutOut } from "./compose/cutting.ts";
 import type { Setting } from "./compose/index.ts";
 import { type Panel, panelsOf } from "./compose/panels.ts";
 import { withProseSetAside } from "./compose/prose.ts";
+import { withTouchingParted } from "./compose/touching-plots.ts";
 import { shapesOf } from "./drawing/shapes.ts";
 import { movePath, moveText } from "./perceive/elements.ts";
 import { type Glance, glanceAt, type Region, regionsOf } from "./perceive/index.ts";
@@ -38,8 +39,8 @@ export interface Figure extends Setting {
   panel?: string | undefined;
   caption?: string | undefined;
   sourceNote?: string | undefined;
-  /** False when no plot was found in the picture. */
-  isPlotFound: boolean;
+  /** From 0 to 1: how surely it holds a plot. A picture taken whole has 1, or 0 if none was found. */
+  plotScore: number;
   cutting: Cutting;
 }
 
@@ -83,8 +84,10 @@ function isChart({ ticks, lenders, texts, legends, borrowed, plot, table }: Pane
 }
 
 function compose(seen: Region): Composed {
-  const region = { ...seen, texts: withProseSetAside(seen.texts) };
-  const { raster, texts, plots, others } = region;
+  const { raster, others } = seen;
+  const texts = withProseSetAside(seen.texts);
+  const plots = withTouchingParted(seen.plots, texts, raster);
+  const region = { ...seen, texts, plots };
   const shapes = shapesOf(region.paths, texts);
   const all = panelsOf(raster, { ...region, plots: [...plots, ...others] }, shapes);
   const panels = all.slice(0, plots.length).filter(isChart);
@@ -140,7 +143,8 @@ function letterOf({ texts }: Cutting): string | undefined {
   const heading = texts
     .filter(({ role }) => role === "title")
     .map(({ text }) => /^\(?([a-z]|\d\d?)[.)] /i.exec(text)?.[1]);
-  return /^\(?([a-z]|\d\d?)[.):]?$/i.exec(letter)?.[1] ?? heading.find(Boolean);
+  // A bare number is more often that of the page.
+  return /^\(?([a-z]|\d\d?(?=[.):]))[.):]?$/i.exec(letter)?.[1] ?? heading.find(Boolean);
 }
 
 function yearsOn(page: Page, { texts }: Region): number[] {
@@ -160,15 +164,15 @@ async function wholeFigure(page: Page, { region, panels, cut }: Composed, zoom: 
     isWhole: true,
     raster: isAsDrawn ? region.raster : await page.draw(toPicture, width!, height!),
     ...notesOf([cutting.plot], region.texts)[0],
-    isPlotFound: panels.length > 0,
+    plotScore: panels.length > 0 ? 1 : 0,
     cutting,
     toFigure: chain(invert(region.fromPage), toPicture),
     years: yearsOn(page, region),
   };
 }
 
-/** The charts on a page in reading order, a figure for each panel. A page that `isPicture` is one figure unless it has several panels or is a page of print. */
-export async function findFigures(page: Page, isPicture: boolean): Promise<Figure[]> {
+/** What may be the charts on a page, in reading order. */
+export async function likelyFigures(page: Page, isPicture: boolean): Promise<Figure[]> {
   const { composed, glance, isAlone } = await composeUpright(page, isPicture);
   if (isAlone && composed[0]!.panels.length <= 1) return [await wholeFigure(page, composed[0]!, 1)];
   const found = composed.flatMap(({ region, panels, cut }) =>
@@ -178,6 +182,7 @@ export async function findFigures(page: Page, isPicture: boolean): Promise<Figur
       return {
         region,
         cutting,
+        plotScore: panel.plot.score,
         seen: transformBox(toView, cutting.extent),
         plot: transformBox(toView, panel.plot.box),
       };
@@ -197,7 +202,7 @@ export async function findFigures(page: Page, isPicture: boolean): Promise<Figur
     ordered.map(({ seen }) => seen),
     page.hiddenWords.length > 0 ? layer : [...layer, ...read],
   );
-  return ordered.map(({ region, cutting }, index) => ({
+  return ordered.map(({ region, cutting, plotScore }, index) => ({
     box: intersectionOf(transformBox(invert(region.fromPage), cutting.extent), {
       left: 0,
       top: 0,
@@ -208,7 +213,7 @@ export async function findFigures(page: Page, isPicture: boolean): Promise<Figur
     raster: cutting.raster,
     panel: letterOf(cutting),
     ...notes[index],
-    isPlotFound: true,
+    plotScore,
     cutting,
     toFigure: SAME,
     years: yearsOn(page, region),

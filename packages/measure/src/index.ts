@@ -1,5 +1,6 @@
 export { sceneOf } from "./compose/index.ts";
-export * from "./figures.ts";
+export { type Figure, figureIn } from "./figures.ts";
+export * from "./find.ts";
 export * from "./measure.ts";
 export * from "./overlay.ts";
 export type * from "./scene.ts";

@@ -1,5 +1,5 @@
 import { faultOfGivenAxes, type GivenAxes, type Measurement } from "@unchart/table";
-import { xAxisOf } from "./axes.ts";
+import { valueAxesOf, xAxisOf } from "./axes.ts";
 import type { Choice } from "./check/judge.ts";
 import { soundnessOf } from "./check/soundness.ts";
 import { withDoubts } from "./check/trust.ts";
@@ -8,6 +8,7 @@ import { sceneOf } from "./compose/index.ts";
 import type { Figure } from "./figures.ts";
 import { withNamesAtBars } from "./read/names-at-bars.ts";
 import { withNamesAtMarks } from "./read/names-at-marks.ts";
+import { withLeftoverName } from "./read/names-left-over.ts";
 import type { Reading } from "./read/reading.ts";
 import { WAYS } from "./read/ways.ts";
 import type { Scene } from "./scene.ts";
@@ -29,7 +30,7 @@ export function measure(figure: Figure, axes: GivenAxes = {}): Measurement {
   const fault = faultOfGivenAxes(axes);
   if (fault) throw new RangeError(`The given axes make no scale: ${fault}`);
   const scene = sceneOf(figure.cutting, figure, axes);
-  const isChart = figure.isPlotFound || Object.keys(axes).length > 0;
+  const isChart = figure.plotScore > 0 || Object.keys(axes).length > 0;
   const measurement = isChart ? measureScene(scene) : unread(scene, "no chart was found in the picture");
   return { ...measurement, wording: wordingOf(scene), numerals: numeralsIn(scene.words).map(({ value }) => value) };
 }
@@ -42,13 +43,13 @@ export function measureScene(found: Scene): Measurement {
     if (!choice || choice.fit < LEAST_FIT) continue;
     const measurement = measureChoice(scene, {
       ...choice,
-      reading: withNamesAtBars(scene, withNamesAtMarks(scene, choice.reading)),
+      reading: withNamesAtBars(scene, withNamesAtMarks(scene, withLeftoverName(scene, choice.reading))),
     });
     const soundness = soundnessOf(measurement, found) * Math.min(1, choice.fit / SOUND_FIT) ** 2;
     if (soundness > best.merit)
       best = {
         measurement,
-        merit: measurement.unread ? 0 : soundness + lead(choice.reading) * choice.fit ** 4,
+        merit: measurement.unread ? 0 : soundness + lead(choice, scene),
       };
     if (best.merit >= SOUND_ENOUGH || (best.merit <= 0 && choice.reading.unsupported)) break;
   }
@@ -66,10 +67,13 @@ function measureChoice(scene: Scene, choice: Choice): Measurement {
   if (kind) return unread(scene, `${kind} are not supported`);
   if ((reading.rows === "free" || hasCurveAtOneRow(reading)) && !xAxisOf(scene, reading.horizontal)?.scale)
     return unread(scene, "the x axis could not be read");
-  const { cells, ruler, unit } = applyPrint(scene, reading, cellsOf(scene, reading));
+  if (["lines", "scatter"].includes(scene.look) && valueAxesOf(scene, reading.horizontal)[0]?.calendar)
+    return unread(scene, "the value axis could not be read");
+  const { cells, ruler, unit, secondUnit } = applyPrint(scene, reading, cellsOf(scene, reading));
   if (cells.length === 0) return unread(scene, "the chart has no value axis that could be read, and prints no values");
   const frame = frameOf(scene, reading, ruler?.scale);
   const units = unitsOf(scene, reading, { unit, gaveScale: ruler !== undefined });
+  units[1] ??= secondUnit;
   return {
     kind: reading.kind,
     table: tabulate(scene, reading, withDoubts(scene, choice, cells), frame?.valueScales ?? [], units),

@@ -23,6 +23,8 @@ export interface Axis {
   names?: Tick[];
   /** Present when the labels are numbers or dates that fit one scale, with any multiplier applied. */
   scale?: Scale;
+  /** With no `scale`: what numbers that only name their places suggest for a mark between them. */
+  between?: Scale;
   /** Half the width, in pixels, of the 90% interval of the scale's fit. */
   error: number;
   /** Where the scale leaves values out: between which two ticks. */

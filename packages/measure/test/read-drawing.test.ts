@@ -1,4 +1,4 @@
-import { rgb } from "pdf-lib";
+import { degrees, rgb, StandardFonts } from "pdf-lib";
 import { expect, test } from "vitest";
 import { BLACK, BLUE, pdfOf, RED } from "../../documents/test/drawing.ts";
 import { measure } from "../src/index.ts";
@@ -128,4 +128,104 @@ test("outlined areas that are painted over each other are not taken for lines", 
     }
   });
   expect(table.series.map(({ mark }) => mark)).toEqual(["area", "area"]);
+});
+
+test("markers that are set in a symbol font are points", async () => {
+  const truth = wave(0).filter(([year]) => year % 2 === 1);
+  const { table } = await read(async (pen, place) => {
+    const font = await pen.pdf.embedFont(StandardFonts.ZapfDingbats);
+    for (const [x, y] of through(place, truth))
+      pen.page.drawText("●", {
+        x: x - font.widthOfTextAtSize("●", 7) / 2,
+        y: pen.page.getHeight() - y - 0.347 * 7,
+        size: 7,
+        font,
+        color: BLUE,
+      });
+  });
+  expect(table.series.map(({ mark }) => mark)).toEqual(["point"]);
+  expect(table.series[0].points.map(({ value }) => value)).toEqual(truth.map(([, value]) => near(value, 0.05)));
+});
+
+test("a curve keeps a flat start that is drawn apart from the rest", async () => {
+  const falling = [
+    [2008, 33],
+    [2011, 31],
+    [2014, 24],
+    [2017, 13],
+    [2020, 4],
+  ];
+  const { table } = await read((pen, place) => {
+    pen.line(through(place, falling), BLUE, { borderWidth: 1.6 });
+    pen.line(
+      through(place, [
+        [2000, 33],
+        [2008, 33],
+      ]),
+      BLUE,
+      { borderWidth: 1.6 },
+    );
+  });
+  expectExact(table.series[0], [[2000, 33], ...falling]);
+});
+
+test("a callout in the style of its series does not take the series' name", async () => {
+  const truth = wave(0).map(([year, value]) => [year, value / 2]);
+  const { table } = await read((pen, place) => {
+    const outline = [
+      [150, 215],
+      [180, 215],
+      [220, 215],
+      [220, 230],
+      [220, 245],
+      [185, 245],
+      [170, 280],
+      [172, 245],
+      [150, 245],
+      [150, 215],
+    ];
+    pen.line(outline, BLUE, { borderWidth: 1.4 });
+    pen.text("A wet spring", 185, 230, 0.5);
+    pen.line(through(place, truth), BLUE, { borderWidth: 1.6 });
+    pen.legend(415, 210, [["Rain", BLUE]]);
+  });
+  expect(table.series.map(({ name }) => name)).toEqual(["Rain"]);
+  expectExact(table.series[0], truth);
+});
+
+test("shading that was cut into scraps gives no series, and leaves the line in no doubt", async () => {
+  const { table } = await read((pen, place) => {
+    for (const [left, width] of [
+      [120, 14],
+      [190, 31],
+      [300, 9],
+      [340, 22],
+    ])
+      for (const top of [200, 240, 280, 320]) pen.box(left, top + 0.3, width, 39.4, rgb(0.78, 0.77, 0.77));
+    pen.line(through(place, wave(0)), BLUE, { borderWidth: 1.4 });
+  });
+  expect(table.series).toHaveLength(1);
+  expectExact(table.series[0], wave(0));
+  expect(table.series[0].points.flatMap(({ doubts = [] }) => doubts)).toEqual([]);
+});
+
+test("a series is on the axis whose title shares a word with its name", async () => {
+  const { table } = await read((pen, place) => {
+    for (const tick of [0, 1, 2, 3, 4]) pen.text(String(200 * tick), 406, place(2020, 10 * tick)[1]);
+    for (const [title, x] of [
+      ["Output (tonnes)", 74],
+      ["Workers (thousands)", 438],
+    ])
+      pen.page.drawText(title, { x, y: pen.page.getHeight() - 320, size: 9, rotate: degrees(90) });
+    pen.line(through(place, wave(0)), RED, { borderWidth: 1.4 });
+    pen.line(through(place, wave(2)), BLUE, { borderWidth: 1.4 });
+    pen.legend(200, 395, [
+      ["Factory workers", RED],
+      ["Steel output", BLUE],
+    ]);
+  });
+  expect(table.series.map(({ name, axis }) => [name, axis])).toEqual([
+    ["Factory workers", 1],
+    ["Steel output", 0],
+  ]);
 });

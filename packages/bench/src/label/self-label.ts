@@ -48,7 +48,7 @@ export async function selfLabel(
   figures: readonly Figure[],
 ): Promise<{ raster: Raster; labels: Labels } | { fault: string }> {
   const [figure] = figures;
-  if (!figure?.isWhole || !figure.isPlotFound) return { fault: "not one plot" };
+  if (!figure?.isWhole || figure.plotScore === 0) return { fault: "not one plot" };
   const [scene, measurement] = [sceneOf(figure.cutting, figure), measure(figure)];
   const fault = faultOf(scene, measurement);
   if (fault) return { fault };

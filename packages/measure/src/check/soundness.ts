@@ -9,7 +9,15 @@ import {
 } from "@unchart/table";
 import type { Scene } from "../scene.ts";
 
-const WORTH = { unnamed: 0.3, valueInDoubt: 0.6, labelInDoubt: 0.85, printed: 1.1, withErrorBar: 1.1, undated: 0.85 };
+const WORTH = {
+  unnamed: 0.3,
+  regular: 0.6,
+  valueInDoubt: 0.6,
+  labelInDoubt: 0.85,
+  printed: 1.1,
+  withErrorBar: 1.1,
+  undated: 0.85,
+};
 
 const MARKS: Partial<Record<PlotLook, MarkKind[]>> = {
   bars: ["bar"],
@@ -17,11 +25,10 @@ const MARKS: Partial<Record<PlotLook, MarkKind[]>> = {
   lines: ["line", "step", "point"],
 };
 
-function worthOf(point: MeasuredPoint, isNamed: boolean): number {
+function worthOf(point: MeasuredPoint): number {
   const trust = isValueDoubted(point) ? WORTH.valueInDoubt : point.doubts ? WORTH.labelInDoubt : 1;
   return (
     trust *
-    (isNamed ? 1 : WORTH.unnamed) *
     (point.x ? 1 : WORTH.unnamed) *
     (point.source === "printed" ? WORTH.printed : 1) *
     (point.errorBar ? WORTH.withErrorBar : 1)
@@ -33,13 +40,25 @@ export function soundnessOf({ unread, table: { series }, rows }: Measurement, { 
   const points = series.flatMap((each) => each.points);
   if (unread || points.length === 0) return 0;
   const isKeyed = legend.filter(({ name }) => points.every(({ x }) => x !== name)).length > 1;
+  const room = series.length * new Set(points.map(({ slot }) => slot)).size;
+  // A few series with a mark in every row are no scraps, though nothing may name them.
+  const isRegular = !isKeyed && series.length <= 3 && points.length === room && room >= 3 * series.length;
   const weights = series.map(({ points: own }) => Math.log(2 + own.length));
   const worths = series.map(
     ({ named, points: own }) =>
-      mean(own.map((point) => worthOf(point, named || (!point.doubts?.includes("unnamed-series") && !isKeyed)))) || 0,
+      mean(
+        own.map(
+          (point) =>
+            worthOf(point) *
+            (named || (!point.doubts?.includes("unnamed-series") && !isKeyed)
+              ? 1
+              : isRegular
+                ? WORTH.regular
+                : WORTH.unnamed),
+        ),
+      ) || 0,
   );
   const worth = sum(worths.map((each, index) => each * weights[index]!)) / sum(weights);
-  const room = series.length * new Set(points.map(({ slot }) => slot)).size;
   const lacksMuch = points.some(({ doubts }) => doubts?.includes("missing-series") || doubts?.includes("missing-rows"));
   const isAsItLooks = series.some(({ mark }) => MARKS[look]?.includes(mark) ?? true);
   return (

@@ -222,12 +222,14 @@ export function buildAxis(backdrop: Backdrop, run: Run, side: Side, holdsValues:
     return text === undefined || (repeats && labels[index]!.group) ? tick : { ...tick, label: text, isUnsure: false };
   });
   // Years at uneven steps, or sizes such as 1, 2, 5, 10, only name their places.
-  // So do doses or times that start from zero, which no log scale can hold.
-  const isFromZero = numbers.scale.log && !upright && ZERO.test(labels[0]!.text);
+  // So do doses or times that start from zero, which no log scale can hold, unless its decades are ruled.
+  const isRuledBetween = Math.max(marks.grid.length, marks.outer.length, marks.inner.length) > 3 * labels.length;
+  const isFromZero = numbers.scale.log && !upright && ZERO.test(labels[0]!.text) && !isRuledBetween;
   if (isFromZero) printed[0]!.label = labels[0]!.text.replace(ZERO, "0");
   const areNames =
     isFromZero || sureMisfits(run, numbers).length > 1 || odd.length > (numbers.calendar || labels.length < 6 ? 0 : 1);
-  if (!upright && areNames && unevenness(placing.pixels) < 0.3 * height) return { ...axis, ticks: printed };
+  if (!upright && areNames && unevenness(placing.pixels) < 0.3 * height)
+    return { ...axis, ticks: printed, between: numbers.calendar ? undefined : numbers.scale };
   const starts = fencedStarts(run, numbers, marks);
   const { fit, isSnapped } = refit(run, numbers, starts ?? placing, marks.isExact ? [0.1, 0.6, 1] : [1]);
   const scale = isSnapped || fit.scale.log ? fit.scale : shiftToZero(backdrop.raster, backdrop.rules, run, fit.scale);

@@ -1,4 +1,5 @@
 import {
+  type Box,
   boxAround,
   decimalMarkOf,
   type GivenAxes,
@@ -12,8 +13,8 @@ import {
 import type { Text } from "../perceive/elements.ts";
 import { findRules } from "../perceive/rules.ts";
 import { SIDES } from "../pixels/sides.ts";
-import type { LegendEntry, Remark, Scene } from "../scene.ts";
-import { isUpright, type Side } from "../spans.ts";
+import type { Axis, LegendEntry, Remark, Scene } from "../scene.ts";
+import { isUpright, type Side, spanOf } from "../spans.ts";
 import { buildAxis } from "./axis.ts";
 import { backgroundOf } from "./background.ts";
 import type { Cutting } from "./cutting.ts";
@@ -51,6 +52,12 @@ function legendOf({ keys }: Cutting): LegendEntry[] {
     name: names[index]!.text.replace(/^[-—_·.'`=]+ ?(?=\p{L})|\|$/gu, ""),
     isUnsure: label.isUnsure,
   }));
+}
+
+/** Amounts with their unit that keep to a corner of the plot name its series, however evenly they count. */
+function isKey({ ticks, unit, side }: Axis, plot: Box): boolean {
+  const [from, to] = spanOf(plot, isUpright(side));
+  return /\p{L}/u.test(unit ?? "") && ticks.at(-1)!.pixel - ticks[0]!.pixel < 0.35 * (to - from);
 }
 
 /** Calibrates a panel's axes and sorts its text. `given` axes replace the scales that are read. */
@@ -107,7 +114,11 @@ export function sceneOf(cutting: Cutting, { toFigure, years }: Setting, given: G
     const spare =
       axes[usual] &&
       axes[other] &&
-      (axes[other].scale ? (axes[usual].scale || axes[usual].ticks.length > 2 ? undefined : usual) : other);
+      (axes[other].scale && !isKey(axes[other], plot)
+        ? axes[usual].scale || axes[usual].ticks.length > 2
+          ? undefined
+          : usual
+        : other);
     if (!spare) continue;
     delete axes[spare];
     const names = ticks[spare]!.filter(({ text }) => /\p{L}{2}/u.test(text));

@@ -164,8 +164,18 @@ function linesFrom(first: Text, swatchLevel: number, spare: Set<Text>, swatches:
         text.block === line.block
           ? areStacked(line, text, 2.6)
           : isBelow && (line.centre[1] < swatchLevel - 0.3 * line.height || text.length < 1.1 * line.length);
-      const isAfter = areInLine(line, text, 1.5) && text.centre[0] > line.centre[0];
-      if (!isParted && (isWrapped || isAfter) && spare.delete(text)) lines.push(text);
+      const isAfter =
+        areInLine(line, text, text.role === "legend-label" ? 3 : 1.5) &&
+        text.centre[0] > line.centre[0] &&
+        text.role !== "value";
+      const hasOwnSwatch = swatches.some(
+        (swatch) =>
+          Math.abs(centreOf(swatch)[1] - text.centre[1]) < 0.3 * text.height &&
+          Math.abs(centreOf(swatch)[1] - swatchLevel) > text.height &&
+          swatch.right < first.box.left + first.height &&
+          gapX(swatch, first.box) < WIDEST_GAP * first.height,
+      );
+      if (!isParted && !hasOwnSwatch && (isWrapped || isAfter) && spare.delete(text)) lines.push(text);
     }
   }
   // A swatch may stand beside the middle one of three lines.
@@ -266,7 +276,26 @@ export function legendsOf(
     beliefIn(own) < 0.85 &&
     leastBy(plots, (plot) => gapBetween(plot.box, box))?.look === "pie" &&
     texts.filter(({ role }) => role === "mark-name").length >= own.length;
-  return legends.filter((legend) => !arePieLabels(legend) && (!isDoubtful(legend) || isAtPlot(legend)));
+  // So has the label of a point, in a plot of several such. They keep to no row or column.
+  const isLoose = ({ keys: own }: Legend): boolean =>
+    own.every((key) => key.shape !== "line" && !own.some((other) => other !== key && areAligned(key, other)));
+  const arePointLabels = (legend: Legend): boolean => {
+    const plot = plots.find(
+      ({ box, look }) => !look.endsWith("bars") && look !== "pie" && shareIn(legend.box, box) > 0.5,
+    );
+    const ordered = legends
+      .filter((other) => !isLoose(other))
+      .flatMap((other) => other.keys.flatMap(({ label }) => label.lines));
+    const isLabel = (text: Text): boolean =>
+      holds(plot!.box, text.centre) &&
+      !text.role.endsWith("tick") &&
+      !/[=<]/.test(text.text) &&
+      !ordered.includes(text);
+    return plot !== undefined && isLoose(legend) && texts.filter(isLabel).length >= 4;
+  };
+  return legends.filter(
+    (legend) => !arePieLabels(legend) && !arePointLabels(legend) && (!isDoubtful(legend) || isAtPlot(legend)),
+  );
 }
 
 function beliefIn(keys: readonly Key[]): number {
@@ -284,7 +313,10 @@ function isLegend(keys: readonly Key[], raster: Raster): boolean {
     keys.every(({ shape }) => shape === "patch") && looks.every((look) => lookDistance(look, looks[0]!) < 30);
   if (
     areNumbers &&
-    (areBars || belief < 0.75 || keys.length === 1 || Math.max(...widths) > 1.4 * Math.min(...widths) + 2)
+    (areBars ||
+      belief < (keys.every(({ shape }) => shape === "marker") ? 0.3 : 0.75) ||
+      keys.length === 1 ||
+      Math.max(...widths) > 1.4 * Math.min(...widths) + 2)
   )
     return false;
   return keys.length > 1 || belief > 0.2;
@@ -338,6 +370,15 @@ function atFullLength(raster: Raster, keys: readonly Key[]): Key[] {
 
 function isSwatchFirst({ swatch, label }: Key): boolean {
   return swatch.left < label.box.left;
+}
+
+/** Set as exactly as a program sets the entries of a legend. */
+function areAligned(a: Key, b: Key): boolean {
+  const [one, other] = [centreOf(a.swatch), centreOf(b.swatch)];
+  return (
+    Math.min(Math.abs(one[0] - other[0]), Math.abs(one[1] - other[1]), Math.abs(a.label.box.left - b.label.box.left)) <
+    0.25 * a.label.height
+  );
 }
 
 function areInColumn(a: Key, b: Key): boolean {

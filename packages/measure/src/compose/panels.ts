@@ -21,6 +21,7 @@ import {
 } from "@unchart/table";
 import type { Shape } from "../drawing/shapes.ts";
 import type { Elements, Plot, Text } from "../perceive/elements.ts";
+import { NOTE_START } from "../perceive/texts.ts";
 import { isUpright, overlapOf, type Side, spanOf } from "../spans.ts";
 import { boxOfAll, isLegible } from "./labels.ts";
 import { columnsOf, hasTwins, type Legend, legendOf, legendsOf, shareShown } from "./legends.ts";
@@ -177,6 +178,14 @@ function haveSameRows(a: Panel, b: Panel): boolean {
   return own === other;
 }
 
+/** A caption or a source note between two plots makes them two figures. */
+function areOneFigure(a: Panel, b: Panel, prose: readonly Text[]): boolean {
+  const [upper, lower] = [a.plot.box, b.plot.box].sort((one, other) => one.top - other.top) as [Box, Box];
+  const isBetween = ({ box, text }: Text): boolean =>
+    box.top > upper.bottom && box.bottom < lower.top && gapX(box, unionOf([upper, lower])) < 0 && NOTE_START.test(text);
+  return !prose.some(isBetween);
+}
+
 function borrowLegend(panel: Panel, panels: readonly Panel[], raster: Raster): void {
   if (panel.legends.length > 0 || panel.texts.filter(({ role }) => role === "mark-name").length > 1) return;
   const size = Math.max(widthOf(panel.plot.box), heightOf(panel.plot.box));
@@ -195,9 +204,7 @@ function borrowLegend(panel: Panel, panels: readonly Panel[], raster: Raster): v
     ({ owner, legend }) => {
       const isLined = ({ plot }: Panel): boolean => ["lines", "scatter", "survival"].includes(plot.look);
       const isSibling = owner.plot.look === panel.plot.look || (isLined(owner) && isLined(panel));
-      const isSuited =
-        legend.keys.some(({ shape }) => (shape === "patch") !== isLined(panel)) || panel.plot.look === "scatter";
-      const shown = isSibling && isSuited && legend.keys.length > 1 ? shareShown(legend, raster, panel.plot.box) : 0;
+      const shown = isSibling && legend.keys.length > 1 ? shareShown(legend, raster, panel.plot.box) : 0;
       return shown < 0.59 ? Infinity : gapBetween(legend.box, panel.plot.box) / size + 3 * (1 - shown);
     },
     4,
@@ -264,13 +271,15 @@ export function panelsOf(
     panels,
     free.filter((text) => !onAxes.has(text) && isOfChart(text) && isLegible(text)),
   );
+  const prose = texts.filter(({ role }) => role === "prose");
+  const siblingsOf = (panel: Panel): Panel[] => panels.filter((other) => areOneFigure(panel, other, prose));
   for (const panel of panels) {
     for (const side of ["left", "bottom"] as const) {
-      const lender = lenderOf(panel, panels, side);
+      const lender = lenderOf(panel, siblingsOf(panel), side);
       if (lender) panel.lenders[side] = lender;
     }
   }
-  for (const panel of panels) borrowLegend(panel, panels, raster);
+  for (const panel of panels) borrowLegend(panel, siblingsOf(panel), raster);
   return panels;
 }
 

@@ -28,13 +28,16 @@ function costOf(text: Text, { box: plot }: Plot, side: Side): number {
   const away = beyond(text, plot, side) / height;
   const isOpposite = beyond(text, plot, SIDES[SIDES.indexOf(side) ^ 1]!) > -0.5 * height;
   if (isOpposite || aside > 2.5 || away > FURTHEST[isUpright(side) ? "upright" : "level"]) return Infinity;
+  const [from, to] = spanOf(plot, isUpright(side));
+  const isAbreast = Math.abs(text.centre[isUpright(side) ? 1 : 0] - (from + to) / 2) <= (to - from) / 2;
   const isUsual = side === "left" || side === "bottom";
   // An axis may cross the plot, but then its labels stand on the usual side of it.
   const depth = away >= -1.5 ? Math.max(0, away) : isUsual ? 4 + Math.min(4, -away / 4) : 12 - away;
   return (
     depth * (isUsual ? 1 : 1.4) +
     (isUsual ? 0 : 0.4) +
-    4 * Math.max(0, aside + 0.3) -
+    4 * Math.max(0, aside + 0.3) +
+    (isAbreast ? 0 : 0.2) -
     Math.log(likelihood(text, side) + 1e-4)
   );
 }
@@ -53,7 +56,10 @@ function rowOf(texts: readonly Text[], spare: readonly Text[], plot: Plot, side:
   const rows = texts.map((seed) => texts.filter((text) => areAligned(seed, text, side)));
   const merit = (row: Text[]): number =>
     sum(row.map((text) => likelihood(text, side) / (1 + 0.04 * Math.abs(beyond(text, plot.box, side) / text.height))));
-  const row = leastBy(rows, (each) => -merit(each))!;
+  // Labels that all read alike are a row of markers, or parts of a sketch.
+  const areAlike = (row: Text[]): boolean => row.length > 2 && row.every(({ text }) => text === row[0]!.text);
+  const row = leastBy(rows, (each) => (areAlike(each) ? Infinity : -merit(each)));
+  if (!row) return [];
   const areNumbers = row.filter(({ number }) => number).length > 0.7 * row.length;
   const isAlike = (text: Text): boolean =>
     row.filter((other) => areAligned(other, text, side) && other.angle === text.angle).length > row.length / 2 &&
@@ -70,7 +76,11 @@ function rowOf(texts: readonly Text[], spare: readonly Text[], plot: Plot, side:
     const isNext = (text: Text): boolean =>
       (areStacked(member, text) && (!areNumbers || (texts.includes(text) && text.length < 5 * text.height))) ||
       (!areNumbers && areInLine(member, text, 1)) ||
-      (texts.includes(text) && !areNumbers && areInLine(member, text, 4) && isUpright(side));
+      (texts.includes(text) &&
+        !areNumbers &&
+        areInLine(member, text, 4) &&
+        isUpright(side) &&
+        !areAlike(rows[texts.indexOf(text)]!));
     if (!(areNumbers && isUpright(side))) whole.push(...rest.filter((text) => !whole.includes(text) && isNext(text)));
   }
   // Labels may stand in two rows by turns.

@@ -72,8 +72,20 @@ function withoutScraps(texts: readonly Text[]): readonly Text[] {
   return areCrowded ? years : texts;
 }
 
+/** A short title under the middle or the last of a row of numbers looks like its second line. */
+function withoutTitle(texts: readonly Text[], side: Side): readonly Text[] {
+  const [numbers, words] = [texts.filter(({ number }) => number), texts.filter(({ number }) => !number)];
+  const row = boxOfAll(numbers);
+  const isBelow = (word: Text): boolean => numbers.every(({ box }) => box.bottom < word.centre[1]);
+  const isTitle = (word: Text): boolean =>
+    [centreOf(row)[0], row.right].some((x) => Math.abs(word.centre[0] - x) < 3 * word.height) ||
+    word.box.right < row.left;
+  const areTitles = words.length < numbers.length && words.every((word) => isBelow(word) && isTitle(word));
+  return side === "bottom" && numbers.length > 2 && areTitles ? numbers : texts;
+}
+
 export function runOf(all: readonly Text[], side: Side, groups: readonly Label[]): Run {
-  const texts = withoutScraps(all);
+  const texts = withoutTitle(withoutScraps(all), side);
   const upright = isUpright(side);
   const areNumbers = texts.filter(({ number }) => number).length > 0.7 * texts.length;
   const areOne = (a: Text, b: Text): boolean => {

@@ -43,6 +43,8 @@ function variantsOf(texts: readonly (string | undefined)[]): (string | undefined
   variants.push([...texts]);
   // A faint decimal point is easily lost. A leading zero, or the other labels, show where it was.
   if (count(/^-?0\.\d/) > 0) variants.push(mended(/^(-?0)(?=\d+$)/, "$1."));
+  // Some programs write no 0 before it, and then "8" comes just before "1".
+  if (count(/^-?\.\d|^1$/) > 0) variants.push(mended(/^(-?)(?=[2-9]$|\d\d$)/, "$1."));
   const [, padding] = texts.map((text) => /^-?0(\d{1,3})$/.exec(text ?? "")).find(Boolean) ?? [];
   const pointed = padding ? [mended(new RegExp(`^(-?\\d+)(?=\\d{${padding.length}}$)`), "$1.")] : [];
   variants.splice(count(/^-?0\d{2,}$/) > 1 && count(/^0+$/) > 0 ? 0 : variants.length, 0, ...pointed);

@@ -7,7 +7,7 @@ import { areInLine, labelsOf } from "./labels.ts";
 const DEEPEST = 5;
 
 /** The labels in rounds, each of which starts where a label comes again. */
-function roundsOf(labels: readonly Text[]): Text[][] {
+export function roundsOf(labels: readonly Text[]): Text[][] {
   const rounds: Text[][] = [];
   for (const label of labels) {
     if (rounds.at(-1)?.every(({ text }) => text !== label.text)) rounds.at(-1)!.push(label);

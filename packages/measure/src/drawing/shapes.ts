@@ -53,6 +53,12 @@ export function lengthAlong(points: readonly Position[]): number {
   );
 }
 
+/** Of a fill, on average. */
+export function thicknessOf(shape: Shape): number {
+  const outline = pointsOf(shape);
+  return (2 * polygonArea(outline)) / lengthAlong(outline);
+}
+
 /** True for a shape that fills its box, but for rounded corners. */
 export function isRectangle(shape: Shape): boolean {
   if (shape.vertices.length < 4 || shape.vertices.length > 12) return false;

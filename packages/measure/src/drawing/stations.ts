@@ -36,17 +36,26 @@ function offsetsOf(lanes: readonly number[][], width: number): number[] {
   return unwrapped.map((phase) => phase - middle);
 }
 
+/** Whether every bar has a label at its middle, which those that stand side by side in a group have not. */
+export function isEachLabelled(bars: readonly DrawnSeries[], axis: Axis | undefined, horizontal: boolean): boolean {
+  const isLabelled = ({ at, body }: Mark): boolean =>
+    axis?.ticks.some(
+      ({ pixel }) => Math.abs(pixel - orient(at, horizontal)[0]) < 0.4 * widthOf(orientBox(body!, horizontal)),
+    ) ?? false;
+  return bars.every(({ marks }) => marks.every(isLabelled));
+}
+
 /** Each mark's place along the x axis: that of its group, for bars that stand side by side. */
-function groupPlaces(bars: readonly DrawnSeries[], horizontal: boolean): Map<Mark, number> {
+function groupPlaces(bars: readonly DrawnSeries[], axis: Axis | undefined, horizontal: boolean): Map<Mark, number> {
   const across = ({ at }: Mark): number => orient(at, horizontal)[0];
   const width = median(bars.flatMap(({ marks }) => marks.map(({ body }) => widthOf(orientBox(body!, horizontal)))));
   const offsets =
-    bars.length > 1
+    bars.length > 1 && !isEachLabelled(bars, axis, horizontal)
       ? offsetsOf(
           bars.map(({ marks }) => marks.map(across).sort((a, b) => a - b)),
           width,
         )
-      : [0];
+      : bars.map(() => 0);
   const placed = bars.flatMap(({ marks }, index) =>
     marks.map((mark) => ({ mark, place: across(mark) - offsets[index]! })),
   );
@@ -66,7 +75,7 @@ export function stationPlaces(
   const across = ({ at }: Mark): number => orient(at, horizontal)[0];
   const bars = series.filter(({ kind }) => kind === "bar");
   const others = series.filter(({ kind }) => kind !== "bar");
-  const places = bars.length > 0 ? groupPlaces(bars, horizontal) : new Map<Mark, number>();
+  const places = bars.length > 0 ? groupPlaces(bars, axis, horizontal) : new Map<Mark, number>();
   const known =
     bars.length > 0
       ? [...new Set(places.values())].sort((a, b) => a - b)

@@ -15,7 +15,7 @@ import {
   unionOf,
   widthOf,
 } from "@unchart/table";
-import { distance } from "../pixels/colour.ts";
+import { chroma, distance } from "../pixels/colour.ts";
 import { type Look, lookDistance, lookOf, swatchLook } from "../pixels/look.ts";
 import type { LegendEntry } from "../scene.ts";
 import { isRectangle, isWhite, SAME, type Shape } from "./shapes.ts";
@@ -79,13 +79,15 @@ export function markerStyleOf(stack: readonly Shape[]): MarkerStyle | undefined 
 
 /** A swatch's shapes, less the tile that some programs put behind each. */
 function withoutTile(shapes: readonly Shape[]): Shape[] {
+  const isColoured = ({ fill, stroke }: Shape): boolean => chroma(fill ?? stroke!.colour) > 60;
   const isTile = (shape: Shape): boolean =>
     isRectangle(shape) &&
-    Math.min(...(shape.fill ?? [0])) > 225 &&
     Math.min(...(shape.stroke?.colour ?? [255])) > 190 &&
     shapes.some(
       (other) =>
         other !== shape &&
+        // Behind a coloured line, a darker tile stands for its band.
+        Math.min(...(shape.fill ?? [0])) > (isColoured(other) && shapes.length < 6 ? 170 : 225) &&
         shareIn(grow(other.box, 0.5), grow(shape.box, 1)) > 0.9 &&
         areaOf(other.box) < 0.8 * areaOf(shape.box),
     );

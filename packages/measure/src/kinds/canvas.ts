@@ -5,6 +5,7 @@ import { ruleWidth } from "../pixels/ink.ts";
 import { coloursAlong, outwards } from "../pixels/sides.ts";
 import type { Scene } from "../scene.ts";
 import { orientBox } from "../spans.ts";
+import { peelLines } from "./peeling.ts";
 
 /** The scene's fills with the text painted out, mirrored if need be so that values always run along y. */
 export interface Canvas {
@@ -20,13 +21,14 @@ export interface Canvas {
 
 const fillsByScene = new WeakMap<Scene, Raster>();
 
-/** The picture without its text and legends. Do not change it. */
+/** The picture without its text, its legends and the lines over its bars. Do not change it. */
 export function fillsOf(scene: Scene): Raster {
   let raster = fillsByScene.get(scene);
   if (!raster) {
     raster = copyOf(scene.raster);
     for (const box of scene.covered.filter((each) => gapBetween(each, scene.plot) < 2 * ruleWidth(scene)))
       erase(raster, grow(box, 1));
+    peelLines(raster, scene);
     fillsByScene.set(scene, raster);
   }
   return raster;

@@ -39,6 +39,8 @@ import { missedTicks } from "./tick-rows.ts";
 export const NOTE_START =
   /^(?:(?:text )?fig(?:ure|ura|\.|\b)|chart\b|exhibit\b|graph(?:ique)?\b|abb(?:ildung|\.)|gr[aá]fico|sources? ?:|quellen? ?:|fuentes? ?:)/i;
 
+/** What a row of markers reads as. */
+const MARKERS = /^(?:[oO0°θΘ-]{4,}|[xX×]{4,}|\+{4,})$/;
 const SOURCE = /^(?:sources?|notes?|quellen?|fuentes?) ?:/i;
 const ONLY_PROSE = Object.fromEntries(ROLES.map((role) => [role, Number(role === "prose")])) as Text["roles"];
 
@@ -102,9 +104,11 @@ function joined(pieces: readonly LayerWord[]): LayerWord {
 }
 
 /** How many labels have run together in this text, if each of its words is a whole number or month, and all are of one sort. */
-function labelsIn(text: string): number {
+function labelsIn(text: string, role: Text["role"]): number {
   const words = text.split(" ");
-  const isOne = parseNumber(text) !== undefined || /^\d\d? \d{4}$/.test(text);
+  // A space may group thousands, but those of a tick label end in 0.
+  const isOne =
+    (parseNumber(text) !== undefined && !(role === "x-tick" && / \d\d[1-9]$/.test(text))) || /^\d\d? \d{4}$/.test(text);
   return !isOne &&
     (words.every((word) => parseNumber(word) !== undefined) ||
       words.every((word) => monthOf(word.replace(/\.$/, "")) > 0))
@@ -129,7 +133,7 @@ function layerLines(layer: readonly LayerWord[], lines: readonly SeenLine[]): { 
     const own = groups.map(([part]) => lineUnder(near, part!));
     const areLabels = own.length > 1 && own.every((line) => !line || ["x-tick", "value", "y-tick"].includes(line.role));
     const line = lineUnder(near, word) ?? own.find(Boolean);
-    if (line && ["x-tick", "value"].includes(line.role) && labelsIn(word.text) > 1)
+    if (line && ["x-tick", "value"].includes(line.role) && labelsIn(word.text, line.role) > 1)
       return word.parts!.map((part) => ({ word: part, line: { ...line } }));
     if (areLabels) return groups.map((parts, index) => ({ word: joined(parts), line: own[index] }));
     return { word, line };
@@ -219,7 +223,9 @@ async function readText(raster: Raster, guess: SeenLine): Promise<Text[]> {
   if (!best) return [];
   const { text, inked } = best;
   const parts =
-    ["x-tick", "value"].includes(guess.role) && text.angle === guess.angle ? inked.cut(labelsIn(text.text)) : [];
+    ["x-tick", "value"].includes(guess.role) && text.angle === guess.angle
+      ? inked.cut(labelsIn(text.text, guess.role))
+      : [];
   if (parts.length > 1) {
     const read: Text[] = [];
     for (const part of parts) read.push(...(await readText(raster, { ...guess, ...part })));
@@ -327,7 +333,7 @@ export async function textsIn(
       line.roles.prose < (isShort ? 0.98 : SURELY_PROSE) || notes.has(line) || isCell
         ? await readText(raster, line)
         : [unreadText(line)];
-    texts.push(...read);
+    texts.push(...read.filter(({ text }) => !MARKERS.test(text.replaceAll(" ", ""))));
   }
   const faint = faintLinesIn(maps).filter((line) => line.angle === 0 && line.role !== "prose" && isPictured(line));
   texts.push(...(await plainlyWritten(raster, faint, texts)));

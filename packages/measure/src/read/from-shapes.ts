@@ -15,21 +15,22 @@ import { assign } from "../assign.ts";
 import { valueAxesOf, xAxisOf } from "../axes.ts";
 import { type Choice, judge } from "../check/judge.ts";
 import { withErrorBars } from "../drawing/error-bars.ts";
-import { crossingsAt, distanceToLine } from "../drawing/outline.ts";
+import { groundsAmong } from "../drawing/grounds.ts";
+import { inkOfShapes } from "../drawing/ink.ts";
+import { distanceToLine } from "../drawing/outline.ts";
 import { colourOf, type DrawnSeries } from "../drawing/series.ts";
-import { asRule, isRectangle, lengthAlong, pointsOf, type Shape } from "../drawing/shapes.ts";
-import { stationPlaces } from "../drawing/stations.ts";
+import { asRule, isRectangle, lengthAlong, type Shape } from "../drawing/shapes.ts";
+import { isEachLabelled, stationPlaces } from "../drawing/stations.ts";
 import { styleOfKey, unlikeness } from "../drawing/style.ts";
 import { drawnAreas } from "../kinds/areas/drawn.ts";
 import { drawnBars } from "../kinds/bars/drawn.ts";
+import { patternsIn } from "../kinds/bars/drawn-patterns.ts";
 import { drawnLines } from "../kinds/lines/drawn-paths.ts";
 import { drawnPie } from "../kinds/pies/drawn.ts";
 import { readingOfPie } from "../kinds/pies/index.ts";
 import { drawnMarkers } from "../kinds/scatter/drawn.ts";
 import { coloursIn, distance } from "../pixels/colour.ts";
-import { inkOf } from "../pixels/ink.ts";
-import { emptyMask, fillBox, strokePath } from "../pixels/mask.ts";
-import type { Scene } from "../scene.ts";
+import type { Axis, Scene } from "../scene.ts";
 import { gapsOf, orient } from "../spans.ts";
 import type { Reading } from "./reading.ts";
 import { stationsAt } from "./stations.ts";
@@ -102,7 +103,10 @@ function named(scene: Scene, series: readonly DrawnSeries[]): DrawnSeries[] {
   const keys = scene.legend.map((entry) => styleOfKey(entry, scene.raster));
   const most = Math.max(...series.map(({ marks }) => marks.length));
   const costs = keys.map((key) =>
-    series.map(({ style, marks }) => unlikeness(style, key) + 4 * (1 - Math.min(1, marks.length / Math.min(most, 8)))),
+    series.map(
+      ({ style, marks }) =>
+        unlikeness(style, key) + 4 * (1 - Math.min(1, marks.length / Math.min(most, 8))) - marks.length / most,
+    ),
   );
   const chosen = assign(costs, UNLIKE);
   const all = series.map((each, index) => ({ ...each, name: scene.legend[chosen.indexOf(index)]?.name }));
@@ -132,7 +136,11 @@ function named(scene: Scene, series: readonly DrawnSeries[]): DrawnSeries[] {
 }
 
 /** Bars that each have a place to themselves are one series, whatever their colours, unless a legend says what those mean. */
-function withLoneBarsJoined(series: readonly DrawnSeries[], horizontal: boolean): DrawnSeries[] {
+function withLoneBarsJoined(
+  series: readonly DrawnSeries[],
+  axis: Axis | undefined,
+  horizontal: boolean,
+): DrawnSeries[] {
   const bars = series.filter(({ kind }) => kind === "bar");
   const marks = bars
     .flatMap((each) => each.marks)
@@ -146,7 +154,8 @@ function withLoneBarsJoined(series: readonly DrawnSeries[], horizontal: boolean)
       (mark, index) =>
         index === 0 || !bars.some((each) => each.marks.includes(mark) && each.marks.includes(marks[index - 1]!)),
     );
-  if (bars.length < 2 || bars.filter(({ name }) => name).length > 1 || !isEven || areTakingTurns) return [...series];
+  const areLone = (isEven && !areTakingTurns) || (least > 1 && isEachLabelled(bars, axis, horizontal));
+  if (bars.length < 2 || bars.filter(({ name }) => name).length > 1 || !areLone) return [...series];
   const main = leastBy(bars, (each) => (each.name ? -Infinity : -each.marks.length))!;
   return [
     { ...main, marks, shapes: bars.flatMap(({ shapes }) => shapes) },
@@ -161,10 +170,20 @@ function isShown({ raster, background }: Scene, { marks }: DrawnSeries): boolean
   return marks.filter(isInked).length > 0.4 * marks.length || marks.length < 4;
 }
 
+/** An outline round some words, such as that of a callout. It may well be drawn just as its series is. */
+function isCallout({ words, plot, textHeight }: Scene, { path, shapes }: DrawnSeries): boolean {
+  const box = boxAround(path!);
+  return (
+    (shapes.every(({ closed }) => closed) || distanceBetween(path![0]!, path!.at(-1)!) < textHeight) &&
+    words.some((word) => encloses(grow(box, 2), word.box)) &&
+    widthOf(box) < 0.4 * widthOf(plot)
+  );
+}
+
 /** Arrows, leaders, brackets and lone symbols are no series. */
 function isScrap(
   { plot, words, textHeight }: Scene,
-  { name, kind, marks, path, style }: DrawnSeries,
+  { name, kind, marks, path, style, shapes }: DrawnSeries,
   all: readonly DrawnSeries[],
 ): boolean {
   if (name || kind === "bar" || kind === "area") return false;
@@ -175,40 +194,19 @@ function isScrap(
       !(all.some((other) => other.kind === "point") && style.marker!.outline === "round")
     );
   const box = boxAround(path!);
-  const isGuide = heightOf(box) < 0.1 && !style.marker && all.length > 1;
+  const isGuide = heightOf(box) < 0.5 && !style.marker && all.length > 1;
   const isAtText = [path![0]!, path!.at(-1)!].some((end) =>
     words.some((word) => gapBetween(word.box, boxAround([end])) < 1.5 * word.height),
   );
   const isShort = lengthAlong(path!) < 0.35 * widthOf(plot) && !style.marker;
-  const isRound =
-    distanceBetween(path![0]!, path!.at(-1)!) < textHeight &&
-    words.some((word) => encloses(grow(box, 2), word.box)) &&
-    widthOf(box) < 0.4 * widthOf(plot);
+  const isFigure =
+    shapes.every(({ closed }) => closed) && marks.length <= 12 && marks[0]!.exact === true && !style.marker;
   return (
     isGuide ||
-    isRound ||
+    isFigure ||
     Math.max(widthOf(box), heightOf(box)) < 2.2 * textHeight ||
     (isShort && (marks.length <= 3 ? isAtText || all.some((other) => other.marks.length > 4) : false))
   );
-}
-
-/** The ink of these shapes, and of the furniture that every chart has. */
-function inkOfShapes(scene: Scene, shapes: readonly Shape[]): Uint8Array {
-  const { raster } = scene;
-  const drawn = emptyMask(raster);
-  for (const shape of shapes) {
-    const { box, fill, stroke } = shape;
-    if (isRectangle(shape) || Math.max(widthOf(box), heightOf(box)) < 2.2 * scene.textHeight)
-      fillBox(drawn, raster, grow(box, 1 + (stroke?.width ?? 0) / 2));
-    else if (fill && shape.vertices.length > 2)
-      for (let x = Math.floor(box.left); x < box.right; x++) {
-        const ys = crossingsAt(pointsOf(shape), x + 0.5);
-        fillBox(drawn, raster, { left: x, right: x + 1, top: (ys[0] ?? 0) - 1, bottom: (ys.at(-1) ?? -2) + 1 });
-      }
-    else strokePath(drawn, raster, pointsOf(shape), (stroke?.width ?? 1) + 1.5);
-  }
-  const ink = inkOf(scene);
-  return drawn.map((flag, at) => flag & ink[at]!);
 }
 
 /** The series that these shapes draw. */
@@ -217,24 +215,24 @@ export function readShapes(scene: Scene, all: readonly Shape[]): Reading | undef
   const horizontal = isHorizontal(scene);
   const shapes = all.filter(({ box }) => gapBetween(box, plot) < 0.4 * textHeight);
   const { series: bars, baseline } = drawnBars(scene, shapes, horizontal);
-  // Hatching is strokes that are clipped to their bar.
-  const bodies = bars.flatMap(({ marks }) => marks.map(({ body }) => grow(body!, 1.5)));
-  const isHatching = ({ clip, vertices }: Shape): boolean =>
-    clip !== undefined && vertices.length <= 5 && bodies.some((body) => encloses(body, clip));
-  const afterBars = without(shapes, bars).filter((shape) => !isHatching(shape));
-  const markers = drawnMarkers(scene, afterBars);
+  const patterns = patternsIn(bars, shapes);
+  const afterBars = without(shapes, bars).filter((shape) => !patterns.has(shape));
   const { series: areas, bands } = horizontal ? { series: [], bands: [] } : drawnAreas(scene, afterBars);
-  const strokes = without(afterBars, [...markers, ...areas]);
+  const grounds = new Set(groundsAmong(scene, afterBars));
+  const overGrounds = afterBars.filter((shape) => !grounds.has(shape));
+  const markers = drawnMarkers(scene, overGrounds);
+  const strokes = without(overGrounds, [...markers, ...areas]);
   const { lines, levels } = horizontal ? { lines: [], levels: [] } : drawnLines(scene, strokes);
   const isEdge = (line: DrawnSeries): boolean =>
     areas.some(
       ({ marks }) => marks.filter(({ at }) => distanceToLine(line.path!, at) < 0.5).length > 0.9 * marks.length,
     );
+  const callouts = lines.filter((line) => isCallout(scene, line));
   const found = named(scene, [
     ...bars,
     ...areas,
     ...withMarkersJoined(
-      lines.filter((line) => !isEdge(line) && isShown(scene, line)),
+      lines.filter((line) => !isEdge(line) && !callouts.includes(line) && isShown(scene, line)),
       markers,
       textHeight,
     ),
@@ -244,8 +242,10 @@ export function readShapes(scene: Scene, all: readonly Shape[]): Reading | undef
     !each.name && levels.some((level) => level.shapes[0] === each.shapes[0]);
   const scraps = found.filter((each) => isLevel(each) || isScrap(scene, each, found));
   const rules = without(strokes, lines);
+  const axis = xAxisOf(scene, horizontal);
   const series = withLoneBarsJoined(
     found.filter((each) => !scraps.includes(each)),
+    axis,
     horizontal,
   ).map((each) => withErrorBars(each, rules, horizontal, [widthOf(plot), heightOf(plot)], textHeight));
   // A scan that was traced into outlines has fills of no meaning.
@@ -253,18 +253,21 @@ export function readShapes(scene: Scene, all: readonly Shape[]): Reading | undef
     scene.look !== "areas" &&
     series.some(({ kind, name, style }) => kind === "area" && !name && Math.max(...colourOf(style)) < 60);
   if (series.length === 0 || isTraced) return undefined;
-  const axis = xAxisOf(scene, horizontal);
   const places = stationPlaces(series, axis, horizontal);
   const pixels = [...new Set(places?.values())].sort((a, b) => a - b);
   const stationOf = new Map(pixels.map((pixel, index) => [pixel, index]));
   const furniture = shapes.filter(
     (shape) =>
       asRule(shape, 0.25 * textHeight) ||
+      (isRectangle(shape) && !shape.fill && !scene.look.endsWith("bars")) ||
       (isRectangle(shape) &&
         shape.fill &&
         heightOf(shape.box) > 0.9 * heightOf(plot) &&
         widthOf(shape.box) < 0.9 * widthOf(plot)),
   );
+  const frames = shapes
+    .filter((shape) => isRectangle(shape) && scene.legend.some(({ box }) => encloses(grow(shape.box, 1), box)))
+    .map((frame) => ({ ...frame, fill: undefined }));
   const leaders = [
     ...scraps.flatMap(({ path }) => (path ? [path] : [])),
     ...rules
@@ -302,14 +305,22 @@ export function readShapes(scene: Scene, all: readonly Shape[]): Reading | undef
         ? baseline
         : undefined,
     pointers: leaders.map((path): [Position, Position] => [path[0]!, path.at(-1)!]),
-    drawn: inkOfShapes(scene, [
-      ...groupBy(
-        found.flatMap((each) => each.shapes),
-        ({ order }) => order,
-      ).map(([shape]) => shape!),
-      ...bands.filter(({ fill }) => Math.max(...fill!) > 120),
-      ...furniture,
-    ]),
+    drawn: inkOfShapes(
+      scene,
+      [
+        ...groupBy(
+          found.flatMap(({ kind, shapes: own }) =>
+            kind === "bar" ? own.map((bar): Shape => ({ ...bar, fill: bar.fill ?? scene.background })) : own,
+          ),
+          ({ order }) => order,
+        ).map(([shape]) => shape!),
+        ...bands.filter(({ fill }) => Math.max(...fill!) > 120),
+        ...furniture,
+        ...frames,
+        ...callouts.flatMap((callout) => callout.shapes),
+      ],
+      [...grounds],
+    ),
   };
 }
 

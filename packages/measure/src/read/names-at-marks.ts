@@ -15,7 +15,7 @@ import {
 import { assign } from "../assign.ts";
 import { chroma, coloursIn, distance, distanceFromBlend, medianColour } from "../pixels/colour.ts";
 import type { Remark, Scene } from "../scene.ts";
-import type { Reading, Track } from "./reading.ts";
+import { hasRivals, type Reading, type Track } from "./reading.ts";
 
 /** In heights of the text: how far from its marks a name may stand. */
 const REACH = 6;
@@ -110,6 +110,13 @@ function withColour({ background }: Scene, cost: number, word: Remark, track: Tr
   return isTinted ? Math.min(cost, 9) / 4 + mismatch(track) / 18 : cost;
 }
 
+/** Where more points have a name than there are series, each name is that of its point alone. */
+function labelsOfPoints(words: readonly Remark[], tracks: readonly Track[]): Remark[] {
+  const points = tracks.flatMap((track) => (track.kind === "point" ? outlineOf(track, 0) : []));
+  const labels = words.filter((word) => points.some((point) => gapTo(word, point) < 2.5 * word.height));
+  return labels.length >= Math.max(3, 2 * tracks.length) ? labels : [];
+}
+
 export function withNamesAtMarks(scene: Scene, reading: Reading): Reading {
   const { tracks, pointers = [] } = reading;
   const unnamed = tracks.filter(({ name, kind, marks }) => !name && kind !== "slice" && marks.length > 0);
@@ -120,8 +127,10 @@ export function withNamesAtMarks(scene: Scene, reading: Reading): Reading {
     (text.length < LONGEST_NOTE ? 0.25 * roles.note : 0) +
     (reading.rows === "free" && /\p{L}/u.test(text) ? roles.value : 0);
   const printsValues = scene.words.filter(({ role }) => role === "value").length > tracks.length + 2;
+  const ofPoints = labelsOfPoints(scene.words, tracks);
   const words = scene.words.filter(
     (word) =>
+      !ofPoints.includes(word) &&
       !STATISTIC.test(word.text) &&
       (tracks.length > 1 || word.box.top < scene.plot.bottom + word.height) &&
       !(tracks[0]!.kind === "bar" && LETTERS.test(word.text)) &&
@@ -130,12 +139,15 @@ export function withNamesAtMarks(scene: Scene, reading: Reading): Reading {
   );
   if (unnamed.length === 0 || words.length === 0) return reading;
   const tips = words.map((word) => tipsOf(word, pointers, scene.words));
+  // Where there are words to choose from, a number more likely points out one value.
+  const hasWords = words.filter((word) => /\p{L}{2}/u.test(word.text) && belief(word) > 0.5).length >= unnamed.length;
   const costs = unnamed.map((track) => {
     const outline = outlineOf(track, scene.textHeight / 3);
     return words.map(
       (word, index) =>
         withColour(scene, placeCost(scene, word, tips[index]!, track, outline), word, track, tracks) -
-        1.5 * Math.log(belief(word)),
+        1.5 * Math.log(belief(word)) +
+        (hasWords && !/\p{L}/u.test(word.text) ? 1.5 : 0),
     );
   });
   const chosen = assign(costs, REACH);
@@ -148,7 +160,17 @@ export function withNamesAtMarks(scene: Scene, reading: Reading): Reading {
       const isClear = costs.every(
         (others, other) => other === row || others[chosen[row]!]! > costs[row]![chosen[row]!]! + 0.5,
       );
-      return { ...track, name: word.text, isNameGuessed: !isClear || word.isUnsure || belief(word) < 0.5 };
+      const hasRival = costs[row]!.some(
+        (cost, other) => !chosen.includes(other) && cost < costs[row]![chosen[row]!]! + 0.5,
+      );
+      // A word in a colour that its series has not may name a guide or a band.
+      const isOffColour =
+        Math.min(chroma(word.colour) - 50, chroma(track.colour)) > 40 && distance(word.colour, track.colour) > 100;
+      const isNameGuessed =
+        !isClear || isOffColour || hasRival || word.isUnsure || word.text.startsWith("=") || belief(word) < 0.5;
+      // A lone series needs no name, so none is better than a remark.
+      const isRemark = isNameGuessed || (word.text.length > LONGEST_NOTE && word.role !== "mark-name");
+      return isRemark && !hasRivals(reading, track) ? track : { ...track, name: word.text, isNameGuessed };
     }),
   };
 }

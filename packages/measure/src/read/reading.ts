@@ -63,9 +63,10 @@ export interface Reading {
   drawn: Uint8Array;
 }
 
-/** Whether a series needs a name to be told from others. A fitted curve is no rival to its points. */
+/** Whether a series needs a name to be told from others. A fitted curve is no rival to its points, nor are nameless points to their bars. */
 export function hasRivals({ tracks }: Pick<Reading, "tracks">, { kind }: Track): boolean {
-  return tracks.filter((other) => (other.kind === "fit") === (kind === "fit")).length > 1;
+  const isSample = (other: Track): boolean => kind === "bar" && other.kind === "point" && !other.name;
+  return tracks.filter((other) => (other.kind === "fit") === (kind === "fit") && !isSample(other)).length > 1;
 }
 
 export type Reader = (scene: Scene) => Reading[];

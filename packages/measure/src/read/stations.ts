@@ -28,11 +28,11 @@ function nearestTick({ ticks }: Axis, pixel: number): Tick | undefined {
 }
 
 /** Turned labels may all stand a little to one side of their rows. */
-function isOneTickEach(ticks: readonly Tick[], pixels: readonly number[], pitch: number): boolean {
+function isOneTickEach(ticks: readonly Tick[], pixels: readonly number[], pitch: number, slack: number): boolean {
   if (ticks.length !== pixels.length) return false;
   const shifts = ticks.map(({ pixel }, index) => pixel - pixels[index]!);
   const usual = median(shifts);
-  return Math.abs(usual) < 0.8 * pitch && shifts.every((shift) => Math.abs(shift - usual) < 0.55 * pitch);
+  return Math.abs(usual) < 0.8 * pitch && shifts.every((shift) => Math.abs(shift - usual) < slack);
 }
 
 /** How far to move all labels alike, by under a row, so that the most of them meet one of these sorted places. */
@@ -63,18 +63,29 @@ function centred(axis: Axis, pixels: readonly number[], pitch: number): Axis {
 /** Names the rows at these sorted pixels: each takes the tick label that stands at it, else what the scale says. */
 export function stationsAt(asFound: Axis | undefined, pixels: readonly number[]): Station[] {
   const pitch = pixels.length > 1 ? median(gapsOf(pixels)) : Number.POSITIVE_INFINITY;
-  const own = [asFound?.names, asFound?.ticks].find((ticks) => ticks && isOneTickEach(ticks, pixels, pitch));
+  // On a scale, a row that stands further from its label than the others do has an x of its own.
+  const slack = asFound?.scale ? Math.min(0.55 * pitch, 0.12 * pitch + 2 * asFound.error + 1) : 0.55 * pitch;
+  const own = [asFound?.names, asFound?.ticks].find(
+    (ticks) => ticks && isOneTickEach(ticks, pixels, pitch, ticks === asFound?.names ? 0.55 * pitch : slack),
+  );
   if (own) return pixels.map((pixel, index) => ({ label: own[index]!.label, pixel }));
   const axis = asFound && !asFound.scale ? centred(asFound, pixels, pitch) : asFound;
+  const offsets = axis?.ticks.map(({ pixel }) => pixel - pixels[nearestIndex(pixels, pixel)]!) ?? [];
+  const usual = median(offsets.filter((offset) => Math.abs(offset) < 0.35 * pitch));
   const stations = pixels.map((pixel, index) => {
     if (!axis) return { label: "", pixel };
     const tick = nearestTick(axis, pixel);
     const away = (place?: number): number => Math.abs((tick?.pixel ?? Number.NaN) - (place ?? Number.NaN));
     const isTaken = away(pixels[index - 1]) < away(pixel) || away(pixels[index + 1]) < away(pixel);
-    if (tick && !isTaken && away(pixel) < pitch * (axis.scale ? 0.35 : 0.6)) return { label: tick.label, pixel };
+    const isAtTick = axis.scale
+      ? away(pixel) < 0.35 * pitch && Math.min(away(pixel), away(pixel + usual)) < slack
+      : away(pixel) < 0.6 * pitch;
+    if (tick && !isTaken && isAtTick) return { label: tick.label, pixel };
     return { label: labelFromScale(axis, pixel, Math.min(1.5, pitch / 6)), pixel };
   });
-  return stations.some(({ label }) => !label) ? counted(stations) : stations;
+  if (!axis || stations.every(({ label }) => label)) return stations;
+  const suggested = (pixel: number): string => labelFromScale({ ...axis, scale: axis.between }, pixel, 1.5);
+  return counted(stations).map(({ label, pixel }) => ({ label: label || suggested(pixel), pixel }));
 }
 
 /** Fills in the rows between labels that count them, as weeks do. Where the count starts again, the later label rules. */

@@ -12,7 +12,7 @@ import { bridged } from "./bridge.ts";
 import { flattened } from "./flatten.ts";
 import { addStrokes, chooseReading, hasColouredStray, readStrokes } from "./from-ink.ts";
 import { readDrawing, readShapes } from "./from-shapes.ts";
-import type { Reader, Reading } from "./reading.ts";
+import type { Reader } from "./reading.ts";
 import { unveil } from "./unveil.ts";
 
 /** A reading, with the scene that it was made from. */
@@ -23,8 +23,8 @@ export interface Attempt {
 
 export interface Way {
   read(scene: Scene): Attempt | undefined;
-  /** How much sounder another way's table must be to replace this one's, if that explains all the ink. */
-  lead(reading: Reading): number;
+  /** How much sounder another way's table must be to replace this one's. */
+  lead(choice: Choice, scene: Scene): number;
 }
 
 /** A kind whose reader knows it when it sees it, and so needs no drawing back. */
@@ -55,11 +55,20 @@ function fromSeenBars(scene: Scene): Attempt | undefined {
 
 /** The network's curves survive a scanned grid that is as dark as they are. */
 function fromSeenCurves(found: Scene): Attempt | undefined {
-  if (!["lines", "survival", "scatter"].includes(found.look)) return undefined;
+  if (!["lines", "survival", "scatter", "boxes"].includes(found.look)) return undefined;
   const scene = { ...found, raster: curvesAlone(found) };
   const choice = readStrokes(scene);
   // A grid is grey, so coloured ink that is left over is a series that the network missed.
   return choice && hasColouredStray(found, judge(found, choice.reading)) ? undefined : { scene, choice };
+}
+
+/** A drawing that was understood gives a few series at exact places. Ink could only tell less. */
+function leadOfDrawing({ reading: { tracks }, fit }: Choice, { legend }: Scene): number {
+  const isTidy =
+    (legend.length === 0 || tracks.some(({ name }) => name)) &&
+    tracks.filter(({ name }) => !name).length <= 4 &&
+    tracks.every(({ marks }) => marks.every(({ exact }) => exact));
+  return isTidy ? fit : 0.65 * fit ** 4;
 }
 
 const LEADS: Partial<Record<MarkKind, number>> = { bar: 0.6, point: 0.8 };
@@ -67,9 +76,9 @@ const LEADS: Partial<Record<MarkKind, number>> = { bar: 0.6, point: 0.8 };
 export const WAYS: readonly Way[] = [
   { read: fromKind(readForest), lead: () => 1 },
   { read: fromKind(readBoxes), lead: () => 0.75 },
-  { read: (scene) => ({ scene, choice: readDrawing(scene) }), lead: () => 0.65 },
+  { read: (scene) => ({ scene, choice: readDrawing(scene) }), lead: leadOfDrawing },
   // Lines can explain any ink, even a grid's, where bars and markers cannot.
-  { read: fromInk, lead: ({ tracks }) => LEADS[tracks[0]!.kind] ?? 0.12 },
-  { read: fromSeenBars, lead: () => 0.1 },
-  { read: fromSeenCurves, lead: () => 0.1 },
+  { read: fromInk, lead: ({ reading, fit }) => (LEADS[reading.tracks[0]!.kind] ?? 0.12) * fit ** 4 },
+  { read: fromSeenBars, lead: ({ fit }) => 0.1 * fit ** 4 },
+  { read: fromSeenCurves, lead: ({ fit }) => 0.1 * fit ** 4 },
 ];

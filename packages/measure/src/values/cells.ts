@@ -104,6 +104,10 @@ function isNudged({ kind, marks }: Track): boolean {
   return Math.abs((isLevel ? phaseOf(places[0]!) : sharedPhase(places, 0.2)) ?? 0) > 0.35;
 }
 
+function stemsOf(text: string): string[] {
+  return text.toLowerCase().match(/(?<!\p{L})\p{L}{4,5}/gu) ?? [];
+}
+
 /** The axis that the chart ties a series to, by a note in its name, by the axis's title or by colour. */
 function evidentAxis({ side, name = "", colour }: Track, axes: readonly ScaledAxis[]): number | undefined {
   const [first, second] = axes;
@@ -116,7 +120,12 @@ function evidentAxis({ side, name = "", colour }: Track, axes: readonly ScaledAx
     const isNamed =
       name.length > 2 && title.length > 2 && (title.includes(name.toLowerCase()) || name.toLowerCase().includes(title));
     const isTinted = chroma(axis.colour) > 40 && distance(axis.colour, colour) < 80;
-    return (isNamed ? 1 : labelSimilarity(name, title)) + Number(isTinted);
+    const sharesWord = stemsOf(title).some(
+      (stem) =>
+        stemsOf(name).includes(stem) &&
+        axes.every((other) => other === axis || !stemsOf(other.title ?? "").includes(stem)),
+    );
+    return (isNamed ? 1 : Math.max(labelSimilarity(name, title), sharesWord ? 0.8 : 0)) + Number(isTinted);
   });
   return Math.abs(a! - b!) > 0.3 ? Number(b! > a!) : undefined;
 }

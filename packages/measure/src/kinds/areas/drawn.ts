@@ -3,7 +3,7 @@ import { heightOf, median, pixelOf, runsBy, widthOf } from "@unchart/table";
 import { valueAxesOf } from "../../axes.ts";
 import { crossingsAt } from "../../drawing/outline.ts";
 import { type DrawnSeries, exactMark } from "../../drawing/series.ts";
-import { isRectangle, isWhite, lengthAlong, pointsOf, polygonArea, SAME, type Shape } from "../../drawing/shapes.ts";
+import { isRectangle, isWhite, pointsOf, SAME, type Shape, thicknessOf } from "../../drawing/shapes.ts";
 import type { Mark } from "../../read/reading.ts";
 import type { Scene } from "../../scene.ts";
 
@@ -92,8 +92,7 @@ export function drawnAreas(scene: Scene, shapes: readonly Shape[]): { series: Dr
     });
     return { kind: "area", style: { fill: { colour: band.shape.fill!, grain: 0 } }, marks, shapes: [band.shape] };
   });
-  const isBroad = (shape: Shape): boolean =>
-    (2 * polygonArea(pointsOf(shape))) / lengthAlong(pointsOf(shape)) > 0.45 * textHeight;
+  const isBroad = (shape: Shape): boolean => thicknessOf(shape) > 0.45 * textHeight;
   const isStroke = ({ shapes: [shape], marks }: DrawnSeries): boolean =>
     pile.length === 1 &&
     !isBroad(shape!) &&

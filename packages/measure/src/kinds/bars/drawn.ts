@@ -19,6 +19,7 @@ import { valueAxesOf } from "../../axes.ts";
 import { type DrawnSeries, exactMark } from "../../drawing/series.ts";
 import { asRule, isRectangle, isWhite, type Shape } from "../../drawing/shapes.ts";
 import { isAsStated, shownLook } from "../../drawing/style.ts";
+import { chroma } from "../../pixels/colour.ts";
 import { type Look, lookDistance, usualLook } from "../../pixels/look.ts";
 import type { Mark } from "../../read/reading.ts";
 import type { Scene } from "../../scene.ts";
@@ -59,7 +60,8 @@ function barsAmong(
       ) &&
       (isWhite(shape.fill) || !look.endsWith("bars"));
     return isRectangle(shape) &&
-      (shape.fill || shape.closed) &&
+      // An outline may be left open where it stands on the axis.
+      (shape.fill || shape.closed || (look.endsWith("bars") && Math.min(widthOf(own), heightOf(own)) > 0.5)) &&
       !isBackdrop &&
       !isTag &&
       holds(grow(plot, textHeight), centreOf(shape.box))
@@ -140,11 +142,11 @@ function byLook({ raster }: Scene, bars: readonly Bar[]): { look: Look; bars: Ba
 /** A bar may be drawn in parts: a ground, its pattern, its edge. */
 function merged(bars: readonly Bar[]): Bar[] {
   const isSame = (a: Bar, b: Bar): boolean =>
-    encloses(grow(a.box, 0.7), b.box) &&
+    encloses(padded(a.box, 0.7 + (b.shape.stroke?.width ?? 0) / 2, 0.7), b.box) &&
     encloses(grow(b.box, 0.7), a.box) &&
     (heightOf(a.box) > 1.5 ||
       (!b.shape.fill && Math.abs(a.box.top - b.box.top) + Math.abs(a.box.bottom - b.box.bottom) < 0.05));
-  const lanes = runsBy(bars, ({ box }) => box.left, TOUCHING).map((lane) => {
+  const lanes = runsBy(bars, ({ box }) => centreOf(box)[0], TOUCHING).map((lane) => {
     const whole: Bar[] = [];
     for (const bar of lane.sort((a, b) => a.shape.order - b.shape.order)) {
       const under = whole.findLast((other) => isSame(other, bar));
@@ -193,7 +195,21 @@ export function drawnBars(
       !lot[0]!.shape.error &&
       ((isWhite(fill.colour) && fill.grain === 0) || (isWhite(stated) && !look.endsWith("bars"))) &&
       !stroke;
-    if (stood.length === 0 || lot.every(isSquare) || isBand || isUnseen || lot.every(({ box }) => areaOf(box) < 1))
+    // Shading that was flattened falls into rectangles of any width, and a grid into slivers.
+    const areScraps =
+      !look.endsWith("bars") &&
+      (lot.filter(({ box }) => Math.abs(widthOf(box) - width) < TOUCHING).length < 0.6 * lot.length ||
+        (width < 0.2 * textHeight &&
+          chroma(fill.colour) < 10 &&
+          stood.some((bar) => Math.abs(spans.get(bar)![0] - baseline) > TOUCHING)));
+    if (
+      stood.length === 0 ||
+      lot.every(isSquare) ||
+      isBand ||
+      areScraps ||
+      isUnseen ||
+      lot.every(({ box }) => areaOf(box) < 1)
+    )
       return [];
     const own = lot.filter((bar) => spans.has(bar) || Math.abs(widthOf(bar.box) - width) < TOUCHING);
     const marks = own.map((bar): Mark => {

@@ -12,7 +12,7 @@ import { keysOf } from "../keys.ts";
 import { barOf, boxOf } from "./bar.ts";
 import { isHemmedIn } from "./ends.ts";
 import { findLanes, middleOfLane, widthOfLane } from "./lanes.ts";
-import { hasBevel, isArea, withoutSpaces } from "./lookalikes.ts";
+import { hasBevel, isArea, withoutSpaces, withPartsJoined } from "./lookalikes.ts";
 import type { BarSeries, Segment } from "./segment.ts";
 import { seriesOf, withoutShadow } from "./series.ts";
 import { ownOutline, withUnseenOutlines } from "./unseen-outlines.ts";
@@ -40,10 +40,11 @@ export function readBars(scene: Scene): Reading[] {
 }
 
 function readFrom(scene: Scene, canvas: Canvas, baseline: Baseline): Reading[] {
-  const lanes = findLanes(groundsOf(canvas, baseline));
-  if (lanes.length === 0 || lanes.length > MOST_BARS) return [];
+  const seen = findLanes(groundsOf(canvas, baseline));
+  if (seen.length === 0 || seen.length > MOST_BARS) return [];
   const axis = xAxisOf(scene, canvas.horizontal);
   const ticks = (axis?.names ?? axis?.ticks ?? []).map(({ pixel }) => pixel);
+  const lanes = withPartsJoined(seen, ticks);
   if (isArea(lanes, ticks)) return [];
   const keys = keysOf(scene);
   const bars = withoutSpaces(lanes.map(barOf), ticks, keys);

@@ -1,4 +1,4 @@
-import { type Colour, listOf, median, quantile } from "@unchart/table";
+import { type Colour, clustersOf, listOf, median, quantile } from "@unchart/table";
 import { distance } from "../../pixels/colour.ts";
 import { gapsOf } from "../../spans.ts";
 import { colourOn } from "../ground.ts";
@@ -25,6 +25,32 @@ export function isArea(lanes: readonly Lane[], ticks: readonly number[]): boolea
     isUnbroken &&
     (width < 5 || median(flush.map(({ step }) => step)) <= 3 || lanes.filter(isSloped).length > lanes.length / 3)
   );
+}
+
+/** Joins lanes that touch and are alike, where that leaves one bar to each label: what lay on the bars had parted them. */
+export function withPartsJoined(lanes: readonly Lane[], ticks: readonly number[]): Lane[] {
+  const coloursOf = (lane: Lane): Colour[] =>
+    [0.2, 0.5, 0.8].map((share) => colourOn(lane.ground, middleOfLane(lane), share * lane.height));
+  const areParts = (a: Lane, b: Lane): boolean =>
+    a.ground === b.ground &&
+    Math.max(a.left, b.left) - Math.min(a.right, b.right) < 2 * a.ground.canvas.rule + 2 &&
+    Math.abs(a.height - b.height) < Math.max(3, 0.05 * a.height) &&
+    coloursOf(a).every(
+      (colour, index) => distance(colour, coloursOf({ ...b, height: a.height })[index]!) < SAME_SERIES,
+    );
+  if (lanes.length > 8 * ticks.length) return [...lanes];
+  const joined = clustersOf(lanes, areParts).map((parts) => ({
+    ...parts[0]!,
+    left: Math.min(...parts.map(({ left }) => left)),
+    right: Math.max(...parts.map(({ right }) => right)),
+    height: Math.round(median(parts.map(({ height }) => height))),
+  }));
+  const isAtLabel = (lane: Lane): boolean =>
+    widthOfLane(lane) < median(gapsOf(ticks)) &&
+    ticks.some((tick) => Math.abs(tick - middleOfLane(lane)) < widthOfLane(lane) / 6);
+  return joined.length < 0.7 * lanes.length && joined.every(isAtLabel)
+    ? joined.sort((a, b) => a.left - b.left)
+    : [...lanes];
 }
 
 function isSloped(lane: Lane): boolean {
@@ -68,7 +94,12 @@ export function hasBevel({ ground, left, right, height }: Lane): boolean {
   return [-1, 1].some((step) => {
     const heights = listOf(length, (n) => skyline[Math.round(step < 0 ? left - 1 : right) + step * n] ?? 0);
     const drops = heights.map((each, n) => (heights[n - 1] ?? height) - each);
+    // A soft shadow slopes too, but is far paler than the side of a block.
+    const contrastAt = (x: number): number => distance(colourOn(ground, x, height / 2), ground.canvas.background);
+    const isSolid =
+      contrastAt((step < 0 ? left - 1 : right) + step * (length - 2)) > 0.6 * contrastAt((left + right) / 2);
     return (
+      isSolid &&
       drops.slice(1).every((drop) => drop >= 0 && drop <= 2) &&
       drops.filter((drop) => drop > 0).length >= length / 2 &&
       Math.abs(drops[0]!) <= 3

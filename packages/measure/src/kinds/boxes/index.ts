@@ -16,7 +16,7 @@ import { boxOutlines } from "./outlines.ts";
 const MOST_LABELS = 24;
 
 function marksOf(canvas: Canvas, box: Box, station: number, isRising: boolean, textHeight: number): Mark[] {
-  const { top, median, bottom, isMedianSeen } = quartilesOf(canvas, box);
+  const { top, median, bottom, isMedianSeen, hasRival } = quartilesOf(canvas, box);
   const [upper, lower] = ([-1, 1] as const).map((way) => whiskerOf(canvas, box, way, textHeight));
   const heights = [lower?.end ?? bottom, bottom, median, top, upper?.end ?? top];
   const names: Statistic[] = ["min", "q1", "median", "q3", "max"];
@@ -26,7 +26,7 @@ function marksOf(canvas: Canvas, box: Box, station: number, isRising: boolean, t
     station,
     statistic,
   });
-  const isUnclear = [!lower, !isMedianSeen, !isMedianSeen, !isMedianSeen, !upper];
+  const isUnclear = [!lower, !isMedianSeen, !isMedianSeen || hasRival, !isMedianSeen, !upper];
   const five = heights.map(
     (y, index): Mark => ({
       ...markAt(y, names[isRising ? index : 4 - index]!),

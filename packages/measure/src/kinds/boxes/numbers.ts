@@ -60,13 +60,15 @@ function crossingsOf({ raster, rule }: Canvas, box: Box): Crossing[] {
 export function quartilesOf(
   canvas: Canvas,
   box: Box,
-): { top: number; median: number; bottom: number; isMedianSeen: boolean } {
+): { top: number; median: number; bottom: number; isMedianSeen: boolean; hasRival: boolean } {
   const crossings = crossingsOf(canvas, box);
   const [first = { y: box.top, thickness: 0, strength: 0 }, last = first] = [crossings[0], crossings.at(-1)];
   const inner = leastBy(crossings.slice(1, -1), ({ strength, thickness }) => -strength * (1 + 0.1 * thickness));
+  // A mean, a row of points or a guide may cross the box too.
+  const hasRival = crossings.slice(1, -1).some((other) => other !== inner && other.strength > 0.6 * inner!.strength);
   const isEven = Math.abs(first.thickness - last.thickness) < 0.8;
   const median = inner?.y ?? (isEven ? (first.y + last.y) / 2 : first.thickness > last.thickness ? first.y : last.y);
-  return { top: first.y, bottom: last.y, median, isMedianSeen: inner !== undefined };
+  return { top: first.y, bottom: last.y, median, isMedianSeen: inner !== undefined, hasRival };
 }
 
 /** The whisker that leaves a box upwards, with `way` -1, or downwards. It may be dashed, and ends at its cap if it has one. */

@@ -17,7 +17,7 @@ import {
 import { xAxisOf } from "../../axes.ts";
 import { crossingsAt } from "../../drawing/outline.ts";
 import { type DrawnSeries, exactMark } from "../../drawing/series.ts";
-import { isRectangle, isWhite, lengthAlong, pointsOf, polygonArea, SAME, type Shape } from "../../drawing/shapes.ts";
+import { isRectangle, isWhite, lengthAlong, pointsOf, SAME, type Shape, thicknessOf } from "../../drawing/shapes.ts";
 import type { Scene } from "../../scene.ts";
 import { gapsOf, unevenness } from "../../spans.ts";
 
@@ -34,7 +34,7 @@ interface Piece {
 function centreLineOf(shape: Shape, textHeight: number): Piece | undefined {
   const { box, fill } = shape;
   const outline = pointsOf(shape);
-  const width = (2 * polygonArea(outline)) / lengthAlong(outline);
+  const width = thicknessOf(shape);
   if (!fill || isWhite(fill) || width > 0.45 * textHeight || widthOf(box) < 3 * width || isRectangle(shape))
     return undefined;
   const count = Math.ceil(widthOf(box) - width);
@@ -99,6 +99,17 @@ function isFurniture(piece: Piece): boolean {
     isSquare(piece) &&
     !(goesOneWay(piece) && piece.vertices.length > (heightOf(box) < 4 * SAME ? 2 : 4) && widthOf(box) > 1)
   );
+}
+
+/** The pieces that are no furniture, and the level ones that lead straight into them: many a curve starts flat. */
+function curvesAmong(pieces: readonly Piece[], textHeight: number): Piece[] {
+  const curves = pieces.filter((piece) => !isFurniture(piece));
+  const meets = (left: Piece, right: Piece): boolean => distanceBetween(left.path.at(-1)!, right.path[0]!) < 1;
+  const isLeadIn = (piece: Piece): boolean =>
+    heightOf(boxAround(piece.path)) < 1 &&
+    widthOf(boxAround(piece.path)) > 2.2 * textHeight &&
+    curves.some((curve) => meets(piece, curve) || meets(curve, piece));
+  return [...curves, ...pieces.filter((piece) => isFurniture(piece) && isLeadIn(piece))];
 }
 
 /** Joins the stretches of lines that have gaps, each to the one that it best carries on. */
@@ -202,14 +213,7 @@ export function drawnLines(scene: Scene, shapes: readonly Shape[]): { lines: Dra
   const isLevel = ({ path }: Piece): boolean =>
     heightOf(boxAround(path)) < 1 && widthOf(boxAround(path)) > 0.25 * widthOf(plot);
   return {
-    lines: lots
-      .flatMap((lot) =>
-        strandsOf(
-          lot.filter((piece) => !isFurniture(piece)),
-          textHeight,
-        ),
-      )
-      .flatMap(seriesOf),
+    lines: lots.flatMap((lot) => strandsOf(curvesAmong(lot, textHeight), textHeight)).flatMap(seriesOf),
     levels: lots
       .flatMap((lot) =>
         lot.filter(isLevel).length === 1 ? lot.filter((piece) => isLevel(piece) && isFurniture(piece)) : [],

@@ -23,7 +23,8 @@ const NINETY = 1.645;
 const SNAP = 0.25;
 
 export function readingOfLines(scene: Scene, drawing: Drawing, axis: Axis, found: Line[], keys: Key[]): Reading {
-  const stairs = axis.scale ? found.filter((line) => isStaircase(line, scene.look === "survival")) : [];
+  const stairs =
+    axis.scale && scene.look !== "bars" ? found.filter((line) => isStaircase(line, scene.look === "survival")) : [];
   const areSteps = stairs.length > 0 && stairs.length >= found.length / 2;
   const rows: Rows = areSteps ? { kind: "free", xs: [] } : chooseRows(drawing, axis, found);
   const rank = ({ key }: Line): number => (key ? keys.indexOf(key) : keys.length);
@@ -46,6 +47,20 @@ export function readingOfLines(scene: Scene, drawing: Drawing, axis: Axis, found
     tracks: areSteps ? lines.map((line) => stepsOf(scene, line)) : tracksOf(scene, drawing, lines, rows),
     drawn: drawnBy(scene, drawing, footprintOf(drawing, restrung, footprint), lines),
   };
+}
+
+/** A reading of points with these lines among them, which keep to no rows. */
+export function withCurves(scene: Scene, points: Reading, lines: Line[]): Reading {
+  const curves = lines.map(
+    (line): Track => ({
+      kind: "line",
+      colour: colourOf(scene, line),
+      name: line.key?.entry.name,
+      marks: freePoints(line).map((at) => freeMark(line, at)),
+    }),
+  );
+  const loose = points.tracks.map((track) => ({ ...track, marks: track.marks.map(({ station: _, ...mark }) => mark) }));
+  return { ...points, rows: "free", stations: [], tracks: [...loose, ...curves] };
 }
 
 function stepsOf(scene: Scene, line: Line): Track {

@@ -10,7 +10,7 @@ import { joinTraces } from "./join.ts";
 import { liftSheet } from "./lift.ts";
 import { distanceToPath } from "./path.ts";
 import { isMarked } from "./points.ts";
-import { readingOfLines } from "./read.ts";
+import { readingOfLines, withCurves } from "./read.ts";
 import { chooseLines, isGuide, type Line } from "./series.ts";
 import { pixelAt } from "./sheet.ts";
 import { gatherStrays } from "./strays.ts";
@@ -31,14 +31,24 @@ export function readLinesAndScatter(scene: Scene): Reading[] {
   const keys = scene.legend.map((entry) => ({ entry, style: swatchStyle(scene, drawing, entry) }));
   const promised = keys.flatMap(({ entry, style }) => (entry.shape === "line" ? [style.hue!] : []));
   const isKeyedByLines = promised.length > keys.length / 2;
-  const swarms = isKeyedByLines ? [] : findSwarms(drawing, keys);
+  const swarms = isKeyedByLines ? [] : findSwarms(scene, drawing, keys);
   const markerInk = withSwarms(emptyMask(drawing), drawing, swarms);
   const looseInk = drawing.pixels.filter((at) => drawing.ink[at] && !markerInk[at]).length;
   const pieces = looseInk < 0.15 * widthOf(drawing.area) ? [] : traceAll(drawing, promised);
   const traces = gatherStrays(drawing, joinTraces(drawing, pieces));
   const strokes = traces.filter((trace) => isKeyedByLines || isStroke(drawing, trace, markerInk));
   const lines = strokes.length > 0 ? chooseLines(drawing, strokes, keys) : [];
-  if (lines.length > 0 && !isScatter(swarms, lines)) return [readingOfLines(scene, drawing, axis, lines, keys)];
+  // A legend may set measured points beside the curve of a model.
+  const curves = lines.filter(({ key }) => key?.entry.shape === "line");
+  const points = swarms.filter(({ key, dots }) => key?.entry.shape === "marker" && dots.length > 2);
+  if (axis.scale && curves.length > 0 && points.length > 0 && points.length + curves.length === keys.length)
+    return [withCurves(scene, readingOfSwarms(scene, drawing, axis, points, curves), curves)];
+  const promisesPoints =
+    keys.length > 1
+      ? keys.every(({ entry }) => entry.shape !== "line") && scene.look !== "survival"
+      : scene.look === "scatter";
+  if (lines.length > 0 && !isScatter(swarms, lines, promisesPoints))
+    return [readingOfLines(scene, drawing, axis, lines, keys)];
   return swarms.length > 0 ? [readingOfSwarms(scene, drawing, axis, swarms, lines)] : [];
 }
 
@@ -53,7 +63,7 @@ function isStroke(drawing: Drawing, { sections }: Trace, markerInk: Uint8Array):
 }
 
 /** True when most markers stand clear of the lines, which are then fits or guides. */
-function isScatter(swarms: Swarm[], lines: Line[]): boolean {
+function isScatter(swarms: Swarm[], lines: Line[], promisesPoints: boolean): boolean {
   const loose = swarms.map(
     ({ dots, size }) =>
       dots.filter(
@@ -64,6 +74,12 @@ function isScatter(swarms: Swarm[], lines: Line[]): boolean {
   const onLines = sum(lines.filter(isMarked).map(({ markers }) => markers.centres.length));
   const total = sum(swarms.map(({ dots }) => dots.filter(({ isAlone }) => isAlone).length));
   if (lines.every(isGuide)) return total >= 2;
+  // In a crowd few markers stand alone, and a trace can wander from one to the next.
+  const dots = swarms.flatMap((swarm) => swarm.dots.map(({ centre }) => ({ centre, size: swarm.size })));
+  const off = dots.filter(({ centre, size }) =>
+    lines.every(({ path }) => distanceToPath(path, centre, size) > size / 2 + 1),
+  );
+  if (promisesPoints && total >= 3 && off.length >= Math.max(6, 0.4 * dots.length)) return true;
   return (
     Math.max(0, ...loose) >= 4 && sum(loose) >= 4 * lines.length && sum(loose) > 0.5 * total && sum(loose) > onLines
   );

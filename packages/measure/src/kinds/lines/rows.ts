@@ -1,4 +1,4 @@
-import { mean, median } from "@unchart/table";
+import { mean, median, runsBy } from "@unchart/table";
 import type { Reading } from "../../read/reading.ts";
 import { nearestIndex, shiftOnto } from "../../read/stations.ts";
 import type { Axis } from "../../scene.ts";
@@ -20,7 +20,7 @@ export interface Rows {
 /** Decides where the lines have their points: at labels, at round numbers, at each step of a date, or anywhere. */
 export function chooseRows(drawing: Drawing, axis: Axis, lines: Line[]): Rows {
   const lattices = latticesOf(axis, drawing.area.left, drawing.area.right).filter(({ length }) => length > 0);
-  if (!axis.scale) return { kind: "marks", xs: snapped(lattices[0] ?? [], lines) };
+  if (!axis.scale) return { kind: "marks", xs: markedBetween(axis, lines) ?? snapped(lattices[0] ?? [], lines) };
   const slack = Math.max(2, 0.3 * drawing.textHeight);
   const steps = lattices.at(-1);
   const shown = lattices.find((lattice) => isShownBy(lattice, lines, slack));
@@ -41,6 +41,15 @@ export function chooseRows(drawing: Drawing, axis: Axis, lines: Line[]): Rows {
     xs: steps,
     isScaled: true,
   };
+}
+
+/** Where the markers are, if many stand between numbers that were taken for names. */
+function markedBetween({ between, ticks }: Axis, lines: Line[]): number[] | undefined {
+  if (!between || !lines.every(isMarked)) return undefined;
+  const labels = ticks.map(({ pixel }) => pixel);
+  const xs = runsBy(lines.flatMap(markerXs), (x) => x, lines[0]!.markers.radius).map(median);
+  const off = xs.filter((x) => Math.abs(labels[nearestIndex(labels, x)]! - x) > 0.25 * pitchOf(labels));
+  return off.length >= Math.max(2, xs.length / 4) ? xs : undefined;
 }
 
 /** True when the markers or the corners of the lines stand on this lattice, and nothing happens in between. */

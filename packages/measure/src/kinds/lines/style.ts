@@ -116,7 +116,10 @@ export function swatchStyle(scene: Scene, like: Sheet, entry: LegendEntry): Styl
   const [top, bottom] = [Math.min(...ys) - 0.5, Math.max(...ys) + 0.5];
   if (right - left < 1.5 * (bottom - top)) {
     const centre: Position = [mean(xs) + 0.5, mean(ys)];
-    return { ...plain, marker: entry.shape === "patch" ? undefined : markerStyle(sheet, [centre], (bottom - top) / 2) };
+    const marker = markerStyle(sheet, [centre], (bottom - top) / 2);
+    if (entry.shape !== "patch") return { ...plain, marker };
+    // A filled square may stand for any marker of its colour. An open one has no colour but that of its rim.
+    return plain.tone! < 30 ? { hue: meanHue(inked.map((at) => hueAt(sheet, at))), marker } : plain;
   }
   if (entry.shape === "patch") return plain;
   const stroke = { sheet, holes: findHoles(sheet), share: new Uint8Array(sheet.ink.length).fill(255) };

@@ -1,10 +1,13 @@
+import { leastBy } from "@unchart/table";
 import { assign } from "../../assign.ts";
+import { isMarkerSeen } from "../../perceive/seen-markers.ts";
+import type { Scene } from "../../scene.ts";
 import type { Drawing } from "../lines/drawing.ts";
 import { hueAt, meanHue } from "../lines/pens.ts";
 import type { Key } from "../lines/series.ts";
 import { difference } from "../lines/style.ts";
 import { isDashing } from "./dashes.ts";
-import { findShapes, type Shape, type Spot } from "./shapes.ts";
+import { findShapes, type Shape, type Spot, spotDifference } from "./shapes.ts";
 import { type Dot, findInHeaps } from "./stamps.ts";
 
 /** The markers of one series. */
@@ -15,9 +18,10 @@ export interface Swarm {
 }
 
 const UNLIKE = 5;
+const NEARLY_ALIKE = 1.5;
 
 /** The series of markers of which at least one stands alone. */
-export function findSwarms(drawing: Drawing, keys: Key[]): Swarm[] {
+export function findSwarms(scene: Scene, drawing: Drawing, keys: Key[]): Swarm[] {
   const isKeyedByMarkers = keys.filter(({ entry }) => entry.shape === "marker").length > keys.length / 2;
   const found = findShapes(
     drawing,
@@ -33,7 +37,19 @@ export function findSwarms(drawing: Drawing, keys: Key[]): Swarm[] {
   );
   const keyOf = (shape: Shape): Key | undefined => keys[paired.indexOf(found.indexOf(shape))];
   const shapes = paired.flatMap((index) => found[index] ?? []);
-  for (const shape of found) if (!keyOf(shape) && standsAlone(drawing, shape, shapes, keys.length)) shapes.push(shape);
+  // One marker that the axis has cut, or that is touched by text, is no series beside a large one.
+  const isRareMarker = (shape: Shape): boolean =>
+    scene.look !== "lines" &&
+    keys.length === 0 &&
+    isAsLarge(shape, shapes[0]!) &&
+    shape.spots.filter(({ centre }) => isMarkerSeen(scene, centre)).length > Math.min(1.5, shapes[0]!.spots.length / 6);
+  for (const shape of found.filter((each) => !keyOf(each))) {
+    const unlikeness = (other: Shape): number => spotDifference(drawing, other.model, shape.model);
+    // A grid line or a neighbour changes a marker a little.
+    const twin = leastBy(shapes, unlikeness, NEARLY_ALIKE);
+    if (twin) twin.spots.push(...shape.spots);
+    else if (standsAlone(drawing, shape, shapes, keys.length) || isRareMarker(shape)) shapes.push(shape);
+  }
   const singles = shapes.flatMap((shape) =>
     shape.spots.map(({ centre }) => ({ shape, centre, exposed: 1, isAlone: true })),
   );
@@ -45,6 +61,11 @@ export function findSwarms(drawing: Drawing, keys: Key[]): Swarm[] {
     size: shape.model.size,
     dots: dots.filter((dot) => dot.shape === shape),
   }));
+}
+
+/** Two markers that overlap are larger. */
+function isAsLarge({ model }: Shape, other: Shape): boolean {
+  return model.size > 0.6 * other.model.size && model.size < 1.15 * other.model.size;
 }
 
 function styleOf(drawing: Drawing, { blob, style }: Spot): Key["style"] {

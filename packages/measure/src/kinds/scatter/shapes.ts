@@ -72,7 +72,7 @@ function spotOf(drawing: Drawing, blob: Blob, swatches: MarkerStyle[]): Spot {
 }
 
 /** Under 1 for markers of one shape. A small one changes more with where it falls among the pixels. */
-function spotDifference(drawing: Drawing, a: Spot, b: Spot): number {
+export function spotDifference(drawing: Drawing, a: Spot, b: Spot): number {
   if (a.swatch !== undefined && b.swatch !== undefined) return a.swatch === b.swatch ? 0 : Infinity;
   if (Math.abs(a.size - b.size) > 0.7 + 0.15 * a.size) return Infinity;
   return markerDifference(drawing, a.style, b.style) / Math.min(0.85, 0.25 + 3.5 / a.size);

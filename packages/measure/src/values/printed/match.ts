@@ -1,4 +1,4 @@
-import { doubtsAmong } from "@unchart/table";
+import { doubtsAmong, median } from "@unchart/table";
 import { assign } from "../../assign.ts";
 import type { Cell } from "../cells.ts";
 import { type Numeral, remoteness } from "./numerals.ts";
@@ -18,14 +18,16 @@ export interface Matched {
 
 /** Gives each cell the numeral that labels it. */
 export function matchNumerals(cells: readonly Cell[], numerals: readonly Numeral[], horizontal: boolean): Matched {
-  const costs = cells.map((cell) =>
-    numerals.map((numeral) => {
-      const away = remoteness(cell.mark, numeral, horizontal);
-      if (away < FAR && borneOut(cell, numeral)) return away;
-      return away < NEAR ? FAR + away : Number.POSITIVE_INFINITY;
-    }),
+  const aways = cells.map(({ mark }) => numerals.map((numeral) => remoteness(mark, numeral, horizontal)));
+  const agrees = (cell: number, numeral: number): boolean =>
+    aways[cell]![numeral]! < FAR && borneOut(cells[cell]!, numerals[numeral]!) !== undefined;
+  // Labels that agree show how far off this chart sets them.
+  const usual = aways.flatMap((row, cell) => row.find((_, numeral) => agrees(cell, numeral)) ?? []);
+  const near = usual.length > Math.max(2, cells.length / 4) ? Math.max(NEAR, 1.3 * median(usual)) : NEAR;
+  const costs = aways.map((row, cell) =>
+    row.map((away, numeral) => (agrees(cell, numeral) ? away : away < near ? FAR + away : Number.POSITIVE_INFINITY)),
   );
-  const chosen = assign(costs, FAR + NEAR).map((index) => numerals[index]);
+  const chosen = assign(costs, FAR + near).map((index) => numerals[index]);
   const amounts = chosen.map((numeral, index) => numeral && borneOut(cells[index]!, numeral));
   const agreed = chosen.filter(
     (numeral, index): numeral is Numeral => numeral !== undefined && numeral.step === amounts[index]?.step,
@@ -52,7 +54,7 @@ export function matchNumerals(cells: readonly Cell[], numerals: readonly Numeral
   return { cells: labelled, agreed: agreed.length };
 }
 
-function contradicted(cell: Cell, value: number): Cell {
+export function contradicted(cell: Cell, value: number): Cell {
   const measured = cell.value;
   return {
     ...cell,
