@@ -81,3 +81,27 @@ test("dashes that are typed as tick marks are no minus signs", async () => {
     [12, 13, 16, 21, 28].map((value) => near(value, 0.2)),
   );
 });
+
+test("a word at the head of an axis is its unit, and a subtitle may wrap", async () => {
+  const [head, wrapped] = await Promise.all(
+    [
+      (pen) => pen.text("USD/t", 96, 187, 1),
+      (pen) => {
+        pen.text("Forward exchange rate", 80, 158, 0, 11);
+        pen.text("(Percent deviation from the spot rate,", 80, 172);
+        pen.text("monthly data)", 80, 184);
+      },
+    ].map(async (write) => {
+      const pdf = await pdfOf((pen) => {
+        pen.lineChart();
+        write(pen);
+      });
+      return measure((await figuresIn(pdf))[0]);
+    }),
+  );
+  expect(head.table.series[0].unit).toBe("USD/t");
+  expect([wrapped.title, wrapped.unit]).toEqual([
+    "Forward exchange rate",
+    "Percent deviation from the spot rate, monthly data",
+  ]);
+});

@@ -1,10 +1,10 @@
 // A panel's title, and the titles and multipliers of its axes.
-import { type Box, centreOf, gapBetween, heightOf, leastBy, parseNumber, widthOf } from "@unchart/table";
+import { type Box, centreOf, gapBetween, gapX, heightOf, leastBy, parseNumber, widthOf } from "@unchart/table";
 import type { Text } from "../perceive/elements.ts";
 import { outwards } from "../pixels/sides.ts";
 import type { Axis } from "../scene.ts";
 import { isUpright, type Side } from "../spans.ts";
-import { areInLine, areStacked, isLegible, type Label, labelsOf } from "./labels.ts";
+import { areInLine, areStacked, boxOfAll, isLegible, type Label, labelsOf } from "./labels.ts";
 
 const MULTIPLIER = /^[x×*·]?(?:[1lI][eE]|[1lI]0\^)([-+−]?\d{1,3})$/;
 const OFFSET = /^[-+]\d(?:\.\d+)?e-?\d{1,2}$/;
@@ -61,9 +61,25 @@ export function withMultiplier(axis: Axis, multiplier: Text): Axis {
   };
 }
 
+/** Whether a heading's next line carries it on: it closes its bracket, or is set just as it is and opens none. */
+function goesOn(upper: Text, lower: Text): boolean {
+  const isAlike =
+    upper.confidence === 1 &&
+    Math.abs(upper.height / lower.height - 1) < 0.01 &&
+    `${upper.colour}` === `${lower.colour}`;
+  return (
+    upper.centre[1] < lower.centre[1] &&
+    (/\([^)]*$/.test(upper.text) ||
+      (isAlike &&
+        areStacked(upper, lower, 1.8) &&
+        ![upper, lower].some(({ text }) => text.startsWith("(") || isUnitLine(text))))
+  );
+}
+
 export function paragraphsOf(texts: readonly Text[]): Label[] {
   const areOne = (a: Text, b: Text): boolean =>
-    areInLine(a, b, 2) || (areStacked(a, b) && (a.block === b.block || a.role === "axis-title"));
+    areInLine(a, b, 2) ||
+    (areStacked(a, b) && (a.block === b.block || a.role === "axis-title" || goesOn(a, b) || goesOn(b, a)));
   return labelsOf(texts, areOne).filter(isLegible);
 }
 
@@ -83,13 +99,32 @@ export function isUnitLine(text: string): boolean {
   return /^\(.*\)$|^(?:in|per ?cent|index|basis points|(?:thousand|[mbt]r?illion)s?)\b|^[%\p{Sc}]/iu.test(text);
 }
 
-/** The title is the largest of the headings, and the subtitle the one that gives a unit. */
+/** The subtitle is the heading that gives a unit. The title stands just over it, or else is the largest. */
 export function titlesOf(texts: readonly Text[]): { title?: string; subtitle?: string } {
-  const headings = paragraphsOf(texts).filter(({ text }) => /\p{L}{2}|%/u.test(text));
+  const headings = paragraphsOf(texts).filter(({ text }) => /\p{L}{2}|%|= ?100/u.test(text));
   const unit = headings.findLast(({ text }) => isUnitLine(text));
-  const title = leastBy(
-    headings.filter((heading) => heading !== unit),
-    ({ height, box }) => -height - box.top / 1e3,
-  )?.text;
+  const others = headings.filter((heading) => heading !== unit);
+  const over = others.filter(
+    ({ box }) => unit && box.top < unit.box.top && gapBetween(box, unit.box) < 1.5 * unit.height,
+  );
+  const title = leastBy(over.length > 0 ? over : others, ({ height, box }) => -height - box.top / 1e3)?.text;
   return { title, subtitle: unit?.text ?? /\([^()]*\)$/.exec(title ?? "")?.[0] };
+}
+
+/** The short words that stand at the head of a column of numbers, such as "USD/t". They are its title, whatever they looked like. */
+export function headsOf(labels: readonly Text[], texts: readonly Text[]): Text[] {
+  const numbers = labels.filter(({ number }) => number);
+  if (numbers.length < Math.max(3, labels.length - 1)) return [];
+  const column = boxOfAll(numbers);
+  return [...labels, ...texts].filter(
+    ({ text, number, box, angle, height, role }) =>
+      !number &&
+      angle === 0 &&
+      role !== "panel-letter" &&
+      /^(?=.*(?:\p{L}{2}|[%\p{Sc}]))\D{1,10}$/u.test(text) &&
+      box.bottom < column.top + 1 &&
+      gapBetween(box, column) < 2 * height &&
+      gapX(box, column) < 0 &&
+      height < 1.25 * numbers[0]!.height,
+  );
 }

@@ -19,7 +19,16 @@ import { buildAxis } from "./axis.ts";
 import { backgroundOf } from "./background.ts";
 import type { Cutting } from "./cutting.ts";
 import { resetAxis, setAxesOf } from "./given-axes.ts";
-import { fromEnd, isMultiplier, paragraphsOf, sideOfTitle, titlesOf, withMultiplier } from "./headings.ts";
+import {
+  fromEnd,
+  headsOf,
+  isMultiplier,
+  isUnitLine,
+  paragraphsOf,
+  sideOfTitle,
+  titlesOf,
+  withMultiplier,
+} from "./headings.ts";
 import { areInLine, areOneBlock, labelsOf } from "./labels.ts";
 import { exactPlot } from "./plot-box.ts";
 import { likeSiblings } from "./siblings.ts";
@@ -60,11 +69,32 @@ function isKey({ ticks, unit, side }: Axis, plot: Box): boolean {
   return /\p{L}/u.test(unit ?? "") && ticks.at(-1)!.pixel - ticks[0]!.pixel < 0.35 * (to - from);
 }
 
+/** A panel's labels and other text, with what their places show them to be. */
+function sortedText(cutting: Cutting): Pick<Cutting, "ticks" | "texts"> {
+  const { ticks: bottom, texts } = withTiersSorted(cutting.ticks.bottom ?? [], cutting.texts, cutting.plot);
+  const ticks = { ...cutting.ticks, ...(bottom.length > 0 && { bottom }) };
+  const heads = (["left", "right"] as const).flatMap((side) => {
+    const own = headsOf(ticks[side] ?? [], texts);
+    if (own.length > 0) ticks[side] = ticks[side]!.filter((text) => !own.includes(text));
+    return own;
+  });
+  // With no axis to stand at, a unit is that of the printed values.
+  const isSubtitle = ({ role, text, box }: Text): boolean =>
+    role === "axis-title" && !ticks.left && !ticks.right && isUnitLine(text) && box.bottom < cutting.plot.top;
+  const rest = texts.filter((text) => !heads.includes(text));
+  return {
+    ticks,
+    texts: [
+      ...rest.map((text): Text => (isSubtitle(text) ? { ...text, role: "title" } : text)),
+      ...heads.map((text): Text => ({ ...text, role: "axis-title" })),
+    ],
+  };
+}
+
 /** Calibrates a panel's axes and sorts its text. `given` axes replace the scales that are read. */
 export function sceneOf(cutting: Cutting, { toFigure, years }: Setting, given: GivenAxes = {}): Scene {
   const { raster, textHeight, look, keys } = cutting;
-  const { ticks: bottom, texts } = withTiersSorted(cutting.ticks.bottom ?? [], cutting.texts, cutting.plot);
-  const ticks = { ...cutting.ticks, ...(bottom.length > 0 && { bottom }) };
+  const { ticks, texts } = sortedText(cutting);
   const rules = findRules(raster);
   const set = setAxesOf(given, toFigure, ticks);
   const spanned = set.map(({ side, anchors }) =>

@@ -25,7 +25,8 @@ export function unitsOf(scene: Scene, { horizontal, tracks }: Reading, printed: 
   const stated = unitsIn(scene.subtitle ?? "");
   const axes = valueAxesOf(scene, horizontal);
   if (tracks[0]!.kind === "slice") return [printed.gaveScale ? (printed.unit ?? (stated.both || undefined)) : "%"];
-  if (printed.gaveScale || axes.length === 0) return [printed.unit ?? axes[0]?.title ?? (stated.both || undefined)];
+  const { title: ownTitle } = axes[0] ?? scene.axes[horizontal ? "bottom" : "left"] ?? {};
+  if (printed.gaveScale || axes.length === 0) return [printed.unit ?? ownTitle ?? (stated.both || undefined)];
   const units = axes.map(
     ({ unit, title, side }, index) =>
       unit ??
