@@ -2,6 +2,7 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { measure } from "@unchart/measure";
 import {
+  decimalYearOf,
   type Frame,
   heightOf,
   type MeasuredSeries,
@@ -40,7 +41,9 @@ function plottings(rows: readonly number[][]): TruePoint[][] {
 /** For each true point, the error of the nearest point that was read, as a share of the axis; 1 if there is none. */
 function errorsOf({ points, axis }: MeasuredSeries, truth: readonly TruePoint[], frame: Frame): number[] {
   const [xScale, scale] = [frame.xScale!, frame.valueScales[axis]!];
-  const read = points.map(({ x, value }) => [pixelOf(xScale, Number(x)), pixelOf(scale, value)] as const);
+  const read = points.map(
+    ({ x, value }) => [pixelOf(xScale, decimalYearOf(x) ?? Number(x)), pixelOf(scale, value)] as const,
+  );
   return truth.map(([x, value]) => {
     const [across, up] = [pixelOf(xScale, x), pixelOf(scale, value)];
     const level = read.filter(([place]) => Math.abs(place - across) < 0.0005 * widthOf(frame.plot));
