@@ -229,3 +229,17 @@ test("a series is on the axis whose title shares a word with its name", async ()
     ["Steel output", 0],
   ]);
 });
+
+test("a sliver of shading between two lines is no third line", async () => {
+  const lower = wave(0).map(([year, value]) => [year, value / 2]);
+  const upper = lower.map(([year, value], index) => [year, value + (index < 5 ? 0.15 * index : 0.9 * index)]);
+  const { table } = await read((pen, place) => {
+    const sliver = [...upper.slice(0, 5), ...lower.slice(0, 5).reverse()];
+    pen.fill(`M${through(place, sliver).join("L")}Z`, rgb(0.9, 0.7, 0.5));
+    pen.line(through(place, upper), RED);
+    pen.line(through(place, lower), BLUE);
+  });
+  expect(table.series).toHaveLength(2);
+  expectExact(table.series[0], upper);
+  expectExact(table.series[1], lower);
+});

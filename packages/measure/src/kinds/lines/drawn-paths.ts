@@ -15,7 +15,7 @@ import {
   widthOf,
 } from "@unchart/table";
 import { xAxisOf } from "../../axes.ts";
-import { crossingsAt } from "../../drawing/outline.ts";
+import { crossingsAt, distanceToLine } from "../../drawing/outline.ts";
 import { type DrawnSeries, exactMark } from "../../drawing/series.ts";
 import { isRectangle, isWhite, lengthAlong, pointsOf, SAME, type Shape, thicknessOf } from "../../drawing/shapes.ts";
 import type { Scene } from "../../scene.ts";
@@ -54,6 +54,13 @@ function pieceOf(shape: Shape, textHeight: number): Piece | undefined {
   return stroke && !isWhite(stroke.colour) && !(closed && isRectangle(shape))
     ? { shapes: [shape], vertices: [...vertices], path: [...pointsOf(shape)], stroke, isExact: true }
     : undefined;
+}
+
+/** Where two lines run close, the shading between them is as thin as a stroke's outline. Its corners lie on them. */
+function withoutShading(pieces: readonly Piece[]): Piece[] {
+  const strokes = pieces.filter(({ isExact, shapes }) => isExact && !shapes[0]!.closed);
+  const isOnStroke = (corner: Position): boolean => strokes.some(({ path }) => distanceToLine(path, corner) < SAME);
+  return pieces.filter(({ isExact, shapes }) => isExact || !shapes[0]!.vertices.every(isOnStroke));
 }
 
 function append(piece: Piece, next: Piece): void {
@@ -179,7 +186,7 @@ function stepsOf(points: readonly Position[]): Position[] {
 /** The lines among these shapes, and the level strokes that are series only if a legend says so. */
 export function drawnLines(scene: Scene, shapes: readonly Shape[]): { lines: DrawnSeries[]; levels: DrawnSeries[] } {
   const { textHeight, plot } = scene;
-  const pieces = shapes.flatMap((shape) => pieceOf(shape, textHeight) ?? []);
+  const pieces = withoutShading(shapes.flatMap((shape) => pieceOf(shape, textHeight) ?? []));
   const lots = groupBy(
     pieces,
     ({ stroke: { colour, width, dash }, isExact }) =>
