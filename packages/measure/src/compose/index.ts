@@ -109,7 +109,6 @@ export function sceneOf(cutting: Cutting, { toFigure, years }: Setting, given: G
   const { title, subtitle } = titlesOf(withRole("title"));
   const inKeys = new Set(keys.flatMap((key) => key.shapes.map(({ order }) => order)));
   const shapes = cutting.shapes.filter(({ order }) => !inKeys.has(order));
-  const decimalMark = decimalMarkOf([...Object.values(ticks).flat(), ...texts].flatMap(({ number }) => number ?? []));
   const axes: Scene["axes"] = {};
   for (const side of sides) {
     const isOwn = (label: (typeof groups)[number]): boolean => sideOfTitle(label, plot, sides) === side;
@@ -126,6 +125,8 @@ export function sceneOf(cutting: Cutting, { toFigure, years }: Setting, given: G
         .join(" "),
       years,
     };
+    const others = [...sides.flatMap((other) => (other === side ? [] : ticks[other]!)), ...texts];
+    const decimalMark = decimalMarkOf(others.flatMap(({ number }) => number ?? []));
     const run = { ...runOf(ticks[side]!, side, groups.filter(isOwn)), decimalMark };
     const holdsValues = isUpright(side) !== ["lying-bars", "forest"].includes(look);
     const axis = {

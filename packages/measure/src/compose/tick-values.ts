@@ -68,32 +68,51 @@ function withoutTickDashes(labels: readonly TickLabel[]): (string | undefined)[]
   return labels.map(({ text, number }) => (isTyped ? bare(text) : number));
 }
 
+/** Where most labels end in ",000", one such as "100,00" has lost a digit. It would pass for a decimal. */
+function numeralsOf(labels: readonly TickLabel[]): (string | undefined)[] {
+  const texts = withoutTickDashes(labels);
+  const areThousands = texts.filter((text) => /\d[.,]000\D*$/.test(text ?? "")).length >= texts.length / 2;
+  const isShort = (text = ""): boolean => /\d[.,]\d{1,2}[^\dkKMB]*$/.test(text);
+  return texts.map((text) => (areThousands && isShort(text) ? undefined : text));
+}
+
+function otherThan(mark: string): DecimalMark {
+  return mark === "." ? "," : ".";
+}
+
 /** What "2.000" means. Beside a bare 0 or 500 it groups thousands, since decimals would be written on those too. */
-function markOf({ labels, decimalMark }: Run): DecimalMark {
-  const texts = labels.flatMap(({ number }) => number ?? []);
-  const groupsByPoint = texts.some((text) => /^\d{1,3}$/.test(text)) && texts.some((text) => /\d\.000$/.test(text));
-  return decimalMarkOf(texts) ?? (groupsByPoint ? "," : (decimalMark ?? "."));
+function markOf(labels: readonly TickLabel[], { decimalMark }: Run): DecimalMark {
+  const texts = numeralsOf(labels).filter((text) => text !== undefined);
+  const hasBare = texts.some((text) => /^\d{1,3}$/.test(text));
+  const grouping = commonest(texts.flatMap((text) => /\d([.,])000$/.exec(text)?.[1] ?? []));
+  return decimalMarkOf(texts) ?? (hasBare && grouping ? otherThan(grouping) : (decimalMark ?? "."));
 }
 
 /** Each label's value, just as it was read. */
 export function valuesOf(run: Run): (number | undefined)[] {
-  return withoutTickDashes(run.labels).map((text) => parseNumber(text ?? "", markOf(run)));
+  const mark = markOf(run.labels, run);
+  return numeralsOf(run.labels).map((text) => parseNumber(text ?? "", mark));
 }
 
 function fitNumbers(run: Run, slack: number): Numbers | undefined {
   const { labels } = run;
-  const [read, usual] = [withoutTickDashes(labels), markOf(run)];
-  const fits = variantsOf(read).flatMap((texts) =>
-    ([usual, usual === "." ? "," : "."] as const).flatMap((mark) => {
-      const anchors = labels.flatMap((label, index) => {
-        const [text = "", value] = [texts[index], parseNumber(texts[index] ?? "", mark)];
-        return value === undefined
-          ? []
-          : { label, text: /^\d+\+$/.test(label.text) ? label.text : text, pixel: label.pixel, value };
-      });
-      return fitScale(anchors, slack) ?? [];
-    }),
-  );
+  const usual = markOf(labels, run);
+  const fits = variantsOf(numeralsOf(labels)).flatMap((texts) => {
+    const fitWith = (mark: DecimalMark): Fit<Valued> | undefined =>
+      fitScale(
+        labels.flatMap((label, index) => {
+          const [text = "", value] = [texts[index], parseNumber(texts[index] ?? "", mark)];
+          return value === undefined
+            ? []
+            : { label, text: /^\d+\+$/.test(label.text) ? label.text : text, pixel: label.pixel, value };
+        }),
+        slack,
+      );
+    const both = [fitWith(usual), fitWith(otherThan(usual))];
+    // Only labels that fit can prove a mark: one "8,000" misread as "0,000" would shrink the axis a thousandfold.
+    const fitting = both[0]?.inliers.map(({ label }) => label) ?? labels;
+    return (markOf(fitting, run) === usual ? both : both.reverse()).filter((fit) => fit !== undefined);
+  });
   const [best] = fits.sort((a, b) => b.inliers.length - a.inliers.length);
   return best && { ...best, unit: unitOf(best.inliers.map(({ text }) => text)) };
 }
