@@ -38,6 +38,16 @@ test.each([
   expect(words).toEqual([]);
 });
 
+test.each([16, 18, 20])("a sign within a name is no swatch, in type of %d pixels with wide spaces", async (size) => {
+  const names = ["Chad", "Trinidad & Tobago", "Bosnia & Herzegovina"];
+  const entries = names.map((name, i) => {
+    const x = [60, 170, 440][i];
+    const label = text(x + 7, 430, name.replace("&", "&amp;"), { anchor: "start", size });
+    return `${SWATCHES.patch(x, 430, COLOURS[i])}<g font-family="monospace">${label}</g>`;
+  });
+  expect((await sceneOf(entries)).legend.map(({ name }) => name)).toEqual(names);
+});
+
 test("black dashes and markers stay out of the names and within the swatches", async () => {
   const entries = ["none", "7 4", "2 3"].map((dashes, i) => {
     const y = 100 + 24 * i;

@@ -58,6 +58,14 @@ describe("areas", () => {
     expect(worstMiss(measureScene(scene), PILED)).toBeLessThan(0.7);
   });
 
+  test.each([70, 140])("a stack with a legend of lines stays one beside a shade %d pixels wide", async (width) => {
+    const values = { Low: wave(15, 4, 0), Top: wave(20, 5, 2) };
+    const over = `<rect x="200" y="60" width="${width}" height="150" fill="#ddd"/>`;
+    const scene = await areaScene(values, { stacked: true, opacity: 0.7, outline: "own", outlineWidth: 2, over });
+    for (const entry of scene.legend) entry.shape = "line";
+    expect(worstMiss(measureScene(scene), values)).toBeLessThan(0.7);
+  });
+
   test("opaque areas whose edges go their own ways overlap, in doubt", async () => {
     const values = { Back: wave(70, 10, 0), Front: wave(30, 0, 0).map((value, row) => value + ((row * 7) % 11)) };
     const measurement = measureScene(await areaScene(values));

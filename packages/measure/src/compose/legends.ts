@@ -49,9 +49,11 @@ function costOf(swatch: Box, text: Text): number {
   const offLevel = (centreOf(swatch)[1] - text.centre[1]) / height;
   const gap = gapX(swatch, box) / height;
   const isAfter = centreOf(swatch)[0] > text.centre[0];
+  const isAmidLetters = swatch.left > box.left + height && swatch.right < box.right - height;
   // A swatch may stand beside the middle of a name that wraps.
   if (
     text.angle !== 0 ||
+    isAmidLetters ||
     heightOf(swatch) > 3.2 * height ||
     offLevel < -0.7 ||
     offLevel > 1.9 ||

@@ -33,6 +33,7 @@ import { faintLinesIn, rolesAt, type SeenLine } from "./bands.ts";
 import type { Plot, Text } from "./elements.ts";
 import { withInkedTicks } from "./inked-ticks.ts";
 import type { Maps } from "./network.ts";
+import { joinedAtSigns } from "./signs.ts";
 import { missedTicks } from "./tick-rows.ts";
 
 /** How a caption or a source note starts. Other prose is not read. */
@@ -339,7 +340,7 @@ export async function textsIn(
   texts.push(...(await plainlyWritten(raster, faint, texts)));
   const read = (line: SeenLine): Promise<Text[]> => readText(raster, line);
   texts.push(...(await missedTicks(texts, plots, read)));
-  return (await withInkedTicks(raster, texts, plots, read)).map((text) =>
+  return (await withInkedTicks(raster, await joinedAtSigns(texts, read), plots, read)).map((text) =>
     SOURCE.test(text.text) ? asProse(text) : text,
   );
 }

@@ -62,7 +62,7 @@ export function chooseReading(scene: Scene): Choice | undefined {
   if (areas.some((choice) => isPlainlyAreas(scene, choice))) return addStrokes(scene, areas[0]!);
   const promisesLines = scene.legend.length > 0 && scene.legend.every(({ shape }) => shape === "line");
   const promised = promisesLines ? readBy(STROKE_READERS) : undefined;
-  if (promised?.some(isDecisive)) return linesOrAreas(bestOf(promised)!, bestOf(areas));
+  if (promised?.some(isDecisive)) return linesOrAreas(scene, bestOf(promised)!, bestOf(areas));
   const fills = [...readBy(OTHER_FILL_READERS), ...areas];
   const best = bestOf(fills.some(isDecisive) ? fills : [...fills, ...(promised ?? readBy(STROKE_READERS))]);
   return best && fills.includes(best) ? addStrokes(scene, best) : best;
@@ -72,8 +72,10 @@ export function chooseReading(scene: Scene): Choice | undefined {
  * A legend may show areas by their outlines. The fills then tell more: that the areas are stacked, or where an outline
  * is lost under another area.
  */
-function linesOrAreas(lines: Choice, areas?: Choice): Choice {
-  if (!areas || areas.fit < lines.fit - 0.05) return lines;
+function linesOrAreas({ look }: Scene, lines: Choice, areas?: Choice): Choice {
+  // The reader of lines passes over every fill, so its better fit is no proof against a stack that the network sees too.
+  const isSeenStack = look === "areas" && areas?.reading.stacked;
+  if (!areas || (!isSeenStack && areas.fit < lines.fit - 0.05)) return lines;
   const sureCount = ({ reading }: Choice): number =>
     reading.tracks.flatMap(({ name, marks }) => marks.filter(({ doubt }) => name && !doubt)).length;
   if (areas.reading.stacked && sureCount(areas) > 0.5 * sureCount(lines)) return areas;
