@@ -101,10 +101,14 @@ function compose(seen: Region): Composed {
 
 /** How many legible numbers stand level on the axes of panels that have labels both on the left and below. */
 function uprightness(composed: readonly Composed[]): number {
-  const labels = composed.flatMap(({ panels }) =>
-    panels.flatMap(({ ticks: { left, bottom } }) => (left && bottom ? [...left, ...bottom] : [])),
+  const axes = composed.flatMap(({ panels }) =>
+    panels.flatMap(({ ticks: { left, bottom } }) => (left && bottom ? [left, bottom] : [])),
   );
-  return labels.filter(({ angle, confidence, number }) => angle === 0 && confidence > 0.8 && number).length;
+  const counts = axes.map(
+    (labels) => labels.filter(({ angle, confidence, number }) => angle === 0 && confidence > 0.8 && number).length,
+  );
+  // A long row of years that stand on end must not outvote the value axis.
+  return sum(counts.map((count) => Math.min(count, 8)));
 }
 
 /** The quarter turns that would level most of the text, if most of it is not level. */

@@ -57,6 +57,19 @@ describe("value axes", () => {
     expectEnds((await sceneOf([uprightAxis(labels), levelAxis(TOWNS)])).axes.left, low, high);
   });
 
+  test("a speck in one year gives the others no decimal point", async () => {
+    const years = ["1960", "1970", "19.80", "1990", "2000", "2010"];
+    const { axes } = await sceneOf([uprightAxis(TENS), levelAxis(years)]);
+    expect(valueAt(axes.bottom.scale, columnPlaces(6)[2])).toBeCloseTo(1980, 0);
+  });
+
+  test("many years that stand on end do not turn the picture", async () => {
+    const years = Array.from({ length: 22 }, (_, i) => String(1990 + i));
+    const names = ["Oman", "Chad", "Peru"].map((name, i) => text(580, 70 + 20 * i, name, { anchor: "start" }));
+    const parts = [uprightAxis(["0", "1", "2", "3"]), levelAxis(years, 90), bars(years.map((_, i) => 90 + 9 * i))];
+    expectEnds((await sceneOf([...parts, ...names])).axes.left, 0, 3);
+  });
+
   test.each([
     ["minus signs", ["−80", "−60", "−40", "−20"], -80, -20],
     ["brackets", ["(40)", "(20)", "0", "20"], -40, 20],

@@ -49,7 +49,9 @@ function variantsOf(texts: readonly (string | undefined)[]): (string | undefined
   const pointed = padding ? [mended(new RegExp(`^(-?\\d+)(?=\\d{${padding.length}}$)`), "$1.")] : [];
   variants.splice(count(/^-?0\d{2,}$/) > 1 && count(/^0+$/) > 0 ? 0 : variants.length, 0, ...pointed);
   const [, mark, decimals] = texts.map((text) => /([.,])(\d{1,2})$/.exec(text ?? "")).find(Boolean) ?? [];
-  if (decimals) variants.push(mended(new RegExp(`^(-?\\d+)(?=\\d{${decimals.length}}$)`), `$1${mark}`));
+  // But one speck among many whole numbers, such as years, is no decimal point.
+  const isSpeck = count(/^-?\d{2,}$/) > 6 * count(/[.,]\d{1,2}$/) || count(/^(?:19|20)\d\d$/) > texts.length / 2;
+  if (decimals && !isSpeck) variants.push(mended(new RegExp(`^(-?\\d+)(?=\\d{${decimals.length}}$)`), `$1${mark}`));
   // A comma loses its tail.
   if (count(/,\d{3}$/) > 0) variants.push(mended(/(?<=[1-9]\d*)\.(?=\d{3}(?!\d))/g, ","));
   // A small sign after the number passes for a digit.

@@ -4,7 +4,7 @@ import type { SeenLine } from "./bands.ts";
 import type { Text } from "./elements.ts";
 
 /** "&", or a capital that runs on into its word. Other signs, such as "=" or "/", look too much like swatches. */
-const SIGN = /^ ?& ?.$|^ (?![AIOVXY])[A-Z][a-z]$/u;
+const SIGN = /^ ?& ?.$|^ (?![AOVXY])[A-Z][a-z]$/u;
 /** A patterned swatch may read as a sign too, but less surely. */
 const SURELY_READ = 0.995;
 /** In heights of the text: a sign, with a wide space on each side. */
