@@ -83,8 +83,8 @@ function otherThan(mark: string): DecimalMark {
 }
 
 /** What "2.000" means. Beside a bare 0 or 500 it groups thousands, since decimals would be written on those too. */
-function markOf(labels: readonly TickLabel[], { decimalMark }: Run): DecimalMark {
-  const texts = numeralsOf(labels).filter((text) => text !== undefined);
+function markOf(numerals: readonly (string | undefined)[], { decimalMark }: Run): DecimalMark {
+  const texts = numerals.filter((text) => text !== undefined);
   const hasBare = texts.some((text) => /^\d{1,3}$/.test(text));
   const grouping = commonest(texts.flatMap((text) => /\d([.,])000$/.exec(text)?.[1] ?? []));
   return decimalMarkOf(texts) ?? (hasBare && grouping ? otherThan(grouping) : (decimalMark ?? "."));
@@ -92,14 +92,15 @@ function markOf(labels: readonly TickLabel[], { decimalMark }: Run): DecimalMark
 
 /** Each label's value, just as it was read. */
 export function valuesOf(run: Run): (number | undefined)[] {
-  const mark = markOf(run.labels, run);
-  return numeralsOf(run.labels).map((text) => parseNumber(text ?? "", mark));
+  const numerals = numeralsOf(run.labels);
+  const mark = markOf(numerals, run);
+  return numerals.map((text) => parseNumber(text ?? "", mark));
 }
 
 function fitNumbers(run: Run, slack: number): Numbers | undefined {
   const { labels } = run;
-  const usual = markOf(labels, run);
   const fits = variantsOf(numeralsOf(labels)).flatMap((texts) => {
+    const usual = markOf(texts, run);
     const fitWith = (mark: DecimalMark): Fit<Valued> | undefined =>
       fitScale(
         labels.flatMap((label, index) => {
@@ -112,7 +113,7 @@ function fitNumbers(run: Run, slack: number): Numbers | undefined {
       );
     const both = [fitWith(usual), fitWith(otherThan(usual))];
     // Only labels that fit can prove a mark: one "8,000" misread as "0,000" would shrink the axis a thousandfold.
-    const fitting = both[0]?.inliers.map(({ label }) => label) ?? labels;
+    const fitting = both[0]?.inliers.map(({ text }) => text) ?? texts;
     return (markOf(fitting, run) === usual ? both : both.reverse()).filter((fit) => fit !== undefined);
   });
   const [best] = fits.sort((a, b) => b.inliers.length - a.inliers.length);
