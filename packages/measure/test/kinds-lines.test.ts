@@ -251,6 +251,17 @@ describe("lines that look like furniture", () => {
     expectSeries(await read(all), all, 0.5);
   });
 
+  it("doubts a named level line across the plot only while another line has no name", async () => {
+    const level: Sketch = { name: "Level", colour: "#1b6ca8", points: spread(Array(11).fill(30)) };
+    const other: Sketch = { colour: "#d1495b", points: walk(3, 11, 60, 20) };
+    const doubtsBeside = async (line: Sketch) => {
+      const { tracks } = await read([level, line]);
+      return new Set(tracks.find(({ name }) => name === "Level")!.marks.map(({ doubt }) => doubt));
+    };
+    expect(await doubtsBeside(other)).toEqual(new Set(["series-confused"]));
+    expect(await doubtsBeside({ ...other, name: "Walk" })).toEqual(new Set([undefined]));
+  });
+
   it("keeps a pale line on a tinted plot, whose margin is no band", async () => {
     const all: Sketch[] = [{ colour: "#b08cc8", points: rising, width: 7 }];
     const behind = '<rect x="66" y="38" width="586" height="392" fill="#e6e6e6"/>';

@@ -67,6 +67,9 @@ export function chooseLines(drawing: Drawing, traces: Trace[], keys: Key[]): Lin
   });
   const kept = withUnnamed(drawing, lines, keys.length);
   nameLeftovers(kept, keys);
+  // A grid line may have taken the name that another line lacks.
+  if (kept.some(({ key }) => !key))
+    for (const line of kept) if (line.key && mayBeGridLine(drawing, line)) line.contested.push([-Infinity, Infinity]);
   kept.sort((a, b) => spanOf(b) - spanOf(a));
   for (const line of kept) Object.assign(line, extendUnder(drawing, line, othersThan(line, kept)));
   return kept;
@@ -84,7 +87,7 @@ function withUnnamed(drawing: Drawing, lines: Line[], keyCount: number): Line[] 
   for (const line of lines) {
     if (line.key || spanOf(line) < leastSpan || line.score < 0.12 * spanOf(line)) continue;
     // The dots of a dark grid line can pass for markers.
-    const isGridLine = isComplete && isLevel(line) && spanOf(line) > 0.75 * widthOf(drawing.area);
+    const isGridLine = isComplete && mayBeGridLine(drawing, line);
     if (isGridLine || (isGuide(line) && !lines.every(isGuide))) continue;
     if (shareApart(line, kept) > (isComplete ? 0.6 : 0.2)) kept.push(line);
   }
@@ -122,6 +125,10 @@ function withSpareInk(drawing: Drawing, trace: Trace, lines: Trace[]): Trace {
 /** A dead level stroke with no markers: a threshold, or the edge of a frame. */
 export function isGuide(line: Line): boolean {
   return line.markers.centres.length < 3 && isLevel(line);
+}
+
+function mayBeGridLine({ area }: Drawing, line: Line): boolean {
+  return isLevel(line) && spanOf(line) > 0.75 * widthOf(area);
 }
 
 function isLevel({ path }: Line): boolean {
