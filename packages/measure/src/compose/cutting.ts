@@ -28,7 +28,7 @@ import { medianColour } from "../pixels/colour.ts";
 import { coloursAlong, SIDES } from "../pixels/sides.ts";
 import { isUpright, type Side } from "../spans.ts";
 import { boxOfAll, labelOf } from "./labels.ts";
-import type { Key } from "./legends.ts";
+import type { Key } from "./legend-keys.ts";
 import { extentOf, type Panel, textHeightOf } from "./panels.ts";
 import type { TickTexts } from "./tick-labels.ts";
 

@@ -32,8 +32,9 @@ export async function joinedAtSigns(
     const isNext = (text: Text): boolean =>
       isName(text) && text.box.left > first.box.right && Math.abs(text.centre[1] - first.centre[1]) < 0.4 * text.height;
     const last = leastBy([...all].filter(isNext), ({ box, height }) => gapX(first.box, box) / height, WIDEST_GAP);
-    const [whole] = last ? await read(lineAcross(first, last)) : [];
-    if (!last || !whole || whole.confidence < SURELY_READ) continue;
+    if (!last) continue;
+    const [whole] = await read(lineAcross(first, last));
+    if (!whole || whole.confidence < SURELY_READ) continue;
     const isKept = whole.text.startsWith(first.text) && whole.text.endsWith(last.text);
     if (!isKept || !SIGN.test(whole.text.slice(first.text.length, whole.text.length - last.text.length + 1))) continue;
     all.delete(first);
